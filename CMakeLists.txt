@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+# C is for FindHDF5 alone.
+project(e2lab VERSION 1.0.0 LANGUAGES C CXX
+  DESCRIPTION "Fast, seeded, repeatable experiments on Eternity II")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+include(cmake/Kernels.cmake)
+
+add_subdirectory(src)

@@ -1,0 +1,21 @@
+# e2lab_options: the language level, warnings and instrumentation of every target.
+
+option(E2LAB_WERROR "Treat warnings as errors" OFF)
+option(E2LAB_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+add_library(e2lab_options INTERFACE)
+target_include_directories(e2lab_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_features(e2lab_options INTERFACE cxx_std_20)
+# A fused multiply-add rounds differently, and a seed must give the same board everywhere.
+target_compile_options(e2lab_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+
+if(E2LAB_WERROR)
+  target_compile_options(e2lab_options INTERFACE -Werror)
+endif()
+if(E2LAB_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(e2lab_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
+  target_compile_definitions(e2lab_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(e2lab_options INTERFACE ${sanitizers})
+endif()

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "kernels/lanes.hpp"
+
+namespace e2lab::kernels {
+
+static inline std::uint64_t first_lanes(int count) {
+  return count >= block ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+/// Copies a multiple of 32 bytes.
+static inline void copy_state(const void* from, void* to, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 32) {
+    __builtin_memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, 32);
+    asm("");  // or the compiler turns the loop into a call to memcpy
+  }
+}
+
+static int list_lanes(const std::uint8_t* plane, int count, int value, bool equal, std::uint32_t* lanes) {
+  int found = 0;
+  for (int at = 0; at < count; at += block) {
+    std::uint64_t mask = (equal_mask(plane + at, value) ^ (equal ? 0 : ~0ULL)) & first_lanes(count - at);
+    for (; mask != 0; mask &= mask - 1) {
+      lanes[found++] = static_cast<std::uint32_t>(at + lowest_bit(mask));
+    }
+  }
+  return found;
+}
+
+static int list_slots(const std::uint64_t* set, const std::uint64_t* among, int blocks,
+                      std::int16_t* slots) {
+  int found = 0;
+  for (int index = 0; index < blocks; ++index) {
+    std::uint64_t bits = set[index] & among[index];
+    std::int16_t* out = slots + found;
+    found += count_bits(bits);
+    // Four at a time, whether or not there are as many: the count is too hard to predict.
+    do {
+      for (int i = 0; i < 4; ++i, bits &= bits - 1) {
+        *out++ = static_cast<std::int16_t>((index + 1) * block + lowest_bit(bits | 1ULL << 63U));
+      }
+    } while (bits != 0);
+  }
+  return found;
+}
+
+static int list_unused(const std::uint32_t* used, bool few_pieces, const std::uint32_t* entries,
+                       int count, std::uint32_t* out) {
+  return static_cast<int>(append_unused(used, few_pieces, entries, count, 0, out) - out);
+}
+
+}  // namespace e2lab::kernels

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/plain.hpp"
+
+// The scalar twins of the operations in simd.hpp on which the shared kernels are built.
+
+namespace e2lab::kernels {
+
+static inline std::uint64_t equal_mask(const std::uint8_t* plane, int value, int lanes = block) {
+  std::uint64_t mask = 0;
+  for (int at = 0; at < block && at < lanes; ++at) {
+    mask |= static_cast<std::uint64_t>(plane[at] == value) << at;
+  }
+  return mask;
+}
+
+static inline std::uint32_t* append_unused(const std::uint32_t* used, bool /*few_pieces*/,
+                                           const std::uint32_t* entries, int count,
+                                           std::uint32_t tag, std::uint32_t* out) {
+  return plain_append_unused(used, entries, count, tag, out);
+}
+
+static inline std::uint32_t* append_selected(const std::uint32_t* entries, std::uint64_t mask,
+                                             std::uint32_t* out) {
+  return plain_append_selected(entries, mask, out);
+}
+
+}  // namespace e2lab::kernels

@@ -1,0 +1,173 @@
+#pragma once
+
+// GCC 12 warns about the undefined operands inside its own AVX-512 headers.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
+
+#include "kernels/plain.hpp"
+
+// xsimd for the instruction set being compiled, and the few operations that xsimd 8 lacks or that
+// later versions get wrong. No other file has an instruction-set conditional.
+
+namespace e2lab::kernels {
+
+#if defined(__AVX512BW__)
+using Arch = xsimd::avx512bw;
+#elif defined(__AVX2__)
+using Arch = xsimd::avx2;
+#elif defined(__SSE4_2__)
+using Arch = xsimd::sse4_2;
+#else
+using Arch = xsimd::neon64;
+#endif
+
+using Bytes = xsimd::batch<std::uint8_t, Arch>;
+using Halves = xsimd::batch<std::uint16_t, Arch>;
+using Words = xsimd::batch<std::uint32_t, Arch>;
+using ByteMask = xsimd::batch_bool<std::uint8_t, Arch>;
+inline constexpr int vector_bytes = static_cast<int>(Bytes::size);
+
+template <class To, class From>
+static inline To as(From from) {
+  return To(reinterpret_cast<typename To::register_type>(from.data));
+}
+
+static inline Bytes splat(int value) { return Bytes::broadcast(static_cast<std::uint8_t>(value)); }
+static inline Halves splat_halves(int value) { return Halves::broadcast(static_cast<std::uint16_t>(value)); }
+static inline Bytes load(const std::uint8_t* from) { return Bytes::load_unaligned(from); }
+
+/// One bit a lane.
+static inline std::uint64_t bits_of(ByteMask mask) {
+#if defined(__AVX512BW__)
+  return mask.data;
+#elif defined(__AVX2__)
+  return static_cast<std::uint32_t>(_mm256_movemask_epi8(mask.data));
+#elif defined(__SSE4_2__)
+  return static_cast<std::uint32_t>(_mm_movemask_epi8(mask.data));
+#else
+  const uint8x16_t weighted = vandq_u8(mask.data, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
+  return vaddv_u8(vget_low_u8(weighted)) | std::uint64_t{vaddv_u8(vget_high_u8(weighted))} << 8U;
+#endif
+}
+
+/// `total`, plus one in each lane where `a` and `b` differ, plus a constant that is the same in
+/// every call: `miss_bias`.
+#if defined(__AVX512BW__)
+inline constexpr int miss_bias = 0;
+static inline Bytes add_miss(Bytes total, Bytes a, Bytes b) {
+  return total + xsimd::min(a ^ b, splat(1));
+}
+#else
+inline constexpr int miss_bias = -1;
+static inline Bytes add_miss(Bytes total, Bytes a, Bytes b) { return total + Bytes((a == b).data); }
+#endif
+
+/// The smallest lane, in every lane.
+static inline Halves spread_min(Halves values) {
+#if defined(__AVX512BW__)
+  const __m256i half = _mm256_min_epu16(_mm512_castsi512_si256(values.data),
+                                        _mm512_extracti64x4_epi64(values.data, 1));
+  return _mm512_broadcastw_epi16(_mm_minpos_epu16(
+               _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1))));
+#elif defined(__AVX2__)
+  return _mm256_broadcastw_epi16(_mm_minpos_epu16(_mm_min_epu16(
+      _mm256_castsi256_si128(values.data), _mm256_extracti128_si256(values.data, 1))));
+#elif defined(__SSE4_2__)
+  return _mm_shuffle_epi8(_mm_minpos_epu16(values.data), _mm_set1_epi16(0x0100));
+#else
+  return vdupq_n_u16(vminvq_u16(values.data));
+#endif
+}
+
+static inline int first_lane(Halves values) { return static_cast<int>(values.data[0] & 0xFFFF); }
+
+#if defined(__AVX2__) && !defined(__AVX512BW__)
+/// For each mask of eight lanes, the lanes that are set, a byte each.
+struct PackTable {
+  std::uint64_t lanes[256];
+};
+static constexpr PackTable pack_table = [] {
+  PackTable table{};
+  for (int mask = 0; mask < 256; ++mask) {
+    for (int lane = 7; lane >= 0; --lane) {
+      if ((mask >> lane & 1) != 0) table.lanes[mask] = table.lanes[mask] << 8U | static_cast<unsigned>(lane);
+    }
+  }
+  return table;
+}();
+#endif
+
+#if defined(__AVX2__)
+/// Writes the lanes whose bit is set, side by side, and returns the end.
+static inline std::uint32_t* pack(Words values, unsigned mask, std::uint32_t* out) {
+#if defined(__AVX512BW__)
+  Words(_mm512_mask_compress_epi32(values.data, static_cast<__mmask16>(mask), values.data))
+      .store_unaligned(out);
+#else
+  const __m256i order = _mm256_cvtepu8_epi32(_mm_loadu_si64(pack_table.lanes + mask));
+  Words(_mm256_permutevar8x32_epi32(values.data, order)).store_unaligned(out);
+#endif
+  return out + count_bits(mask);
+}
+
+/// A bit for each entry whose piece is not among the 256 bits at `used`.
+static inline unsigned unused_lanes(const std::uint32_t* used, Words entries) {
+  const Words word = (entries >> 7) & Words(7U);
+  const Words shift = (entries >> 2) & Words(31U);
+  const __m256i set = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(used));
+#if defined(__AVX512BW__)
+  const __m512i words = _mm512_permutexvar_epi32(word.data, _mm512_castsi256_si512(set));
+  return _mm512_testn_epi32_mask((Words(words) >> shift).data, Words(1U).data);
+#else
+  const __m256i bits = _mm256_srlv_epi32(_mm256_permutevar8x32_epi32(set, word.data), shift.data);
+  return ~static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(bits, 31))));
+#endif
+}
+#endif
+
+/// What the kernels that are shared with the scalar table need from an instruction set.
+static inline std::uint64_t equal_mask(const std::uint8_t* plane, int value, int lanes = block) {
+  std::uint64_t mask = 0;
+  for (int at = 0; at < block && at < lanes; at += vector_bytes) {
+    mask |= bits_of(load(plane + at) == splat(value)) << at;
+  }
+  return mask;
+}
+
+static inline std::uint32_t* append_unused(const std::uint32_t* used,
+                                           [[maybe_unused]] bool few_pieces,
+                                           const std::uint32_t* entries, int count,
+                                           std::uint32_t tag, std::uint32_t* out) {
+#if defined(__AVX2__)
+  if (few_pieces) {
+    constexpr int lanes = static_cast<int>(Words::size);
+    for (;; count -= lanes, entries += lanes) {
+      const Words batch = Words::load_unaligned(entries);
+      const unsigned mask = _bzhi_u32(unused_lanes(used, batch), static_cast<unsigned>(count < lanes ? count : lanes));
+      out = pack(batch | Words(tag), mask, out);
+      if (count <= lanes) return out;
+    }
+  }
+#endif
+  return plain_append_unused(used, entries, count, tag, out);
+}
+
+static inline std::uint32_t* append_selected(const std::uint32_t* entries, std::uint64_t mask,
+                                             std::uint32_t* out) {
+#if defined(__AVX2__)
+  constexpr int lanes = static_cast<int>(Words::size);
+  for (int at = 0; at < block; at += lanes) {
+    out = pack(Words::load_unaligned(entries + at), mask >> at & ((1U << lanes) - 1), out);
+  }
+  return out;
+#else
+  return plain_append_selected(entries, mask, out);
+#endif
+}
+
+}  // namespace e2lab::kernels

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "src/run/context.hpp"
+
+namespace e2lab {
+
+using kernels::Hole;
+
+/// The board that the repair loop edits, as planes, with its score and conflict counts kept up to
+/// date edit by edit. Cells are addressed by slot; see kernels/planes.hpp.
+class WorkBoard {
+ public:
+  /// The cells that `frozen` fills never enter a hole.
+  WorkBoard(const Context& context, const Board& board, const Board& frozen);
+
+  /// Replaces everything, and rescans.
+  void load(const Board& board);
+  void copy_to(Board& board) const;
+  /// Places a piece, or with `no_piece` lifts one.
+  void put(int slot, Code code);
+
+  /// Takes over the fill that a refill has left in the tiles.
+  void commit(const Hole& hole, int gain);
+  /// Drops it.
+  void restore(const Hole& hole) {
+    for (int i = 0; i < hole.size; ++i) planes_->tile[hole.slot[i]] = hole.lifted_tile[i];
+  }
+
+  /// Makes a hole of those cells, less the frozen ones.
+  void open(Hole& hole, const std::int16_t* slots, int count) const {
+    int size = 0;
+    for (int i = 0; i < count; ++i) {
+      hole.slot[size] = slots[i];
+      size += movable_[slots[i]];
+    }
+    hole.size = size;
+  }
+
+  /// Recounts only the blocks that edits have touched since the last call.
+  const kernels::ConflictMap& conflicts() {
+    if (stale_blocks_ != 0) recount();
+    return *conflicts_;
+  }
+  /// Rises whenever `conflicts` has recounted.
+  [[nodiscard]] std::uint64_t recounts() const { return recounts_; }
+  /// Appends the cells that have exactly `count` conflicts and that a destroy operator may choose.
+  /// Needs room for four more.
+  std::int16_t* list_conflicted(int count, std::int16_t* out) const;
+  /// Under the study's rules a frozen cell is chosen like any other, and then dropped.
+  [[nodiscard]] bool choosable(int slot) const {
+    return (choosable_[slot / kernels::block] >> (slot % kernels::block) & 1U) != 0;
+  }
+
+  [[nodiscard]] int score() const { return score_; }
+  [[nodiscard]] int stride() const { return planes_->stride; }
+  [[nodiscard]] int slot_of(int cell) const { return slots_[cell]; }
+  [[nodiscard]] int cell_of(int slot) const;
+  [[nodiscard]] const std::vector<std::int16_t>& free_slots() const { return free_slots_; }
+  [[nodiscard]] kernels::BoardPlanes& planes() const { return *planes_; }
+  [[nodiscard]] std::uint32_t tile(Code code) const { return code == no_piece ? kernels::empty_tile : tiles_[code]; }
+  [[nodiscard]] const Context& context() const { return context_; }
+
+ private:
+  void recount();
+
+  const Context& context_;
+  std::unique_ptr<kernels::BoardPlanes> planes_;
+  std::unique_ptr<kernels::ConflictMap> conflicts_;
+  std::vector<std::uint32_t> tiles_;  // by code
+  std::vector<std::int16_t> slots_;   // by cell
+  std::vector<std::int16_t> free_slots_;
+  std::array<std::uint8_t, kernels::board_slots> movable_{};
+  std::array<std::uint32_t, kernels::board_slots> blocks_near_{};
+  std::array<std::uint64_t, kernels::board_blocks + 2> choosable_{};
+  int blocks_;
+  int score_ = 0;
+  std::uint32_t stale_blocks_ = 0;
+  std::uint64_t recounts_ = 0;
+};
+
+}  // namespace e2lab

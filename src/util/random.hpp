@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "kernels/scramble.hpp"
+
+namespace e2lab {
+
+/// Hashes one more value into `hash`.
+inline std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
+  return kernels::scramble(kernels::scramble(hash + kernels::scramble_step) ^ value);
+}
+
+/// A seeded stream that is the same everywhere; the standard distributions are not.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(combine(seed, 0)) {}
+
+  std::uint64_t bits() { return kernels::scramble(state_ += kernels::scramble_step); }
+
+  /// Uniform in [0, count).
+  int below(int count) {
+    return static_cast<int>((static_cast<kernels::Wide>(bits()) * static_cast<unsigned>(count)) >>
+                            64);
+  }
+
+  /// Uniform in [0, 1).
+  double fraction() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+
+  /// Moves a uniform sample of `wanted` items, in random order, to the front.
+  template <class Item>
+  void sample(Item* items, int count, int wanted) {
+    Random local = *this;  // stays in a register while the items are written
+    for (int i = 0; i < wanted; ++i) std::swap(items[i], items[i + local.below(count - i)]);
+    *this = local;
+  }
+
+  template <class Items>
+  void shuffle(Items& items) {
+    sample(items.data(), static_cast<int>(items.size()), static_cast<int>(items.size()));
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace e2lab

@@ -1,0 +1,69 @@
+#include "src/util/text.hpp"
+
+#include <algorithm>
+
+namespace e2lab {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (auto first = text.find_first_not_of(separators); first != std::string_view::npos;) {
+    const auto end = std::min(text.find_first_of(separators, first), text.size());
+    parts.push_back(text.substr(first, end - first));
+    first = text.find_first_not_of(separators, end);
+  }
+  return parts;
+}
+
+std::vector<std::string> split_list(std::string_view text) {
+  std::vector<std::string> items(1);
+  int depth = 0;
+  for (const char letter : text) {
+    if (letter == '(') ++depth;
+    if (letter == ')') --depth;
+    if (letter == ',' && depth <= 0) {
+      items.emplace_back();
+    } else {
+      items.back() += letter;
+    }
+  }
+  for (auto& item : items) item = std::string(trim(item));
+  return items;
+}
+
+std::string join(const std::vector<std::string>& items, std::string_view separator) {
+  std::string text;
+  for (const auto& item : items) {
+    if (&item != items.data()) text += separator;
+    text += item;
+  }
+  return text;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string shown(text.substr(0, longest));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+  return text.size() > longest ? shown + "..." : shown;
+}
+
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+      escaped += letter;
+    } else {
+      escaped += "&#" + std::to_string(static_cast<int>(letter)) + ';';
+    }
+  }
+  return escaped;
+}
+
+}  // namespace e2lab

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace e2lab {
+
+std::string_view trim(std::string_view text);
+
+/// The non-empty runs between separators.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+/// Splits at commas outside parentheses, so that `a,b(1,2)` has two items.
+std::vector<std::string> split_list(std::string_view text);
+
+std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+/// A short, printable part of a user's text, for a message.
+std::string excerpt(std::string_view text);
+
+/// Text that is safe inside an HTML or SVG element or attribute.
+std::string escape_markup(std::string_view text);
+
+/// The number that the whole of `text` spells, if it fits `Number`.
+template <class Number>
+std::optional<Number> to_number(std::string_view text, int base = 10) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  std::from_chars_result result{};
+  if constexpr (std::is_integral_v<Number>) {
+    result = std::from_chars(text.data(), end, value, base);
+  } else {
+    result = std::from_chars(text.data(), end, value);
+  }
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+}  // namespace e2lab

@@ -1,0 +1,94 @@
+#include "src/variant/operator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "src/util/error.hpp"
+#include "src/util/text.hpp"
+
+namespace e2lab {
+namespace {
+
+std::size_t parameter_index(const OperatorInfo& info, std::string_view name) {
+  const auto found = std::ranges::find(info.parameters, name, &Parameter::name);
+  if (found != info.parameters.end()) return found - info.parameters.begin();
+  if (info.parameters.empty()) refuse("{} has no parameters", info.name);
+  std::vector<std::string> names;
+  for (const Parameter& parameter : info.parameters) names.emplace_back(parameter.name);
+  refuse_choice(fmt::format("{} parameter", info.name), name, names);
+}
+
+double parse_value(const OperatorInfo& info, const Parameter& parameter, std::string_view text) {
+  if (parameter.kind == Parameter::word) {
+    const auto found = std::ranges::find(parameter.words, text);
+    if (found == parameter.words.end()) refuse_choice(parameter.name, text, parameter.words);
+    return static_cast<double>(found - parameter.words.begin());
+  }
+  const double value = to_number<double>(text).value_or(NAN);
+  const bool whole = parameter.kind != Parameter::real;
+  if (!(value >= parameter.least && value <= parameter.most) || (whole && value != std::floor(value))) {
+    refuse("{} of {} must be a {}number from {} to {}, not '{}'", parameter.name, info.name,
+           whole ? "whole " : "", parameter.least, parameter.most, excerpt(text));
+  }
+  return value;
+}
+
+}  // namespace
+
+double Choice::real(std::string_view parameter) const {
+  return values[parameter_index(*info, parameter)];
+}
+
+void Choice::set(std::string_view parameter, std::string_view value) {
+  const std::size_t index = parameter_index(*info, parameter);
+  values[index] = parse_value(*info, info->parameters[index], trim(value));
+}
+
+std::string Choice::text() const {
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Parameter& parameter = info->parameters[i];
+    arguments.push_back(fmt::format("{}={}", parameter.name,
+        parameter.kind == Parameter::word ? parameter.words[static_cast<std::size_t>(values[i])]
+                                          : fmt::format("{}", values[i])));
+  }
+  if (arguments.empty()) return std::string(info->name);
+  return fmt::format("{}({})", info->name, join(arguments, ", "));
+}
+
+Choice parse_choice(std::string_view text, std::string_view axis,
+                    const std::vector<const OperatorInfo*>& operators) {
+  text = trim(text);
+  const std::size_t open = text.find('(');
+  const std::string_view name = trim(text.substr(0, open));
+  const auto found = std::ranges::find(operators, name, &OperatorInfo::name);
+  if (found == operators.end()) {
+    std::vector<std::string> names;
+    names.reserve(operators.size());
+    for (const OperatorInfo* info : operators) names.emplace_back(info->name);
+    refuse_choice(fmt::format("{} operator", axis), name, names);
+  }
+  Choice choice{*found, {}};
+  const auto& parameters = choice.info->parameters;
+  for (const Parameter& parameter : parameters) choice.values.push_back(parameter.fallback);
+  if (open == std::string_view::npos) return choice;
+  if (text.back() != ')') refuse("'{}' does not end with ')'", excerpt(text));
+  const std::string_view inside = trim(text.substr(open + 1, text.size() - open - 2));
+  if (inside.empty()) return choice;
+
+  std::set<std::string> given;
+  for (const std::string& argument : split_list(inside)) {
+    const std::size_t equals = argument.find('=');
+    const bool named = equals != std::string::npos;
+    if (!named && given.size() >= parameters.size()) {
+      refuse("'{}' has too many values: {} takes {}", excerpt(text), name, parameters.size());
+    }
+    const std::string key(named ? trim(std::string_view(argument).substr(0, equals)) : parameters[given.size()].name);
+    if (!given.insert(key).second) refuse("'{}' gives {} twice", excerpt(text), key);
+    choice.set(key, named ? argument.substr(equals + 1) : argument);
+  }
+  return choice;
+}
+
+}  // namespace e2lab
