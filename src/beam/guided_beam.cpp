@@ -20,7 +20,7 @@ GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order
                        const kernels::Kernels& kernels, Random random)
     : start_(std::move(start)),
       order_(std::move(order)),
-      steps_(puzzle, start_, order_, std::move(guidance)),
+      steps_(puzzle, start_, order_, guidance),
       kernels_(kernels),
       random_(random),
       current_{Buffer<std::uint8_t>(steps_.state_bytes()), 1} {

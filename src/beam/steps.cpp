@@ -24,10 +24,9 @@ double gaussian(Random& random) {
 
 BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector<int>& order,
                      Guidance guidance)
-    : puzzle_(puzzle), guidance_(std::move(guidance)), candidates_(4 * puzzle.pieces.size()) {
+    : puzzle_(puzzle), guidance_(guidance), candidates_(4 * puzzle.pieces.size()) {
   step_.colours = puzzle.colours() + 1;
   step_.few_pieces = puzzle.pieces.size() <= 256;
-  step_.break_cost = to_key(guidance_.break_cost);
   find_placements(start);
 
   root_open_.resize(step_.colours);
@@ -138,6 +137,8 @@ void BeamSteps::write_root(std::uint8_t* state) const {
 
 const kernels::BeamStep& BeamSteps::prepare(int depth, Random& random) {
   const Cell& cell = cells_[depth];
+  const double earliness = std::max(0.0, 1 - depth / (0.75 * static_cast<double>(cells_.size())));
+  step_.break_cost = to_key(guidance_.break_cost + guidance_.early * earliness);
   step_.trail_index = depth % kernels::trail_length;
   step_.facing = cell.facing;
   step_.seam_mask = cell.seam_mask;
@@ -169,8 +170,7 @@ void BeamSteps::list_candidates(const Cell& cell, Random& random) {
   lists_.assign(seconds + colours, {});
   for (const Code code : codes) {
     kernels::BeamCandidate& candidate = candidates_[code];
-    const double price = guidance_.piece_bonus.empty() ? 0 : guidance_.piece_bonus[piece_of(code)];
-    candidate.bonus = static_cast<std::int32_t>(key_unit * (price + guidance_.noise * gaussian(random)));
+    candidate.bonus = static_cast<std::int32_t>(key_unit * guidance_.noise * gaussian(random));
     for (int side = 0; side < 4; ++side) {
       int moved = 0;
       for (int earlier = 0; earlier < side; ++earlier) {

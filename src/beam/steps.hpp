@@ -15,8 +15,7 @@ struct Guidance {
   double noise = 0.03;
   double slack = 0.6;
   double focus = 0;
-  /// A bonus for placing each piece; empty for none.
-  std::vector<double> piece_bonus;
+  double early = 0;  ///< added to the cost of a break at the first cell; it fades by three quarters
 };
 
 /// Everything that the kernels need to fill `order`'s cells of `start` one after another: the

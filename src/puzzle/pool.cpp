@@ -27,6 +27,10 @@ void Pool::assign(std::span<const int> pieces) {
   constexpr Colour unmatchable = 0x7F;  // grey never scores
   pieces_.assign(pieces.begin(), pieces.end());
   lanes_ = 4 * static_cast<int>(pieces.size());
+  colours_shown_ = 0;
+  for (const int piece : pieces) {
+    for (const Colour colour : puzzle_.pieces[piece]) colours_shown_ |= std::uint64_t{1} << colour;
+  }
   std::uint8_t* planes = planes_.data();
   const std::size_t padded = padded_;
   for (int lane = 0, lanes = lanes_; lane < lanes; ++lane) {

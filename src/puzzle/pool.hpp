@@ -25,6 +25,8 @@ class Pool {
   /// The lanes whose rating is, or is not, that one.
   std::span<const std::uint32_t> lanes_rated(int rating, bool equal = true);
 
+  /// A bit for each colour on the pieces.
+  [[nodiscard]] std::uint64_t colours_shown() const { return colours_shown_; }
   [[nodiscard]] int lanes() const { return lanes_; }
   [[nodiscard]] Code code(int lane) const { return code_of(pieces_[piece_of(lane)], rotation_of(lane)); }
   [[nodiscard]] const std::uint8_t* side(int side) const { return &planes_[side * padded_]; }
@@ -39,6 +41,7 @@ class Pool {
   bool shaped_;
   std::size_t padded_;
   int lanes_ = 0;
+  std::uint64_t colours_shown_ = 0;
   std::vector<int> pieces_;
   std::vector<std::uint8_t> planes_;
   std::vector<std::uint32_t> listed_;

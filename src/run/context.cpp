@@ -1,6 +1,6 @@
 #include "src/run/context.hpp"
 
-#include <fmt/core.h>
+#include "src/util/error.hpp"
 
 namespace e2lab {
 
@@ -11,6 +11,11 @@ std::string Budget::text() const {
   if (target > 0) words += fmt::format(", target {}", target);
   if (stall > 0) words += fmt::format(", stall {}", stall);
   return words;
+}
+
+void Context::require_width(std::size_t width, std::size_t widest) const {
+  if (width <= widest) return;
+  refuse("a beam of width {} does not fit in {} MB, which holds width {}; raise --memory", width, memory >> 20U, widest);
 }
 
 }  // namespace e2lab

@@ -34,6 +34,7 @@ struct Opening {
   /// For each cell that CAS filled, the pieces still unused on reaching it that match every
   /// placed neighbour; -1 elsewhere.
   std::vector<std::int16_t> fits;
+  bool exhaustive = false;  ///< the guided beam never filled up, so a wider one is no better
 };
 
 struct LoopResult {

@@ -1,0 +1,105 @@
+#include "src/beam/guided_start.hpp"
+
+#include <algorithm>
+
+#include "src/beam/finish.hpp"
+#include "src/beam/guided_beam.hpp"
+#include "src/beam/order.hpp"
+#include "src/beam/pace.hpp"
+#include "src/util/parallel.hpp"
+
+namespace e2lab {
+namespace {
+
+constexpr std::size_t hurried_width = 256;
+constexpr int first_attempt_stream = 100;
+
+struct Prefix {
+  Board board;
+  int breaks;
+};
+
+std::vector<Prefix> strongest_prefixes(const GuidedBeam& beam) {
+  std::vector<Prefix> prefixes;
+  for (const std::size_t state : beam.best_by_key(std::clamp<std::size_t>(beam.size() / 16, 16, 32768))) {
+    prefixes.push_back({beam.board(state), beam.state(state).breaks});
+  }
+  return prefixes;
+}
+
+/// Tries to beat `best` from each prefix. Every part has its own share of the nodes and its own
+/// bound, so that threads cannot change the result.
+Prefix finish_exactly(const Puzzle& puzzle, std::span<const int> cells, const std::vector<Prefix>& prefixes,
+                      std::int64_t nodes, const Prefix& best) {
+  std::vector<Prefix> parts(std::min<std::size_t>(chunks_of(prefixes.size(), 512), 64), best);
+  for_each_chunk(parts.size(), [&](std::size_t part) {
+    ExactFinish finish(puzzle, cells);
+    std::int64_t left = nodes / std::ssize(parts);
+    for (std::size_t i = part; i < prefixes.size() && left > 0; i += parts.size()) {
+      Prefix tried = prefixes[i];
+      tried.breaks += finish.complete(tried.board, parts[part].breaks - tried.breaks, left);
+      if (tried.breaks < parts[part].breaks) parts[part] = std::move(tried);
+    }
+  });
+  return std::ranges::min(parts, {}, &Prefix::breaks);
+}
+
+}  // namespace
+
+const OperatorInfo& GuidedStart::info() {
+  static const OperatorInfo info{"guided", "a beam over the whole board, ranked by breaks and by how the unused pieces still fit",
+      {{"width", Parameter::whole, 4096, 0, max_beam_width},
+       {"break", Parameter::real, 4.5, 0, 50},
+       {"early", Parameter::real, 0, 0, 50},
+       {"noise", Parameter::real, 0.03, 0, 10},
+       {"slack", Parameter::real, 0.6, 0.01, 10},
+       {"focus", Parameter::real, 0.2, 0, 2},
+       {"tail", Parameter::whole, 5, 0, max_side},
+       {"turn", Parameter::whole, 0, 0, 7},
+       {"finish", Parameter::whole, 16, 0, ExactFinish::most_cells},
+       {"effort", Parameter::whole, 32, 1, 1e6},
+       {"attempt", Parameter::whole, 0, 0, 1e9}}};
+  return info;
+}
+
+Opening GuidedStart::open(const Context& context) const {
+  Clock& clock = context.clock;
+  const Board start = context.given_or_pins();
+  const std::vector<int> order = fill_order(context.puzzle.grid, start, choice_.whole("tail"), choice_.whole("turn"));
+  const Guidance guidance{choice_.real("break"), choice_.real("noise"), choice_.real("slack"), choice_.real("focus"), choice_.real("early")};
+  GuidedBeam beam(context.puzzle, start, order, guidance, context.kernels,
+                  context.stream(first_attempt_stream + choice_.whole("attempt")));
+  const std::size_t fixed_width = choice_.whole("width");
+  const std::size_t widest = beam.widest(context.memory);
+  context.require_width(fixed_width, widest);
+
+  const int finish_cells = std::min(choice_.whole("finish"), beam.cells_left());
+  const int effort = finish_cells > 0 ? choice_.whole("effort") : 0;
+  const auto hurried = [&] { return context.hurry != nullptr && *context.hurry; };
+  // A node of the finish costs about a quarter of a state. The loop, if any, gets the last tenth.
+  const double finish_steps = effort / 4.0 + 1;
+  Pace pace(clock.seconds(), context.budget.seconds * (context.loops ? 0.9 : 0.99));
+  std::vector<Prefix> prefixes;
+  std::size_t width = fixed_width;
+  bool exhaustive = true;
+  while (beam.cells_left() > 0) {
+    clock.throw_if_stopped();
+    if (fixed_width == 0) {
+      width = clock.decide(std::min(widest, pace.width(clock.seconds(), beam.size(), beam.cells_left() + finish_steps)));
+    }
+    if (hurried()) width = std::min(width, hurried_width);
+    if (beam.cells_left() == finish_cells) prefixes = strongest_prefixes(beam);
+    beam.advance(width);
+    exhaustive = exhaustive && beam.size() <= width / 2;
+  }
+
+  const std::size_t winner = beam.fewest_breaks();
+  Prefix best{beam.board(winner), beam.state(winner).breaks};
+  if (finish_cells > 0 && !hurried()) {
+    best = finish_exactly(context.puzzle, std::span(order).last(finish_cells), prefixes,
+                          static_cast<std::int64_t>(width) * effort, best);
+  }
+  return {.board = std::move(best.board), .exhaustive = exhaustive};
+}
+
+}  // namespace e2lab

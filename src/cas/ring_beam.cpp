@@ -1,0 +1,188 @@
+#include "src/cas/ring_beam.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "src/util/parallel.hpp"
+
+namespace e2lab {
+namespace {
+
+constexpr std::size_t ring_chunk = 2048;
+
+int words_for(std::size_t pieces) { return static_cast<int>(chunks_of(pieces + 1, 256) * 8); }
+
+}  // namespace
+
+RingBeam::RingBeam(const Context& context, std::size_t width, std::size_t longest)
+    : context_(context),
+      width_(width),
+      colours_(context.puzzle.colours() + 1),
+      pool_(context.puzzle, Rules::legal, context.kernels),
+      lanes_(4 * context.puzzle.pieces.size() + kernels::block),
+      lane_ends_(lanes_.size()) {
+  const Grid grid = context.puzzle.grid;
+  const std::size_t words = words_for(static_cast<std::size_t>(grid.width - 2) * (grid.height - 2));
+  context.require_width(width, context.memory / (2 * (4 * words + 2) + 6 * longest + 8));
+  std::iota(lanes_.begin(), lanes_.end(), 0);
+  for (auto& used : used_) used = Buffer<std::uint32_t>(width * words);
+  for (auto& ends : ends_) ends = Buffer<std::uint16_t>(width);
+  parents_ = Buffer<std::uint32_t>(width * longest);
+  codes_ = Buffer<std::int16_t>(width * longest);
+  for (Lists& lists : lists_) lists.entries = Buffer<std::uint32_t>(colours_ * lanes_.size());
+}
+
+kernels::RingLayer RingBeam::layer(std::size_t depth) const {
+  return {used_[depth % 2].data(), ends_[depth % 2].data(), &parents_[depth * width_], &codes_[depth * width_], words_};
+}
+
+int RingBeam::side_toward(int cell, int other) const {
+  for (int side = 0; side < 4; ++side) {
+    if (context_.puzzle.grid.neighbour(cell, side) == other) return side;
+  }
+  return -1;
+}
+
+void RingBeam::prepare(const Board& board, const std::vector<int>& walk, std::size_t depth) {
+  const int cell = walk[depth];
+  entry_side_ = depth > 0 ? side_toward(cell, walk[depth - 1]) : -1;
+  top_gain_ = pool_.rate(cell, facing_of(context_.puzzle, board, cell)) - (entry_side_ < 0 ? 1 : 0);
+  for (Lists& lists : lists_) lists.built = false;
+
+  std::uint16_t* ends = lane_ends_.data();
+  const int count = pool_.lanes();
+  const int exit = depth + 1 < walk.size() ? side_toward(cell, walk[depth + 1]) : -1;
+  if (exit < 0) {
+    std::fill_n(ends, count, 0);
+  } else {
+    std::copy_n(pool_.side(exit), count, ends);
+  }
+  if (const int back = depth == 0 && walk.size() > 2 ? side_toward(cell, walk.back()) : -1; back >= 0) {
+    for (int lane = 0; lane < count; ++lane) ends[lane] |= pool_.side(back)[lane] << 8U;
+  }
+}
+
+RingBeam::Lists& RingBeam::lists(int gain) {
+  Lists& lists = lists_[gain];
+  if (lists.built) return lists;
+  lists.built = true;
+  lists.longest = 0;
+  // Only colours that end a state need a list; with no previous cell that is grey alone.
+  std::uint32_t first = 0;
+  for (int colour = 0; colour < (entry_side_ < 0 ? 1 : colours_); ++colour) {
+    if (entry_side_ >= 0 && (pool_.colours_shown() >> colour & 1U) == 0) continue;
+    const auto count = static_cast<std::uint32_t>(
+        context_.kernels.ring_list(pool_.ratings(), pool_.side(std::max(entry_side_, 0)), lanes_.data(),
+                                   pool_.lanes(), colour, gain + 1, &lists.entries[first]));
+    lists.by_colour[colour] = {first, count};
+    lists.longest = std::max(lists.longest, count);
+    first += count;
+  }
+  return lists;
+}
+
+void RingBeam::expand(const Lists& lists, const kernels::RingLayer& parents, std::size_t first,
+                      std::size_t end, std::vector<std::uint32_t>& children) const {
+  constexpr std::size_t room = 4 * std::size_t{kernels::max_cells};
+  std::array<std::uint32_t, room + kernels::list_slack> listed;  // NOLINT(*-member-init)
+  const std::size_t batch = room / lists.longest;
+  children.clear();
+  for (std::size_t at = first; at < end && children.size() < width_ - next_size_; at += batch) {
+    const int count = context_.kernels.ring_expand(parents, at, static_cast<int>(std::min(batch, end - at)),
+                                                   lists.by_colour.data(), lists.entries.data(), listed.data());
+    const auto offset = static_cast<std::uint32_t>(at - first) << kernels::code_bits;
+    for (int i = 0; i < count; ++i) listed[i] += offset;
+    children.insert(children.end(), listed.begin(), listed.begin() + count);
+  }
+}
+
+// Works in waves that are just large enough, by the last yield, to fill the layer.
+void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
+  Lists& candidates = lists(gain);
+  const kernels::RingLayer parents = layer(depth);
+  const kernels::RingLayer next = layer(depth + 1);
+  for (std::size_t first = group.first; first < group.end && next_size_ < width_ && candidates.longest > 0;) {
+    const auto needed = static_cast<std::size_t>(static_cast<double>(width_ - next_size_) * 1.05 / candidates.yield) + 16;
+    const std::size_t end = std::min(group.end, first + needed);
+    const std::size_t chunks = chunks_of(end - first, ring_chunk);
+    children_.resize(std::max(chunks, children_.size()));
+    for_each_chunk(chunks, [&](std::size_t chunk) {
+      const std::size_t from = first + chunk * ring_chunk;
+      expand(candidates, parents, from, std::min(end, from + ring_chunk), children_[chunk]);
+    });
+    places_.assign(1, next_size_);
+    for (std::size_t i = 0; i < chunks; ++i) places_.push_back(places_[i] + children_[i].size());
+    for_each_chunk(chunks, [&](std::size_t chunk) {
+      if (places_[chunk] >= width_) return;
+      context_.kernels.ring_grow(parents, first + chunk * ring_chunk, children_[chunk].data(),
+                                 static_cast<int>(std::min(places_[chunk + 1], width_) - places_[chunk]),
+                                 lane_ends_.data(), next, places_[chunk]);
+    });
+    candidates.yield = static_cast<double>(places_.back() - next_size_ + 1) / static_cast<double>(end - first);
+    next_size_ = std::min(places_.back(), width_);
+    first = end;
+  }
+}
+
+void RingBeam::advance(std::size_t depth) {
+  std::vector<Group> next;
+  next_size_ = 0;
+  for (int total = groups_.front().score + top_gain_; total >= groups_.back().score && next_size_ < width_; --total) {
+    const std::size_t first = next_size_;
+    for (const Group& group : groups_) {
+      const int gain = total - group.score;
+      if (gain >= 0 && gain <= top_gain_ && next_size_ < width_) add_children(depth, group, gain);
+    }
+    if (next_size_ > first) next.push_back({total, first, next_size_});
+  }
+  groups_ = std::move(next);
+}
+
+std::pair<std::size_t, int> RingBeam::close(const std::vector<int>& walk) {
+  const kernels::RingLayer parents = layer(walk.size() - 1);
+  const int back = walk.size() > 2 ? side_toward(walk.back(), walk.front()) : -1;
+  const int closing = back < 0 ? 0 : 1;
+  std::vector<std::uint32_t> listed(lanes_.size());
+  std::pair<std::size_t, int> best;
+  int best_total = -1;
+  for (const Group& group : groups_) {
+    for (std::size_t state = group.first; state < group.end && group.score + top_gain_ + closing > best_total; ++state) {
+      // An equal total wins only within the best state, by a lower lane.
+      for (int gain = top_gain_; gain >= 0 && group.score + gain + closing >= best_total + (state == best.first ? 0 : 1); --gain) {
+        const Lists& candidates = lists(gain);
+        const int count = context_.kernels.ring_expand(parents, state, 1, candidates.by_colour.data(), candidates.entries.data(), listed.data());
+        for (int i = 0; i < count; ++i) {
+          const std::pair child(state, static_cast<int>(listed[i]));
+          const bool closes = back >= 0 && pool_.side(back)[child.second] == parents.ends[state] >> 8U;
+          const int total = group.score + gain + (closes ? 1 : 0);
+          if (total < best_total || (total == best_total && child > best)) continue;
+          best_total = total;
+          best = child;
+        }
+      }
+    }
+  }
+  return best;
+}
+
+void RingBeam::fill(Board& board, const std::vector<int>& walk) {
+  const std::vector<int> pieces = context_.puzzle.unused_pieces(board);
+  pool_.assign(pieces);
+  words_ = words_for(pieces.size());
+  std::fill_n(used_[0].data(), words_, 0);
+  ends_[0][0] = 0;
+  groups_ = {{0, 0, 1}};
+  for (std::size_t depth = 0; depth < walk.size(); ++depth) {
+    context_.clock.throw_if_stopped();
+    prepare(board, walk, depth);
+    if (depth + 1 < walk.size()) advance(depth);
+  }
+  auto [state, lane] = close(walk);
+  board[walk.back()] = pool_.code(lane);
+  for (std::size_t depth = walk.size() - 1; depth > 0; --depth) {
+    board[walk[depth - 1]] = pool_.code(layer(depth).code[state]);
+    state = layer(depth).parent[state];
+  }
+}
+
+}  // namespace e2lab
