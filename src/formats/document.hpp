@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "src/formats/source.hpp"
+#include "src/puzzle/puzzle.hpp"
+
+namespace e2lab {
+
+struct ReadOptions {
+  std::string sides;  ///< a piece list's side order; empty to work it out
+  int grey = -1;      ///< its number for grey; -1 to work it out
+  Grid expected;      ///< the size for letters that come with none
+  /// Told what was assumed, and what looks wrong but can be read.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+
+  /// The same, with `place` in front of every warning.
+  [[nodiscard]] ReadOptions at(const std::string& place) const;
+};
+
+/// What a file says, in any format: a puzzle, or a board as edges, codes or both.
+struct Document {
+  std::string source;
+  std::string name;
+  Grid grid;
+  std::optional<Puzzle> puzzle;
+  Edges edges;
+  Board codes;
+  std::vector<int> hints;  ///< pinned cells
+  std::string motifs_order;
+  std::optional<int> claimed_score;
+};
+
+/// Tells the format from the content.
+Document read_document(const Source& source, const ReadOptions& options);
+
+}  // namespace e2lab

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "src/puzzle/puzzle.hpp"
+
+namespace e2lab {
+
+/// Each side as its letter, `.` for grey, and `#` on every break.
+std::string draw_text(Grid grid, const Edges& edges, bool coloured);
+
+/// Four triangles a piece, with a bar on every break and a ring on every pin.
+std::string draw_svg(const Puzzle& puzzle, const Edges& edges);
+
+}  // namespace e2lab

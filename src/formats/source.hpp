@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace e2lab {
+
+inline constexpr std::size_t max_source_bytes = std::size_t{4} << 20U;
+
+/// UTF-8 text, and what to call it in a message.
+struct Source {
+  std::string name;
+  std::string text;
+};
+
+/// A file, or standard input for "-". Refuses one that is past `limit` bytes or is not text.
+Source read_file(const std::string& path, std::size_t limit = max_source_bytes);
+
+/// Whether `text` could be the letters of a board.
+bool is_letters(std::string_view text);
+/// Whether an argument looks like a link, letters, JSON or several lines.
+bool is_literal(std::string_view argument);
+/// The file of that name, or else a literal argument itself.
+Source read_argument(const std::string& argument);
+
+struct Line {
+  int number;  ///< from 1
+  std::string_view text;
+};
+
+/// The lines that are neither blank nor comments, trimmed.
+std::vector<Line> content_lines(std::string_view text);
+
+}  // namespace e2lab
