@@ -54,7 +54,9 @@ std::vector<Reading> readings_that_fit(const std::vector<Sides>& numbers, Grid h
       for (int height = min_side; height <= max_side; ++height) {
         const Grid grid{count / height, height};
         const bool allowed = header == Grid{} ? grid.width >= height : grid == header;
-        if (allowed && grid.cells() == count && fits_rim(pieces, grid)) readings.push_back({{{}, grid, pieces}, sides, number});
+        if (!allowed || grid.cells() != count || !fits_rim(pieces, grid)) continue;
+        Puzzle puzzle{"", grid, pieces};
+        readings.push_back({std::move(puzzle), sides, number});
       }
     }
   }

@@ -24,6 +24,28 @@ Recipe::Recipe() {
   }
 }
 
+Recipe::Recipe(std::string_view text) : Recipe() {
+  for (const std::string_view part : split(text, ";")) {
+    const std::size_t equals = part.find('=');
+    set(trim(part.substr(0, equals)), part.substr(equals + 1));
+  }
+}
+
+bool Recipe::uses_budget() const {
+  const Choice& start = (*this)[Axis::start];
+  return loops() || paced() || (start.is("dfs") && start.real("nodes") == 0);
+}
+
+bool Recipe::paced() const {
+  const Choice& start = (*this)[Axis::start];
+  return start.is("guided") && start.whole("width") == 0;
+}
+
+bool Recipe::takes_board() const {
+  const Choice& start = (*this)[Axis::start];
+  return start.is("board") || start.is("frame") || start.is("cas") || start.is("guided");
+}
+
 void Recipe::set(std::string_view key, std::string_view value) {
   std::vector<std::string> keys;
   std::vector<Choice*> owners;

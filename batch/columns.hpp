@@ -1,0 +1,39 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <tuple>
+#include <type_traits>
+
+// A row type lists its columns once, and HDF5, the journal, JSON and CSV all follow that list.
+
+namespace e2lab {
+
+template <class Member>
+struct Column {
+  const char* name;
+  Member member;
+  std::size_t width = 0;  ///< the bytes of a text column that grows by appending
+
+  template <class Row>
+  auto& of(Row& row) const {
+    return std::invoke(member, row);
+  }
+};
+template <class Member>
+Column(const char*, Member, std::size_t = 0) -> Column<Member>;
+
+/// Specialised for each row type as a tuple of `Column`. A plain number is a row of one column.
+template <class Row>
+inline constexpr std::tuple columns_of{Column{"values", std::identity{}}};
+
+template <class Columns, class Visit>
+void for_each_of(const Columns& columns, const Visit& visit) {
+  std::apply([&](const auto&... column) { (visit(column), ...); }, columns);
+}
+
+template <class Row, class AnyColumn>
+using ValueOf = std::remove_cvref_t<decltype(std::declval<AnyColumn>().of(std::declval<Row&>()))>;
+
+}  // namespace e2lab
