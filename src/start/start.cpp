@@ -74,7 +74,6 @@ const OperatorInfo& DfsStart::info() {
 }
 
 Opening DfsStart::open(const Context& context) const {
-  constexpr std::uint64_t nodes_an_iteration = 7;
   BreakOneSearch search(context.puzzle, context.rules, context.kernels);
   const Clock::Work work = [&](std::uint64_t nodes) { return search.search(nodes); };
   if (nodes_ == 0 && context.budget.timed()) {

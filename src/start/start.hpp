@@ -24,6 +24,8 @@ struct RareStart {
 
 class DfsStart {
  public:
+  static constexpr std::uint64_t nodes_an_iteration = 7;
+
   static const OperatorInfo& info();
   explicit DfsStart(const Choice& choice) : nodes_(static_cast<std::uint64_t>(choice.real("nodes"))) {}
   [[nodiscard]] Opening open(const Context& context) const;

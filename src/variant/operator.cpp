@@ -40,6 +40,10 @@ double Choice::real(std::string_view parameter) const {
   return values[parameter_index(*info, parameter)];
 }
 
+const std::string& Choice::word(std::string_view parameter) const {
+  return info->parameters[parameter_index(*info, parameter)].words[whole(parameter)];
+}
+
 void Choice::set(std::string_view parameter, std::string_view value) {
   const std::size_t index = parameter_index(*info, parameter);
   values[index] = parse_value(*info, info->parameters[index], trim(value));
@@ -50,7 +54,7 @@ std::string Choice::text() const {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Parameter& parameter = info->parameters[i];
     arguments.push_back(fmt::format("{}={}", parameter.name,
-        parameter.kind == Parameter::word ? parameter.words[static_cast<std::size_t>(values[i])]
+        parameter.kind == Parameter::word ? word(parameter.name)
                                           : fmt::format("{}", values[i])));
   }
   if (arguments.empty()) return std::string(info->name);

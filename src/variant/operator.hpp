@@ -46,6 +46,7 @@ struct Choice {
   [[nodiscard]] int whole(std::string_view parameter) const {
     return static_cast<int>(real(parameter));
   }
+  [[nodiscard]] const std::string& word(std::string_view parameter) const;
   /// Refuses an unknown parameter, and a value outside its range.
   void set(std::string_view parameter, std::string_view value);
   /// "kick(patience=400, k=24)", which `parse_choice` reads back.

@@ -1,0 +1,131 @@
+#include "batch/plan/plan.hpp"
+
+#include <algorithm>
+
+#include "src/formats/json.hpp"
+#include "src/formats/resolve.hpp"
+#include "src/util/error.hpp"
+
+namespace e2lab {
+namespace {
+
+bool starts_from_frame(const Recipe& recipe) { return recipe[Axis::start].is("cas") || recipe[Axis::start].is("frame"); }
+
+bool needs_legal_rim(const Recipe& recipe, const std::vector<Rules>& rules) {
+  return starts_from_frame(recipe) || recipe[Axis::start].is("guided") || std::ranges::count(rules, Rules::legal) > 0;
+}
+
+}  // namespace
+
+Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options) : variants_(study.variants) {
+  axes_.seeds = study.seeds;
+  axes_.frames = study.frames;
+  for (const Rules rules : study.rules) {
+    if (std::ranges::count(axes_.rules, name_of(rules)) == 0) axes_.rules.emplace_back(name_of(rules));
+  }
+  for (const Mention& mention : study.puzzles) add_puzzles(mention, options);
+  for (Variant& variant : variants_) {
+    const Budget wanted = overlay(forced, overlay(variant.budget, overlay(study.budget, {default_iterations})));
+    // What a run never looks at is not stored, so it cannot keep two equal runs out of one file.
+    variant.budget = variant.recipe.uses_budget() ? wanted : Budget{};
+    axes_.variants.push_back(variant.name);
+    axes_.frame_limits.push_back(variant.frame_limit);
+  }
+  axes_.require_within_limit();
+  add_frames(study, options);
+  for (const Variant& variant : variants_) {
+    at_place(fmt::format("{}{}variant '{}'", variant.place, variant.place.empty() ? "" : ": ", variant.name), [&] {
+      check(variant, study.rules);
+      starts_.push_back(read_starts(variant, study.rules, options));
+    });
+  }
+}
+
+void Plan::add_puzzles(const Mention& mention, const ReadOptions& options) {
+  const auto add = [&] {
+    for (Puzzle& puzzle : load_puzzles(mention.text, options)) {
+      require_storable_name("puzzle", puzzle.name);
+      const auto twin = std::ranges::find(puzzles_, puzzle.name, &Puzzle::name);
+      if (twin == puzzles_.end()) {
+        axes_.puzzles.push_back(puzzle.name);
+        puzzles_.push_back(std::move(puzzle));
+      } else if (twin->fingerprint() != puzzle.fingerprint()) {
+        refuse("two different puzzles have the name '{}'; rename one", puzzle.name);
+      }
+    }
+  };
+  mention.place.empty() ? add() : at_place(mention.place, add);
+}
+
+void Plan::add_frames(const Study& study, const ReadOptions& options) {
+  if (study.frames == 0 && study.frames_from.empty()) return;
+  for (const Puzzle& puzzle : puzzles_) {
+    at_place(fmt::format("puzzle '{}'", puzzle.name), [&] {
+      puzzle.require_legal_rim();
+      if (study.frames_from.empty()) seeded_frames_.emplace_back(puzzle).frame(axes_.seeds[0], 0);
+    });
+    if (study.frames_from.empty()) continue;
+    const int listed = listed_frames_.emplace_back(read_frames(study.frames_from, puzzle, options)).size();
+    if (study.frames > listed) refuse("{}: it holds {} frames, not the {} asked for", study.frames_from, listed, study.frames);
+    if (study.frames == 0) axes_.frames = listed;
+  }
+  axes_.require_within_limit();
+}
+
+void Plan::check(const Variant& variant, const std::vector<Rules>& rules) const {
+  const Recipe& recipe = variant.recipe;
+  require_storable_name("variant", variant.name);
+  if (recipe.paced() && !variant.budget.timed()) refuse("a guided beam of width 0 fits itself to the time, so it needs seconds");
+  if (axes_.frames > 0 && !variant.board.empty()) refuse("it has a start board of its own, so it cannot run on frames");
+  if (axes_.frames > 0 && !recipe.takes_board()) refuse("its start, {}, does not build on a frame; cas, frame, guided and board do", recipe[Axis::start].text());
+  if (axes_.frames == 0 && variant.board.empty() && recipe[Axis::start].is("board")) refuse("its start is a board, and none is given");
+  for (const Puzzle& puzzle : puzzles_) {
+    at_place(fmt::format("puzzle '{}'", puzzle.name), [&] {
+      recipe.require_fit(puzzle.grid);
+      if (needs_legal_rim(recipe, rules)) puzzle.require_legal_rim();
+    });
+  }
+}
+
+std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<Rules>& rules, const ReadOptions& options) const {
+  std::vector<Board> starts;
+  if (variant.board.empty()) return starts;
+  if (!variant.recipe.takes_board()) refuse("its start, {}, does not build on a board", variant.recipe[Axis::start].text());
+  const Source source = read_argument(variant.board);
+  for (const Puzzle& puzzle : puzzles_) {
+    ReadOptions sized = options;
+    sized.expected = puzzle.grid;
+    const Board& board = starts.emplace_back(start_board(read_document(source, sized), puzzle, sized));
+    if (starts_from_frame(variant.recipe)) at_place(source.name, [&] { return frame_of(puzzle, board); });
+    for (int cell = 0; cell < puzzle.grid.cells() && needs_legal_rim(variant.recipe, rules); ++cell) {
+      if (board[cell] == no_piece || puzzle.allows(Rules::legal, cell, board[cell])) continue;
+      refuse("{}: {} is not legal: grey sides, and no others, must face outward. The repair loop takes such a board with --rules study", source.name, puzzle.grid.describe(cell));
+    }
+  }
+  return starts;
+}
+
+Catalog Plan::catalog() const {
+  Catalog catalog;
+  for (const Puzzle& puzzle : puzzles_) catalog.puzzles.push_back(PuzzleEntry::of(puzzle));
+  for (std::size_t i = 0; i < variants_.size(); ++i) {
+    VariantEntry& entry = catalog.variants.emplace_back(variants_[i].entry());
+    if (!starts_[i].empty()) entry.board = fmt::format("{:016x}", board_hash(starts_[i].front()));
+  }
+  return catalog;
+}
+
+Board Plan::given(const Axes::Point& point) {
+  if (!listed_frames_.empty()) return listed_frames_[point.puzzle][point.frame];
+  if (!seeded_frames_.empty()) return seeded_frames_[point.puzzle].frame(point.seed, point.frame);
+  return starts_[point.variant].empty() ? Board{} : starts_[point.variant][point.puzzle];
+}
+
+Job Plan::job(const Axes::Point& point) {
+  const Variant& variant = variants_[point.variant];
+  Job job{axes_.key(point), &puzzles_[point.puzzle], &variant.recipe, variant.budget};
+  job.record.given = given(point);
+  return job;
+}
+
+}  // namespace e2lab

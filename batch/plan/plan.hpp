@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "batch/plan/frames.hpp"
+#include "batch/plan/study.hpp"
+#include "batch/run/job.hpp"
+
+namespace e2lab {
+
+/// A study with its files read and every combination checked, so that no run can be refused
+/// for its definition.
+class Plan {
+ public:
+  /// `forced` overrides every budget of the study.
+  Plan(const Study& study, const Budget& forced, const ReadOptions& options);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  [[nodiscard]] const Axes& axes() const { return axes_; }
+  [[nodiscard]] const std::vector<Variant>& variants() const { return variants_; }
+  [[nodiscard]] const std::vector<Puzzle>& puzzles() const { return puzzles_; }
+  /// The puzzles and variants, as a results file keeps them.
+  [[nodiscard]] Catalog catalog() const;
+
+  /// Frames are found on demand, so only one thread may call these at a time.
+  Job job(const Axes::Point& point);
+  Board given(const Axes::Point& point);
+
+ private:
+  void add_puzzles(const Mention& mention, const ReadOptions& options);
+  void add_frames(const Study& study, const ReadOptions& options);
+  void check(const Variant& variant, const std::vector<Rules>& rules) const;
+  [[nodiscard]] std::vector<Board> read_starts(const Variant& variant, const std::vector<Rules>& rules, const ReadOptions& options) const;
+
+  Axes axes_;
+  std::vector<Variant> variants_;
+  std::vector<Puzzle> puzzles_;
+  std::vector<std::vector<Board>> starts_;  // by variant, then puzzle; empty without a user's board
+  std::vector<FrameList> listed_frames_;    // by puzzle
+  std::vector<SeededFrames> seeded_frames_;
+};
+
+}  // namespace e2lab

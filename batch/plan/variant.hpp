@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "batch/plan/axes.hpp"
+#include "batch/store/catalog.hpp"
+#include "src/variant/recipe.hpp"
+
+namespace e2lab {
+
+inline constexpr std::uint64_t default_iterations = 100'000;
+inline constexpr std::int64_t max_iterations = 1'000'000'000'000'000;
+inline constexpr double max_seconds = 1e7;
+
+/// `over`, with what it leaves unset taken from `under`. Iterations and seconds count as one.
+Budget overlay(Budget over, const Budget& under);
+
+/// A key of `Recipe::set`, and its value.
+using Setting = std::pair<std::string, std::string>;
+
+/// A named recipe: a parent, one change and a sentence.
+struct Variant {
+  std::string name;
+  std::string parent;
+  std::string change;
+  std::string about;
+  std::string family;
+  Recipe recipe;
+  Budget budget;
+  int frame_limit = max_frames;
+  std::string board;  ///< a user's start board: a path or a link
+  std::string place;  ///< where it is defined, for messages
+
+  /// A child whose family is the axis that changed.
+  [[nodiscard]] Variant child(std::string child_name, const std::vector<Setting>& settings) const;
+  /// Starts from that board, with the `board` operator unless the start takes one already.
+  void start_from(std::string path);
+  [[nodiscard]] VariantEntry entry() const;
+};
+
+/// "t0=0.2/t1=0.1": what follows the slash in the name of a swept or changed variant.
+std::string settings_suffix(const std::vector<Setting>& settings);
+
+/// Refuses an unknown name, with the choices.
+const Variant& variant_named(const std::vector<Variant>& variants, std::string_view name);
+
+}  // namespace e2lab
