@@ -16,3 +16,4 @@ include(cmake/Embed.cmake)
 include(cmake/Kernels.cmake)
 
 add_subdirectory(src)
+add_subdirectory(batch)

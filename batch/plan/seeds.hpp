@@ -11,8 +11,9 @@ namespace e2lab {
 /// A set of seeds, in increasing order, held as ranges.
 class Seeds {
  public:
+  Seeds() : Seeds("1") {}
   /// Reads "7", "1-10" or "1-4,9".
-  explicit Seeds(std::string_view text = "1");
+  explicit Seeds(std::string_view text);
 
   [[nodiscard]] std::uint64_t size() const { return ranges_.back().before + ranges_.back().size(); }
   std::int64_t operator[](std::uint64_t index) const;

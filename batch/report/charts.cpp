@@ -118,7 +118,7 @@ std::string histogram_chart(const std::vector<HistogramRow>& rows, const std::st
     seen.add(row.counts.rbegin()->first + 0.5);
   }
   return row_chart(rows, seen, false, axis, [](const HistogramRow& row, const Scale& x, double y) {
-    const auto tallest = static_cast<double>(std::ranges::max(row.counts, {}, [](const auto& bin) { return bin.second; }).second);
+    const auto tallest = static_cast<double>(std::ranges::max_element(row.counts, {}, [](const auto& bin) { return bin.second; })->second);
     const double width = std::clamp((x(1) - x(0)) * 0.85, 1.0, 24.0);
     std::string bars;
     for (const auto& [value, count] : row.counts) {

@@ -145,12 +145,12 @@ std::string page_html(const Page& page) {
       [](const Paragraph& paragraph) { return fmt::format("<p>{}</p>", escape_markup(paragraph.text)); },
       [](const Table& table) { return table_html(table); },
       [](const Figure& figure) { return fmt::format("<figure{}>{}<figcaption>{}</figcaption></figure>", figure.small ? " class=small" : "", figure.svg, cell_html(figure.caption)); }});
-  return fmt::format(R"(<!DOCTYPE html>
+  return fmt::format(R"({}
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{}</title><style>{}</style></head><body>
 {}
 </body></html>
-)", escape_markup(std::get<Heading>(page.front()).text), embedded_text("report.css"), body);
+)", html_start, escape_markup(std::get<Heading>(page.front()).text), embedded_text("report.css"), body);
 }
 
 std::string fixed(double value, int decimals, bool with_sign) {

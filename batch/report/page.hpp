@@ -45,6 +45,8 @@ using Page = std::vector<std::variant<Heading, Paragraph, Table, Figure>>;
 /// On a terminal a linked cell is a hyperlink; elsewhere the links follow their table.
 std::string page_text(const Page& page, bool terminal);
 std::string page_markdown(const Page& page);
+/// How a page begins, which marks a file as safe to replace.
+inline constexpr std::string_view html_start = "<!DOCTYPE html>\n<!-- e2lab report -->";
 std::string page_html(const Page& page);
 
 /// "-" for NaN.

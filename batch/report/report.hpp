@@ -6,8 +6,10 @@
 namespace e2lab {
 
 struct ReportOptions {
+  static constexpr int default_frames = 200;
+
   int target = 0;            ///< 0 for each cohort's median score
-  std::size_t frames = 200;  ///< how many frames are listed one by one
+  std::size_t frames = default_frames;  ///< how many frames are listed one by one
 };
 
 Page report_page(const std::string& title, StoreReader& reader, const ReportOptions& options);
