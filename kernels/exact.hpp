@@ -10,7 +10,7 @@ class ExactRefill {
  public:
   ExactRefill(BoardPlanes& board, Hole& hole)
       : board_(board), hole_(hole), size_(hole.size), old_score_(lift(board, hole, pieces_)),
-        best_(old_score_) {
+        best_(old_score_ - 1) {
     for (int lane = 0; lane < 4 * size_; ++lane) {
       const std::uint32_t tile = turn_tile(pieces_[lane / 4].tile, lane);
       for (int side = 0; side < 4; ++side) side_[side][lane] = side_of(tile, side);
@@ -20,17 +20,13 @@ class ExactRefill {
   }
 
   int solve() {
-    if (size_ > 0) descend(0, 0, (std::uint64_t{1} << (4 * size_)) - 1);
+    if (size_ == 0) return 0;
+    descend(0, 0, (std::uint64_t{1} << (4 * size_)) - 1);
     for (int i = 0; i < size_; ++i) {
       const std::int16_t slot = hole_.slot[i];
-      if (best_ == old_score_) {
-        board_.tile[slot] = hole_.lifted_tile[i];
-        hole_.fill[i] = {slot, board_.code[slot]};
-      } else {
-        const Lifted& piece = pieces_[best_lane_[i] / 4];
-        board_.tile[slot] = turn_tile(piece.tile, best_lane_[i]);
-        hole_.fill[i] = {slot, static_cast<std::int16_t>(piece.code + best_lane_[i] % 4)};
-      }
+      const Lifted& piece = pieces_[best_lane_[i] / 4];
+      board_.tile[slot] = turn_tile(piece.tile, best_lane_[i]);
+      hole_.fill[i] = {slot, static_cast<std::int16_t>(piece.code + best_lane_[i] % 4)};
     }
     return best_ - old_score_;
   }
@@ -90,8 +86,10 @@ class ExactRefill {
     }
     for (int gain = tally.most(unused); gain >= 0 && score + gain + hope > best_; --gain) {
       std::uint64_t lanes = tally.at_least[gain] & ~tally.at_least[gain + 1] & unused;
-      for (; lanes != 0 && score + gain + hope > best_; lanes &= lanes - 1) {
-        lane_[index] = lowest_bit(lanes);
+      // Last pieces first, so that ties move pieces and the search can cross a plateau.
+      while (lanes != 0 && score + gain + hope > best_) {
+        lane_[index] = highest_bit(lanes);
+        lanes ^= std::uint64_t{1} << lane_[index];
         if (index + 1 < size_) {
           descend(index + 1, score + gain, unused & ~(std::uint64_t{15} << (lane_[index] & ~3)));
         } else {

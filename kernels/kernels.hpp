@@ -19,7 +19,7 @@ struct Kernels {
   /// Lifts the hole's pieces and puts them back cell by cell, into `board.tile` and `hole.fill`.
   /// Returns the change in score. `noise` seeds the jitter.
   int (*refill)(BoardPlanes& board, Hole& hole, RefillMode mode, std::uint64_t noise);
-  /// The same with the best fill of at most `max_exact_cells` cells; a tie keeps the old one.
+  /// The same with the best fill of at most `max_exact_cells` cells.
   int (*refill_exact)(BoardPlanes& board, Hole& hole);
 
   /// Writes 1 + the sides that equal `facing` for each candidate of that shape, else 0.
