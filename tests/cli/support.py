@@ -1,0 +1,81 @@
+"""What every test of the program needs: a scratch folder, and ways to call it there."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import h5py
+import pandas
+
+PROGRAM = os.path.abspath(os.environ["E2LAB"])
+PROJECT = Path(__file__).resolve().parents[2]
+SHARED = PROJECT.parent / "shared"
+TIMES = {"seconds", "iters_per_sec", "isa"}
+
+needs_shared = unittest.skipUnless(SHARED.is_dir(), "the folder ../shared is absent")
+
+
+def words(arguments):
+    """Text is split at blanks; a path or a list is taken as it is."""
+    for argument in arguments:
+        if isinstance(argument, str):
+            yield from argument.split()
+        elif isinstance(argument, list):
+            yield from argument
+        else:
+            yield str(argument)
+
+
+def outcomes(rows):
+    """The rows in a fixed order, without what may differ between two runs."""
+    return sorted(json.dumps({k: v for k, v in row.items() if k not in TIMES}) for row in rows)
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def call(self, *arguments, status=0, **options):
+        done = subprocess.run([PROGRAM, *words(arguments)], cwd=self.folder, text=True,
+                              capture_output=True, timeout=600, **options)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def rows(self, *arguments, **options):
+        lines = self.call(*arguments, "--json", **options).stdout.splitlines()
+        return [json.loads(line) for line in lines]
+
+    def refuses(self, message, *arguments):
+        self.assertIn(message, self.call(*arguments, status=2).stderr)
+
+    def start(self, *arguments):
+        process = subprocess.Popen([PROGRAM, *words(arguments)], cwd=self.folder, text=True,
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def write(self, name, text):
+        (self.folder / name).write_bytes(text.encode())
+        return name
+
+    def files(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+
+    def table(self, name):
+        with h5py.File(self.folder / name) as file:
+            return pandas.DataFrame({k: v[:] for k, v in file["runs"].items()})
+
+    def wait_until(self, condition):
+        for _ in range(1200):
+            if condition():
+                return
+            time.sleep(0.05)
+        self.fail("it never happened")

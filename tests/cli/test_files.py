@@ -1,0 +1,41 @@
+"""The commands verify, show and convert, and files as people save them."""
+
+import subprocess
+from xml.etree import ElementTree
+
+from support import PROGRAM, ProgramTest
+
+
+class Files(ProgramTest):
+    def test_verify_tells_legal_illegal_and_unreadable(self):
+        [row] = self.rows("run --rules study --iterations 100")
+        [verdict] = self.rows("verify", row["url"], status=1)
+        self.assertEqual((verdict["rim_faults"], verdict["clues"], verdict["legal"]),
+                         (row["rim_faults"], 5, False))
+        self.assertIn("shows a colour outward", verdict["problems"][0])
+        self.refuses("missing.url: No such file", "verify missing.url")
+        self.refuses("past the limit of 4 MB", "verify", self.write("big.txt", "1 " * 3_000_000))
+
+    def test_a_lossy_conversion_needs_consent(self):
+        self.refuses("it loses the pins", "convert official --to pieces")
+        self.call("convert official --to pieces --allow-loss -o pieces.txt")
+        self.refuses("it exists", "convert official --to csv -o pieces.txt")
+
+    def test_a_mark_and_crlf_change_nothing(self):
+        study = self.call("grid example --print").stdout
+        puzzle = self.call("convert official --to csv").stdout
+        for text, command in [(study, "variants"), (puzzle, "convert --to instance")]:
+            clean = self.call(command, self.write("a.txt", text)).stdout
+            untidy = "\ufeff" + text.strip().replace("\n", "\r\n\r\n")
+            self.assertEqual(self.call(command, self.write("a.txt", untidy)).stdout, clean)
+
+    def test_svg_is_well_formed_with_a_bar_on_each_break(self):
+        [row] = self.rows("run --iterations 100")
+        svg = ElementTree.fromstring(self.call("show --svg -", row["url"]).stdout)
+        bars = svg.find(".//*[@class='breaks']").get("d")
+        self.assertEqual(bars.count("M"), 480 - row["score"])
+
+    def test_completion_offers_the_values_of_a_flag(self):
+        script = ('source <("$0" completion bash); COMP_WORDS=(e2lab cas --shell m); '
+                  'COMP_CWORD=3; _e2lab; echo "${COMPREPLY[@]}"')
+        self.assertEqual(subprocess.check_output(["bash", "-c", script, PROGRAM]), b"mip\n")

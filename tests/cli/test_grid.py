@@ -1,0 +1,126 @@
+"""Grids, and the file that they leave."""
+
+import shutil
+
+import h5py
+from support import PROJECT, ProgramTest, outcomes
+
+GRID = "grid --variants random-destroy,accept-anneal --puzzles corners-00,official --iterations 300"
+FIELDS = ("variant puzzle seed rules score rim_faults start_score lift iterations last_best_iter "
+          "accept_rate mean_destroy restarts seconds iters_per_sec isa").split()
+
+
+class Grids(ProgramTest):
+    def test_json_export_and_hdf5_hold_the_same_record(self):
+        printed = self.rows(GRID, "-o a.h5")
+        self.assertEqual(list(self.files()), ["a.h5"])
+        self.assertEqual(self.rows("export a.h5"), printed)
+        self.assertEqual(list(printed[0]), FIELDS + ["board_edges", "url"])
+        table = self.table("a.h5")
+        for field in FIELDS:
+            stored = [v.decode() if isinstance(v, bytes) else v for v in table[field]]
+            self.assertEqual(stored, [row[field] for row in printed])
+        for row in printed:
+            [verdict] = self.rows("verify", row["url"], "--puzzle", row["puzzle"])
+            self.assertEqual(verdict["score"], row["score"])
+
+    def test_run_gives_the_board_of_a_grid(self):
+        alone = self.rows("run --variant accept-anneal --iterations 300 --seed 4")
+        self.assertIn(outcomes(alone)[0], outcomes(self.rows(GRID, "-o a.h5")))
+
+    def test_only_what_is_missing_is_run(self):
+        self.assertEqual(len(self.rows(GRID, "--seeds 1-2 -o a.h5")), 8)
+        before = self.files()
+        self.assertEqual(self.rows(GRID, "--seeds 1-2 -o a.h5"), [])
+        [plan] = self.rows(GRID, "--seeds 1-3 -o a.h5 --dry-run")
+        self.assertEqual((plan["runs"], plan["missing"]), (12, 4))
+        self.assertEqual(self.files(), before)
+        self.assertEqual({row["seed"] for row in self.rows(GRID, "--seeds 1-3 -o a.h5")}, {3})
+        more = self.rows(GRID.replace("anneal", "late"), "--seeds 1-3 -o a.h5")
+        self.assertEqual([row["variant"] for row in more], ["accept-late"] * 6)
+
+    def test_shards_merge_into_the_whole_grid(self):
+        for shard in range(4):
+            self.call(GRID, f"--seeds 1-5 --shard {shard}/4 -o {shard}.h5")
+        partial = self.call("merge 0.h5 1.h5 2.h5 -o all.h5")
+        self.assertIn("missing: variant '", partial.stderr)
+        [merged] = self.rows("merge 2.h5 3.h5 -o all.h5")
+        self.assertEqual((merged["missing"], merged["duplicates"]), (0, len(self.table("2.h5"))))
+        whole = self.rows(GRID, "--seeds 1-5 -o whole.h5")
+        self.assertEqual(outcomes(self.rows("export all.h5")), outcomes(whole))
+
+    def test_timed_runs_replay_exactly(self):
+        self.call("grid --variants accept-anneal,start-dfs --seconds 0.02 --puzzle official -oa.h5")
+        self.assertIn("8 of 8", self.call("replay a.h5 --isa scalar").stdout)
+
+    def test_replay_notices_a_row_that_does_not_repeat(self):
+        self.call(GRID, "-o a.h5")
+        with h5py.File(self.folder / "a.h5", "r+") as file:
+            file["runs/seed"][0] = 99
+        self.assertIn("differs: ", self.call("replay a.h5 --rows 0-1", status=1).stdout)
+
+    def test_curves_follow_from_the_events(self):
+        self.call("run --variant random-destroy --iterations 1100 -o a.h5")
+        events = self.rows("export a.h5 --table events")
+        curve = self.rows("export a.h5 --table curves")
+        self.assertEqual([p["iteration"] for p in curve], [0, 200, 400, 600, 800, 1000, 1100])
+        for point in curve:
+            reached = [e["score"] for e in events if e["iteration"] <= point["iteration"]]
+            self.assertEqual(point["score"], max(reached))
+
+    def test_a_file_of_version_1_opens_whole(self):
+        shutil.copy(PROJECT / "tests/data/version-1.h5", self.folder / "old.h5")
+        expected = (PROJECT / "tests/data/version-1.csv").read_text()
+        self.assertEqual(self.call("export old.h5 --format csv").stdout, expected)
+        self.assertEqual(len(self.rows("export old.h5 --table rings")), 7)
+        self.assertIn("cas-baseline", self.call("report old.h5").stdout)
+
+    def test_slurm_limits_the_threads(self):
+        done = self.call(GRID, "-o a.h5", env={"SLURM_CPUS_PER_TASK": "1"})
+        self.assertIn("threads 1,", done.stderr)
+
+
+class Refusals(ProgramTest):
+    def refuses_untouched(self, message, *arguments):
+        before = self.files()
+        self.refuses(message, *arguments)
+        self.assertEqual(self.files(), before)
+
+    def test_mistakes_are_refused_before_any_work(self):
+        for arguments, message in [
+                ("grid --variants random-destory", "choose from: greedy-mismatch"),
+                ("grid --puzzles oficial", "choose from: official"),
+                ("grid --isa mmx", "choose from: auto, scalar"),
+                ("grid --seeds 1-1000000000", "the limit is 10000000"),
+                ("grid --shard 4/4", "from 0 to N - 1"),
+                ("grid --iterations 0", "--iterations must be a whole number from 1"),
+                ("run --set kk=3", "destroy.k"),
+                ("cas --shell bean", "choose from: beam, mip, guided"),
+                ("gird", "choose from: run, grid")]:
+            with self.subTest(arguments):
+                self.refuses_untouched(message, arguments, "-o a.h5")
+
+    def test_a_changed_budget_or_definition_never_joins_a_file(self):
+        study = "iterations = 50\n[[variant]]\nname = 'x'\nparent = 'random-destroy'\nset.k = {}"
+        self.call("grid -o a.h5", self.write("s.toml", study.format(5)))
+        self.refuses_untouched("already has a budget", "grid s.toml -o a.h5 --iterations 60")
+        self.refuses_untouched("already defined", "grid -o a.h5",
+                               self.write("s.toml", study.format(6)))
+
+    def test_foreign_newer_and_damaged_files_are_left_alone(self):
+        self.call(GRID, "-o newer.h5")
+        whole = (self.folder / "newer.h5").read_bytes()
+        (self.folder / "cut.h5").write_bytes(whole[:len(whole) // 2])
+        with h5py.File(self.folder / "newer.h5", "r+") as file:
+            at = file["boards/values"].id.get_chunk_info(0).byte_offset + 40
+            file.attrs["format_version"] = 2
+        (self.folder / "flipped.h5").write_bytes(whole[:at] + b"\x55\x55" + whole[at + 2:])
+        with h5py.File(self.folder / "theirs.h5", "w") as file:
+            file["data"] = [1, 2]
+        self.write("notes.h5", "my notes")
+        for name, message in [("newer", "format version 2"), ("cut", "damaged"),
+                              ("flipped", "damaged"), ("theirs", "not one that e2lab wrote"),
+                              ("notes", "not HDF5")]:
+            with self.subTest(name):
+                self.refuses_untouched(message, GRID, f"-o {name}.h5")
+                self.refuses_untouched(message, f"report {name}.h5")

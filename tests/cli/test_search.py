@@ -1,0 +1,80 @@
+"""The commands run, cas and solve."""
+
+import json
+import signal
+
+from support import ProgramTest, outcomes
+
+
+class Cas(ProgramTest):
+    def test_exported_frames_give_the_same_boards(self):
+        first = self.rows("cas --frames 3 --width 16 --frames-to frames.txt -o a.h5")
+        again = self.rows("cas --frames-from frames.txt --width 16 -o b.h5")
+        self.assertEqual(outcomes(again), outcomes(first))
+        more = self.rows("cas --frames 4 --width 16 --baseline 2 --iterations 100 -o a.h5")
+        self.assertCountEqual([(row["variant"], row["frame"]) for row in more],
+                              [("cas", 3), ("cas-baseline", 0), ("cas-baseline", 1)])
+        self.assertRegex(self.call("report a.h5").stdout, r"cas-baseline +2 +2/0/0")
+        self.refuses("began from another frame", "cas --width 16 --frames-from", self.write(
+            "other.txt", first[0]["url"] if first[0]["frame"] else first[1]["url"]), "-o b.h5")
+
+    def test_an_imperfect_frame_is_refused_at_its_line_and_cell(self):
+        good = self.call("cas --frames 1 --frames-to -").stdout
+        [bad] = self.rows("run --variant start-random --iterations 1")
+        self.refuses("frames.txt, line 2: the frame is not perfect: cell ", "cas -o a.h5",
+                     "--frames-from", self.write("frames.txt", good + bad["url"]))
+
+    def test_the_page_study_runs_every_arm(self):
+        self.call("generate --size 6 -o small.json")
+        rows = self.rows("grid cas-page --puzzle small.json --frames 2 --iterations 100 -o a.h5")
+        self.assertEqual(len(rows), 14)
+        self.assertIn("14 of 14", self.call("replay a.h5 --threads 1").stdout)
+
+
+class Solve(ProgramTest):
+    def test_a_width_repeats_on_any_threads_and_instruction_set(self):
+        first = self.rows("solve --width 2500 --threads 1 --isa scalar")
+        self.assertEqual(outcomes(self.rows("solve --width 2500 --threads 8")), outcomes(first))
+        self.assertEqual(first[0]["clues"], 5)
+
+    def test_every_attempt_is_stored_and_replays(self):
+        [best] = self.rows("solve --seconds 0.6 -o a.h5")
+        self.assertEqual(self.table("a.h5").score.max(), best["score"])
+        self.call("replay a.h5")
+
+    def test_it_stops_at_a_perfect_board(self):
+        self.call("generate --size 6x5 --colours 12 -o easy.json")
+        self.assertEqual(self.rows("solve --puzzle easy.json --seconds 1e6")[0]["score"], 49)
+
+    def test_ctrl_c_gives_the_best_board(self):
+        process = self.start("solve --seconds 1e6 --json")
+        first = int(process.stderr.readline().split()[-1])
+        process.send_signal(signal.SIGINT)
+        best = json.loads(process.communicate(timeout=60)[0])
+        self.assertGreaterEqual(self.rows("verify", best["url"])[0]["score"], first)
+
+    def test_it_keeps_part_of_a_board(self):
+        [old] = self.rows("run --iterations 10")
+        [new] = self.rows("solve --width 100 --keep-rows 6 --start", old["url"])
+        self.assertEqual(new["board_edges"][:384], old["board_edges"][:384])
+        self.assertGreater(new["score"], old["score"])
+
+
+class AnyPuzzle(ProgramTest):
+    def test_every_method_runs_on_the_smallest_and_the_largest(self):
+        for size in ("2", "32"):
+            self.call(f"generate --size {size} -o {size}.json --solution {size}.url")
+            [solution] = self.rows(f"verify {size}.url --puzzle {size}.json")
+            self.assertEqual(solution["score"], solution["max_score"])
+            for command in ("run --iterations 100", "solve --width 20", "solve --seconds 0.05",
+                            f"cas --frames 1 --width 8 -o {size}.h5"):
+                [row] = self.rows(command, f"--puzzle {size}.json")
+                self.call("verify", row["url"], f"--puzzle {size}.json")
+
+    def test_a_partial_board_from_standard_input_is_a_start(self):
+        [whole] = self.rows("solve --width 50")
+        partial = whole["board_edges"][:-64] + "a" * 64
+        [row] = self.rows("run --start - --iterations 10", input=partial)
+        [verdict] = self.rows("verify -", input=partial, status=1)
+        self.assertEqual(verdict["placed"], 240)
+        self.assertGreater(row["start_score"], verdict["score"])

@@ -1,0 +1,64 @@
+#include <cstring>
+
+#include "tests/kernels/each_table.hpp"
+#include "tests/kernels/random_planes.hpp"
+
+namespace e2lab::kernels {
+namespace {
+
+class SeamKernels : public EachTable {};
+
+TEST_P(SeamKernels, ScoreAndConflictsEqualTheScalarTwinAtEverySize) {
+  for (int width = 2; width <= 32; ++width) {
+    for (int height = 2; height <= 32; ++height) {
+      const RandomPlanes board(width, height, width % 2 == 0 ? 3 : 63, height % 2 == 0, random_);
+      ASSERT_EQ(table().score_seams(*board.planes, board.blocks), board.tile_score(*board.planes));
+      const auto blocks = static_cast<std::uint32_t>(random_.bits() | random_.bits()) & ((1U << board.blocks) - 1);
+      ConflictMap fast{};
+      ConflictMap slow{};
+      table().count_conflicts(*board.planes, blocks, fast);
+      scalar_kernels.count_conflicts(*board.planes, blocks, slow);
+      ASSERT_TRUE(std::ranges::equal(fast.count, slow.count)) << width << 'x' << height;
+      ASSERT_EQ(std::memcmp(fast.with_count, slow.with_count, sizeof fast.with_count), 0);
+    }
+  }
+}
+
+struct Candidates {
+  static constexpr int room = 3 * block;
+  explicit Candidates(int count) : planes{{sides[0], sides[1], sides[2], sides[3]}, shapes, count} {
+    std::fill(shapes + count, shapes + room, retired_shape);
+  }
+  alignas(block) std::uint8_t sides[4][room] = {};
+  alignas(block) std::uint8_t shapes[room] = {};
+  CandidatePlanes planes;
+};
+
+TEST_P(SeamKernels, RatingsEqualTheScalarTwinAtEveryTailLength) {
+  for (int count = 0; count <= Candidates::room; ++count) {
+    Candidates candidates(count);
+    for (int lane = 0; lane < count; ++lane) {
+      for (auto& side : candidates.sides) side[lane] = 1 + random_.below(3);
+      candidates.shapes[lane] = random_.below(2);
+    }
+    std::array<std::uint8_t, Candidates::room> fast{};
+    std::array<std::uint8_t, Candidates::room> slow{};
+    ASSERT_EQ(table().rate_candidates(candidates.planes, 0x01020301, 1, fast.data()),
+              scalar_kernels.rate_candidates(candidates.planes, 0x01020301, 1, slow.data()));
+    ASSERT_EQ(fast, slow) << count;
+  }
+}
+
+TEST_P(SeamKernels, TheHighestRatingIsFoundInEveryLane) {
+  for (int lane = 0; lane < Candidates::room; ++lane) {
+    Candidates candidates(Candidates::room);
+    for (auto& side : candidates.sides) side[lane] = 7;
+    std::array<std::uint8_t, Candidates::room> ratings{};
+    ASSERT_EQ(table().rate_candidates(candidates.planes, 0x07070707, 0, ratings.data()), 5) << lane;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, SeamKernels, testing::ValuesIn(available_kernels()), table_name);
+
+}  // namespace
+}  // namespace e2lab::kernels
