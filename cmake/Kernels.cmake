@@ -9,6 +9,7 @@ function(e2lab_add_kernel_table name)
   # between the tables, and might run on a processor that lacks its instructions.
   target_compile_options(e2lab_kernels_${name} PRIVATE -O3 -fno-strict-aliasing ${ARGN})
   target_sources(e2lab_kernels PRIVATE $<TARGET_OBJECTS:e2lab_kernels_${name}>)
+  set(e2lab_kernel_tables ${e2lab_kernel_tables} ${name} PARENT_SCOPE)
 endfunction()
 
 add_library(e2lab_kernels STATIC

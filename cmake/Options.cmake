@@ -1,5 +1,8 @@
 # e2lab_options: the language level, warnings and instrumentation of every target.
 
+option(E2LAB_TESTS "Build the tests" OFF)
+option(E2LAB_BENCHMARKS "Build the benchmarks" OFF)
+option(E2LAB_FUZZ "Build the fuzz targets; needs Clang" OFF)
 option(E2LAB_WERROR "Treat warnings as errors" OFF)
 option(E2LAB_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -18,4 +21,20 @@ if(E2LAB_SANITIZE)
   target_compile_options(e2lab_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
   target_compile_definitions(e2lab_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(e2lab_options INTERFACE ${sanitizers})
+endif()
+if(E2LAB_FUZZ)
+  target_compile_options(e2lab_options INTERFACE -fsanitize=fuzzer-no-link)
+  target_link_options(e2lab_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
+set(E2LAB_PROFILE "" CACHE STRING "Profile-guided build with GCC: record, then use")
+if(E2LAB_PROFILE STREQUAL "record")
+  target_compile_options(e2lab_options INTERFACE -fprofile-generate)
+  target_link_options(e2lab_options INTERFACE -fprofile-generate)
+elseif(E2LAB_PROFILE STREQUAL "use")
+  # Partial training keeps the code that the recording missed, such as other instruction sets, fast.
+  target_compile_options(e2lab_options INTERFACE
+    -fprofile-use -fprofile-partial-training -fprofile-correction -Wno-missing-profile)
+elseif(E2LAB_PROFILE)
+  message(FATAL_ERROR "E2LAB_PROFILE must be record or use, not ${E2LAB_PROFILE}")
 endif()

@@ -35,7 +35,7 @@ TEST(WorkBoard, ScoreAndConflictsEqualARescanAfterRandomPlacesAndLifts) {
       WorkBoard work(trial.context, puzzle.pinned_board(), puzzle.pinned_board());
       for (int edit = 0; edit < 4000; ++edit) {
         work.put(work.slot_of(random.below(cells)), random.below(4) == 0 ? no_piece : static_cast<Code>(random.below(4 * cells)));
-        if (random.below(1 + cells / 16) == 0) ASSERT_NO_FATAL_FAILURE(expect_rescan_agrees(work));
+        if (random.below(1 + cells / 16) == 0) { ASSERT_NO_FATAL_FAILURE(expect_rescan_agrees(work)); }
       }
     }
   }

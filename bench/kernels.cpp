@@ -1,0 +1,162 @@
+// Each kernel on each instruction set, on a board and a beam of the official pieces.
+#include <fmt/format.h>
+
+#include <map>
+#include <memory>
+#include <numeric>
+
+#include "bench/suites.hpp"
+#include "src/beam/guided_beam.hpp"
+#include "src/beam/order.hpp"
+#include "src/puzzle/pool.hpp"
+#include "src/repair/work_board.hpp"
+
+namespace e2lab::bench {
+namespace {
+
+using kernels::Kernels;
+using kernels::RefillMode;
+
+constexpr int blocks = 5;  // of a 16x16 board
+
+struct BoardBench {
+  explicit BoardBench(const Kernels& kernels) : table(kernels) { pool.assign(instance().unused_pieces(instance().pinned_board())); }
+
+  template <class Refill>
+  int refill(int size, const Refill& fill) {
+    random.sample(slots.data(), static_cast<int>(slots.size()), size);
+    board.open(hole, slots.data(), size);
+    const int gain = fill(board.planes(), hole);
+    board.restore(hole);
+    return gain;
+  }
+  int refill(int size, RefillMode mode) {
+    return refill(size, [&](auto& planes, Hole& lifted) { return table.refill(planes, lifted, mode, 1); });
+  }
+
+  const Kernels& table;
+  Clock clock;
+  Context context{instance(), Rules::legal, {}, table, clock};
+  WorkBoard board{context, run_recipe(context, Recipe("destroy=none")).loop.board, instance().pinned_board()};
+  std::vector<std::int16_t> slots = board.free_slots();
+  Pool pool{instance(), Rules::legal, table};
+  Random random{1};
+  Hole hole{};
+  kernels::ConflictMap map = board.conflicts();
+};
+
+/// States that have used about half of the pieces, and the lists that they choose from.
+struct RingBench {
+  static constexpr std::size_t states = 256;
+  static constexpr std::size_t codes = 1024;
+  static constexpr std::uint32_t list_length = 12;
+
+  explicit RingBench(const Kernels& kernels) : table(kernels) {
+    Random random(1);
+    for (auto& word : used) word = random.bits();
+    for (auto& end : ends) end = random.below(16);
+    for (auto& entry : entries) entry = random.below(codes);
+    for (auto& colour : plane) colour = random.below(16);
+    for (std::uint32_t i = 0; i < lists.size(); ++i) lists[i] = {i * list_length, list_length};
+    expand();
+  }
+  int expand() { return table.ring_expand(layer, 0, states, lists.data(), entries.data(), out.data()); }
+
+  const Kernels& table;
+  std::array<std::uint32_t, states * 2 * 8> used{};
+  std::array<std::uint16_t, codes> ends{};
+  std::array<std::uint32_t, 2 * states> parents{};
+  std::array<std::int16_t, 2 * states> placed{};
+  std::array<std::uint32_t, codes + kernels::list_slack> entries{};
+  std::array<std::uint8_t, 2 * codes> plane{};
+  std::array<kernels::ListSpan, 16> lists{};
+  std::array<std::uint32_t, states * list_length + kernels::list_slack> out{};
+  kernels::RingLayer layer{used.data(), ends.data(), parents.data(), placed.data(), 8};
+};
+
+/// A layer of the guided beam at an inner cell, halfway down the board.
+struct BeamBench {
+  static constexpr int states = 1024;
+  static constexpr int depth = 115;
+  static constexpr int room = 1 << 16;
+  static constexpr std::int32_t any_key = -(1 << 30);
+
+  explicit BeamBench(const Kernels& kernels) : table(kernels) {
+    for (int cell = 0; cell < depth; ++cell) beam.advance(states);
+    listed = list();
+    kept = rate();
+  }
+  [[nodiscard]] const std::uint8_t* layer() const { return reinterpret_cast<const std::uint8_t*>(&beam.state(0)); }
+  int list() {
+    int first = 0;
+    return table.beam_list(step, {any_key, -any_key, -any_key}, layer(), first, static_cast<int>(beam.size()), room / 2, entries.data());
+  }
+  int rate() { return table.beam_rate(step, any_key, layer(), entries.data(), listed, children.data()); }
+
+  const Kernels& table;
+  Board pins = instance().pinned_board();
+  std::vector<int> order = fill_order(instance().grid, pins, 0, 0);
+  Random random{1};
+  GuidedBeam beam{instance(), pins, order, {}, table, random};
+  BeamSteps steps{instance(), pins, order, {}};
+  const kernels::BeamStep& step = steps.prepare(depth, random);
+  std::vector<std::uint32_t> entries = std::vector<std::uint32_t>(room);
+  std::vector<kernels::BeamChild> children = std::vector<kernels::BeamChild>(room);
+  Buffer<std::uint8_t> next{room * steps.state_bytes()};
+  int listed = 0;
+  int kept = 0;
+};
+
+template <class Bench>
+void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
+  for (const auto& named : calls) {
+    for (const Kernels* table : kernels::available_kernels()) {
+      add(fmt::format("kernel/{}/{}", named.first, table->name), "calls", [table, call = named.second]() -> Work {
+        return [call, bench = std::make_shared<Bench>(*table)] {
+          constexpr int repeats = 16;
+          for (int i = 0; i < repeats; ++i) call(*bench);
+          return repeats;
+        };
+      });
+    }
+  }
+}
+
+}  // namespace
+
+void add_kernel_benchmarks() {
+  add_on_each_table<BoardBench>({
+      {"score_seams", [](auto& b) { return b.table.score_seams(b.board.planes(), blocks); }},
+      {"count_conflicts", [](auto& b) {
+         b.table.count_conflicts(b.board.planes(), (1U << blocks) - 1, b.map);
+         return 0;
+       }},
+      {"list_slots", [](auto& b) { return b.table.list_slots(b.map.with_count[0], b.map.with_count[0], blocks, b.hole.slot); }},
+      {"refill_6", [](auto& b) { return b.refill(6, RefillMode::greedy); }},
+      {"refill_12", [](auto& b) { return b.refill(12, RefillMode::greedy); }},
+      {"refill_32", [](auto& b) { return b.refill(32, RefillMode::greedy); }},
+      {"refill_jitter_12", [](auto& b) { return b.refill(12, RefillMode::jitter); }},
+      {"refill_exact_6", [](auto& b) { return b.refill(6, b.table.refill_exact); }},
+      {"rate_candidates", [](auto& b) { return b.pool.rate(17, packed({7, 0, 0, 9})); }},
+  });
+  add_on_each_table<RingBench>({
+      {"list_lanes", [](auto& b) { return b.table.list_lanes(b.plane.data(), b.codes, 3, true, b.out.data()); }},
+      {"list_unused", [](auto& b) { return b.table.list_unused(b.used.data(), true, b.entries.data(), 48, b.out.data()); }},
+      {"ring_list", [](auto& b) { return b.table.ring_list(b.plane.data(), &b.plane[b.codes], b.entries.data(), b.codes, 3, 2, b.out.data()); }},
+      {"ring_expand", [](auto& b) { return b.expand(); }},
+      {"ring_grow", [](auto& b) {
+         b.table.ring_grow(b.layer, 0, b.out.data(), b.states, b.ends.data(), b.layer, b.states);
+         return 0;
+       }},
+  });
+  add_on_each_table<BeamBench>({
+      {"beam_list", [](auto& b) { return b.list(); }},
+      {"beam_rate", [](auto& b) { return b.rate(); }},
+      {"beam_grow", [](auto& b) {
+         b.table.beam_grow(b.step, b.layer(), b.children.data(), b.kept, b.next.data());
+         return 0;
+       }},
+  });
+}
+
+}  // namespace e2lab::bench

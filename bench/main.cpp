@@ -1,0 +1,32 @@
+#include "bench/suites.hpp"
+
+namespace e2lab::bench {
+
+void add(const std::string& name, const std::string& unit, const std::function<Work()>& prepare) {
+  const auto measure = [=](benchmark::State& state) {
+    const Work work = prepare();
+    double units = 0;
+    while (state.KeepRunning()) units += work();
+    state.counters[unit] = benchmark::Counter(units, benchmark::Counter::kIsRate);
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
+  benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime()->Unit(benchmark::kMicrosecond);
+}
+
+const Puzzle& instance() {
+  static const Puzzle puzzle = builtin_puzzles("corners").front();
+  return puzzle;
+}
+
+}  // namespace e2lab::bench
+
+int main(int count, char** words) {
+  benchmark::Initialize(&count, words);
+  if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
+  benchmark::AddCustomContext("e2lab", E2LAB_VERSION);
+  e2lab::bench::add_kernel_benchmarks();
+  e2lab::bench::add_method_benchmarks();
+  e2lab::bench::add_batch_benchmarks();
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}

@@ -1,0 +1,62 @@
+// Whole methods on one thread. An iteration is other work in each family: compare within one only.
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "batch/plan/study.hpp"
+#include "batch/run/flow.hpp"
+#include "bench/suites.hpp"
+#include "src/cas/frame.hpp"
+
+namespace e2lab::bench {
+namespace {
+
+using kernels::Kernels;
+
+constexpr std::uint64_t iterations = 100'000;
+
+/// Each run has a new seed, and counts as `units`.
+void add_runs(const std::string& name, const std::string& unit, double units, const Recipe& recipe, Rules rules, const Kernels& table) {
+  add(fmt::format("{}/{}", name, table.name), unit, [=, &table]() -> Work {
+    return [=, &table, seed = std::uint64_t{0}]() mutable {
+      Clock clock;
+      with_threads(1, [&] { run_recipe({instance(), rules, {iterations}, table, clock, ++seed}, recipe); });
+      return units;
+    };
+  });
+}
+
+void add_repair_benchmarks() {
+  for (Variant variant : read_study(study_source("repair-study")).variants) {
+    // The search before the loop has a benchmark of its own.
+    if (variant.recipe[Axis::start].is("dfs")) variant.recipe.set("nodes", "10000");
+    for (const Rules rules : {Rules::study, Rules::legal}) {
+      for (const Kernels* table : kernels::available_kernels()) {
+        add_runs(fmt::format("repair/{}/{}/{}", variant.family, variant.name, name_of(rules)), "iterations", iterations, variant.recipe, rules, *table);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void add_method_benchmarks() {
+  add_repair_benchmarks();
+  add("frame_search", "frames", []() -> Work {
+    return [search = std::make_shared<FrameSearch>(official_puzzle(), Random(1))] {
+      search->next();
+      return 1;
+    };
+  });
+  const auto free_cells = static_cast<double>(instance().pieces.size() - instance().pins.size());
+  for (const Kernels* table : kernels::available_kernels()) {
+    add_runs("break_one", "nodes", 2e7, Recipe("start=dfs(2e7); destroy=none"), Rules::study, *table);
+    for (const int width : {1024, 10'240, 102'400}) {
+      const auto beam = [&](const char* start) { return Recipe(fmt::format("start={}({}); destroy=none", start, width)); };
+      add_runs(fmt::format("ring_beam/{}", width), "frames", 1, beam("cas"), Rules::legal, *table);
+      add_runs(fmt::format("guided_beam/{}", width), "states", width * free_cells, beam("guided"), Rules::legal, *table);
+    }
+  }
+}
+
+}  // namespace e2lab::bench
