@@ -53,7 +53,7 @@ struct Hole {
 };
 
 enum class RefillMode : std::uint8_t { greedy, jitter, in_order };
-inline constexpr int max_exact_cells = 10;
+inline constexpr int max_exact_cells = 8;
 
 /// Candidate placements, one a lane. Lanes past `count`, up to a whole block, must be retired.
 struct CandidatePlanes {

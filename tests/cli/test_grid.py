@@ -26,6 +26,7 @@ class Grids(ProgramTest):
 
     def test_run_gives_the_board_of_a_grid(self):
         alone = self.rows("run --variant accept-anneal --iterations 300 --seed 4")
+        self.assertEqual(alone[0].pop("clues"), 5)
         self.assertIn(outcomes(alone)[0], outcomes(self.rows(GRID, "-o a.h5")))
 
     def test_only_what_is_missing_is_run(self):

@@ -100,7 +100,7 @@ TEST(Cas, TheRingsAnswerForEveryBreak) {
 
 TEST(Cas, TheBaselineAndTheHybridLeaveTheirRingsAlone) {
   for (const auto& [start, rings] : {std::pair("frame", 1), {"cas(16, rings=3)", 3}}) {
-    const RunResult result = Trial(official_puzzle()).run(fmt::format("start={}; destroy=random; accept=anneal(9, 0.1)", start), 20000);
+    const RunResult result = Trial(official_puzzle()).run(fmt::format("start={}; destroy=random; accept=anneal(0.4, 0.1)", start), 50000);
     EXPECT_NE(result.loop.board, result.opening.board);
     for (int cell = 0; cell < 256; ++cell) {
       EXPECT_TRUE(official_puzzle().grid.ring_of(cell) >= rings || result.loop.board[cell] == result.opening.board[cell]);
