@@ -24,7 +24,8 @@ void require_storable_name(std::string_view kind, std::string_view name) {
   if (name.empty() || name.size() > max_name_bytes) {
     refuse("the {} name '{}' must have 1 to {} bytes", kind, excerpt(name), max_name_bytes);
   }
-  if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' ' || letter == 127; })) {
+  if (std::ranges::any_of(name,
+                          [](unsigned char letter) { return letter < ' ' || letter == 127; })) {
     refuse("the {} name '{}' holds a control character", kind, excerpt(name));
   }
 }

@@ -47,30 +47,29 @@ struct Record {
 // These lists are the file format: changing one needs a new format version.
 
 template <>
-inline constexpr std::tuple columns_of<Record>{
-    Column{"variant", &Record::variant, max_name_bytes},
-    Column{"puzzle", &Record::puzzle, max_name_bytes},
-    Column{"seed", &Record::seed},
-    Column{"rules", &Record::rules, 8},
-    Column{"frame", &Record::frame},
-    Column{"score", &Record::score},
-    Column{"rim_faults", &Record::rim_faults},
-    Column{"start_score", &Record::start_score},
-    Column{"lift", &Record::lift},
-    Column{"iterations", &Record::iterations},
-    Column{"last_best_iter", &Record::last_best_iter},
-    Column{"accept_rate", &Record::accept_rate},
-    Column{"mean_destroy", &Record::mean_destroy},
-    Column{"restarts", &Record::restarts},
-    Column{"seconds", &Record::seconds},
-    Column{"iters_per_sec", &Record::iters_per_sec},
-    Column{"isa", &Record::isa, 8}};
+inline constexpr std::tuple columns_of<Record>{Column{"variant", &Record::variant, max_name_bytes},
+                                               Column{"puzzle", &Record::puzzle, max_name_bytes},
+                                               Column{"seed", &Record::seed},
+                                               Column{"rules", &Record::rules, 8},
+                                               Column{"frame", &Record::frame},
+                                               Column{"score", &Record::score},
+                                               Column{"rim_faults", &Record::rim_faults},
+                                               Column{"start_score", &Record::start_score},
+                                               Column{"lift", &Record::lift},
+                                               Column{"iterations", &Record::iterations},
+                                               Column{"last_best_iter", &Record::last_best_iter},
+                                               Column{"accept_rate", &Record::accept_rate},
+                                               Column{"mean_destroy", &Record::mean_destroy},
+                                               Column{"restarts", &Record::restarts},
+                                               Column{"seconds", &Record::seconds},
+                                               Column{"iters_per_sec", &Record::iters_per_sec},
+                                               Column{"isa", &Record::isa, 8}};
 
 /// The parts of a record whose length varies.
 inline constexpr std::tuple record_lists{
-    Column{"boards", &Record::board}, Column{"given", &Record::given},
+    Column{"boards", &Record::board},  Column{"given", &Record::given},
     Column{"events", &Record::events}, Column{"tape", &Record::tape},
-    Column{"rings", &Record::rings}, Column{"fits", &Record::fits}};
+    Column{"rings", &Record::rings},   Column{"fits", &Record::fits}};
 
 template <>
 inline constexpr std::tuple columns_of<Event>{Column{"iteration", &Event::iteration},

@@ -20,8 +20,7 @@ class RowText {
 
   RowText& add(std::string_view name, std::string_view text);
   template <class Number>
-    requires std::is_arithmetic_v<Number>
-  RowText& add(std::string_view name, Number number) {
+  requires std::is_arithmetic_v<Number> RowText& add(std::string_view name, Number number) {
     if constexpr (std::is_floating_point_v<Number>) {
       if (!std::isfinite(number)) return add_missing(name);
     }

@@ -13,10 +13,13 @@
 namespace e2lab::bench {
 namespace {
 
-std::shared_ptr<Plan> plan_of(const std::string& study) { return std::make_shared<Plan>(read_study({"benchmark", study}), Budget{}, ReadOptions{}); }
+std::shared_ptr<Plan> plan_of(const std::string& study) {
+  return std::make_shared<Plan>(read_study({"benchmark", study}), Budget{}, ReadOptions{});
+}
 
 const std::string& scratch_file() {
-  static const std::string path = std::filesystem::temp_directory_path() / fmt::format("e2lab-bench-{}.h5", getpid());
+  static const std::string path =
+      std::filesystem::temp_directory_path() / fmt::format("e2lab-bench-{}.h5", getpid());
   return path;
 }
 
@@ -50,13 +53,17 @@ void add_grid(const std::string& name, const std::string& study) {
 }  // namespace
 
 void add_batch_benchmarks() {
-  for (const int rows : {10'000, 100'000}) add(fmt::format("writer/{}", rows), "rows", [=] { return write_rows(rows); });
-  add_grid("grid", "variants = ['random-destroy', 'greedy-mismatch']\npuzzles = 'corners'\nseeds = '1-4'");
+  for (const int rows : {10'000, 100'000})
+    add(fmt::format("writer/{}", rows), "rows", [=] { return write_rows(rows); });
+  add_grid("grid",
+           "variants = ['random-destroy', 'greedy-mismatch']\npuzzles = 'corners'\nseeds = '1-4'");
   add_grid("short_runs", "variants = 'random-destroy'\nseeds = '1-2000'\niterations = 3000");
   add_grid("frames", "variants = 'cas'\nframes = 2000");
   for (const char* beam : {"cas", "guided"}) {
     add_grid(fmt::format("one_{}_beam", beam),
-             fmt::format("variants = 'wide'\n[[variant]]\nname = 'wide'\nparent = '{}'\nset = {{ width = 500_000 }}", beam));
+             fmt::format("variants = 'wide'\n[[variant]]\nname = 'wide'\nparent = '{}'\nset = {{ "
+                         "width = 500_000 }}",
+                         beam));
   }
 }
 

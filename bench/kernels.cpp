@@ -20,7 +20,9 @@ using kernels::RefillMode;
 constexpr int blocks = 5;  // of a 16x16 board
 
 struct BoardBench {
-  explicit BoardBench(const Kernels& kernels) : table(kernels) { pool.assign(instance().unused_pieces(instance().pinned_board())); }
+  explicit BoardBench(const Kernels& kernels) : table(kernels) {
+    pool.assign(instance().unused_pieces(instance().pinned_board()));
+  }
 
   template <class Refill>
   int refill(int size, const Refill& fill) {
@@ -31,13 +33,15 @@ struct BoardBench {
     return gain;
   }
   int refill(int size, RefillMode mode) {
-    return refill(size, [&](auto& planes, Hole& lifted) { return table.refill(planes, lifted, mode, 1); });
+    return refill(
+        size, [&](auto& planes, Hole& lifted) { return table.refill(planes, lifted, mode, 1); });
   }
 
   const Kernels& table;
   Clock clock;
   Context context{instance(), Rules::legal, {}, table, clock};
-  WorkBoard board{context, run_recipe(context, Recipe("destroy=none")).loop.board, instance().pinned_board()};
+  WorkBoard board{context, run_recipe(context, Recipe("destroy=none")).loop.board,
+                  instance().pinned_board()};
   std::vector<std::int16_t> slots = board.free_slots();
   Pool pool{instance(), Rules::legal, table};
   Random random{1};
@@ -60,7 +64,9 @@ struct RingBench {
     for (std::uint32_t i = 0; i < lists.size(); ++i) lists[i] = {i * list_length, list_length};
     expand();
   }
-  int expand() { return table.ring_expand(layer, 0, states, lists.data(), entries.data(), out.data()); }
+  int expand() {
+    return table.ring_expand(layer, 0, states, lists.data(), entries.data(), out.data());
+  }
 
   const Kernels& table;
   std::array<std::uint32_t, states * 2 * 8> used{};
@@ -86,12 +92,17 @@ struct BeamBench {
     listed = list();
     kept = rate();
   }
-  [[nodiscard]] const std::uint8_t* layer() const { return reinterpret_cast<const std::uint8_t*>(&beam.state(0)); }
+  [[nodiscard]] const std::uint8_t* layer() const {
+    return reinterpret_cast<const std::uint8_t*>(&beam.state(0));
+  }
   int list() {
     int first = 0;
-    return table.beam_list(step, {any_key, -any_key, -any_key}, layer(), first, static_cast<int>(beam.size()), room / 2, entries.data());
+    return table.beam_list(step, {any_key, -any_key, -any_key}, layer(), first,
+                           static_cast<int>(beam.size()), room / 2, entries.data());
   }
-  int rate() { return table.beam_rate(step, any_key, layer(), entries.data(), listed, children.data()); }
+  int rate() {
+    return table.beam_rate(step, any_key, layer(), entries.data(), listed, children.data());
+  }
 
   const Kernels& table;
   Board pins = instance().pinned_board();
@@ -111,13 +122,14 @@ template <class Bench>
 void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
   for (const auto& named : calls) {
     for (const Kernels* table : kernels::available_kernels()) {
-      add(fmt::format("kernel/{}/{}", named.first, table->name), "calls", [table, call = named.second]() -> Work {
-        return [call, bench = std::make_shared<Bench>(*table)] {
-          constexpr int repeats = 16;
-          for (int i = 0; i < repeats; ++i) call(*bench);
-          return repeats;
-        };
-      });
+      add(fmt::format("kernel/{}/{}", named.first, table->name), "calls",
+          [table, call = named.second]() -> Work {
+            return [call, bench = std::make_shared<Bench>(*table)] {
+              constexpr int repeats = 16;
+              for (int i = 0; i < repeats; ++i) call(*bench);
+              return repeats;
+            };
+          });
     }
   }
 }
@@ -127,24 +139,40 @@ void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
 void add_kernel_benchmarks() {
   add_on_each_table<BoardBench>({
       {"score_seams", [](auto& b) { return b.table.score_seams(b.board.planes(), blocks); }},
-      {"count_conflicts", [](auto& b) {
+      {"count_conflicts",
+       [](auto& b) {
          b.table.count_conflicts(b.board.planes(), (1U << blocks) - 1, b.map);
          return 0;
        }},
-      {"list_slots", [](auto& b) { return b.table.list_slots(b.map.with_count[0], b.map.with_count[0], blocks, b.hole.slot); }},
+      {"list_slots",
+       [](auto& b) {
+         return b.table.list_slots(b.map.with_count[0], b.map.with_count[0], blocks, b.hole.slot);
+       }},
       {"refill_6", [](auto& b) { return b.refill(6, RefillMode::greedy); }},
       {"refill_12", [](auto& b) { return b.refill(12, RefillMode::greedy); }},
       {"refill_32", [](auto& b) { return b.refill(32, RefillMode::greedy); }},
       {"refill_jitter_12", [](auto& b) { return b.refill(12, RefillMode::jitter); }},
       {"refill_exact_6", [](auto& b) { return b.refill(6, b.table.refill_exact); }},
-      {"rate_candidates", [](auto& b) { return b.pool.rate(17, packed({7, 0, 0, 9})); }},
+      {"rate_candidates",
+       [](auto& b) {
+         return b.pool.rate(17, packed({7, 0, 0, 9}));
+       }},
   });
   add_on_each_table<RingBench>({
-      {"list_lanes", [](auto& b) { return b.table.list_lanes(b.plane.data(), b.codes, 3, true, b.out.data()); }},
-      {"list_unused", [](auto& b) { return b.table.list_unused(b.used.data(), true, b.entries.data(), 48, b.out.data()); }},
-      {"ring_list", [](auto& b) { return b.table.ring_list(b.plane.data(), &b.plane[b.codes], b.entries.data(), b.codes, 3, 2, b.out.data()); }},
+      {"list_lanes",
+       [](auto& b) { return b.table.list_lanes(b.plane.data(), b.codes, 3, true, b.out.data()); }},
+      {"list_unused",
+       [](auto& b) {
+         return b.table.list_unused(b.used.data(), true, b.entries.data(), 48, b.out.data());
+       }},
+      {"ring_list",
+       [](auto& b) {
+         return b.table.ring_list(b.plane.data(), &b.plane[b.codes], b.entries.data(), b.codes, 3,
+                                  2, b.out.data());
+       }},
       {"ring_expand", [](auto& b) { return b.expand(); }},
-      {"ring_grow", [](auto& b) {
+      {"ring_grow",
+       [](auto& b) {
          b.table.ring_grow(b.layer, 0, b.out.data(), b.states, b.ends.data(), b.layer, b.states);
          return 0;
        }},
@@ -152,7 +180,8 @@ void add_kernel_benchmarks() {
   add_on_each_table<BeamBench>({
       {"beam_list", [](auto& b) { return b.list(); }},
       {"beam_rate", [](auto& b) { return b.rate(); }},
-      {"beam_grow", [](auto& b) {
+      {"beam_grow",
+       [](auto& b) {
          b.table.beam_grow(b.step, b.layer(), b.children.data(), b.kept, b.next.data());
          return 0;
        }},

@@ -16,11 +16,14 @@ using kernels::Kernels;
 constexpr std::uint64_t iterations = 100'000;
 
 /// Each run has a new seed, and counts as `units`.
-void add_runs(const std::string& name, const std::string& unit, double units, const Recipe& recipe, Rules rules, const Kernels& table) {
+void add_runs(const std::string& name, const std::string& unit, double units, const Recipe& recipe,
+              Rules rules, const Kernels& table) {
   add(fmt::format("{}/{}", name, table.name), unit, [=, &table]() -> Work {
     return [=, &table, seed = std::uint64_t{0}]() mutable {
       Clock clock;
-      with_threads(1, [&] { run_recipe({instance(), rules, {iterations}, table, clock, ++seed}, recipe); });
+      with_threads(1, [&] {
+        run_recipe({instance(), rules, {iterations}, table, clock, ++seed}, recipe);
+      });
       return units;
     };
   });
@@ -32,7 +35,8 @@ void add_repair_benchmarks() {
     if (variant.recipe[Axis::start].is("dfs")) variant.recipe.set("nodes", "10000");
     for (const Rules rules : {Rules::study, Rules::legal}) {
       for (const Kernels* table : kernels::available_kernels()) {
-        add_runs(fmt::format("repair/{}/{}/{}", variant.family, variant.name, name_of(rules)), "iterations", iterations, variant.recipe, rules, *table);
+        add_runs(fmt::format("repair/{}/{}/{}", variant.family, variant.name, name_of(rules)),
+                 "iterations", iterations, variant.recipe, rules, *table);
       }
     }
   }
@@ -50,11 +54,15 @@ void add_method_benchmarks() {
   });
   const auto free_cells = static_cast<double>(instance().pieces.size() - instance().pins.size());
   for (const Kernels* table : kernels::available_kernels()) {
-    add_runs("break_one", "nodes", 2e7, Recipe("start=dfs(2e7); destroy=none"), Rules::study, *table);
+    add_runs("break_one", "nodes", 2e7, Recipe("start=dfs(2e7); destroy=none"), Rules::study,
+             *table);
     for (const int width : {1024, 10'240, 102'400}) {
-      const auto beam = [&](const char* start) { return Recipe(fmt::format("start={}({}); destroy=none", start, width)); };
+      const auto beam = [&](const char* start) {
+        return Recipe(fmt::format("start={}({}); destroy=none", start, width));
+      };
       add_runs(fmt::format("ring_beam/{}", width), "frames", 1, beam("cas"), Rules::legal, *table);
-      add_runs(fmt::format("guided_beam/{}", width), "states", width * free_cells, beam("guided"), Rules::legal, *table);
+      add_runs(fmt::format("guided_beam/{}", width), "states", width * free_cells, beam("guided"),
+               Rules::legal, *table);
     }
   }
 }

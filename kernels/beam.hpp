@@ -65,7 +65,8 @@ static int beam_rate_with(const BeamStep& shared, std::int32_t cut, const std::u
     const auto* tally = reinterpret_cast<const Tally*>(state + step.tally_at);
     const std::uint32_t broken =
         nonzero_bytes(candidate.tile ^ faced_by(step.facing, state)) & step.seam_mask;
-    std::int32_t key = header_of(state).key + candidate.bonus - count_bits(broken) * step.break_cost;
+    std::int32_t key =
+        header_of(state).key + candidate.bonus - count_bits(broken) * step.break_cost;
     for (int side = 0; side < 4; ++side) {
       key += step.gain[side][std::ptrdiff_t{tally[colours[side]]} + candidate.repeat[side]];
     }
@@ -79,8 +80,9 @@ static int beam_rate_with(const BeamStep& shared, std::int32_t cut, const std::u
 
 static int beam_rate(const BeamStep& step, std::int32_t cut, const std::uint8_t* states,
                      const std::uint32_t* entries, int count, BeamChild* children) {
-  return step.wide_tally ? beam_rate_with<std::uint32_t>(step, cut, states, entries, count, children)
-                         : beam_rate_with<std::uint16_t>(step, cut, states, entries, count, children);
+  return step.wide_tally
+             ? beam_rate_with<std::uint32_t>(step, cut, states, entries, count, children)
+             : beam_rate_with<std::uint16_t>(step, cut, states, entries, count, children);
 }
 
 template <class Tally>

@@ -9,7 +9,10 @@ namespace {  // NOLINT(google-build-namespaces): each instruction set needs its 
 class ExactRefill {
  public:
   ExactRefill(BoardPlanes& board, Hole& hole)
-      : board_(board), hole_(hole), size_(hole.size), old_score_(lift(board, hole, pieces_)),
+      : board_(board),
+        hole_(hole),
+        size_(hole.size),
+        old_score_(lift(board, hole, pieces_)),
         best_(old_score_ - 1) {
     for (int lane = 0; lane < 4 * size_; ++lane) {
       const std::uint32_t tile = turn_tile(pieces_[lane / 4].tile, lane);

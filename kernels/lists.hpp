@@ -16,10 +16,12 @@ static inline void copy_state(const void* from, void* to, std::size_t bytes) {
   }
 }
 
-static int list_lanes(const std::uint8_t* plane, int count, int value, bool equal, std::uint32_t* lanes) {
+static int list_lanes(const std::uint8_t* plane, int count, int value, bool equal,
+                      std::uint32_t* lanes) {
   int found = 0;
   for (int at = 0; at < count; at += block) {
-    std::uint64_t mask = (equal_mask(plane + at, value) ^ (equal ? 0 : ~0ULL)) & first_lanes(count - at);
+    std::uint64_t mask =
+        (equal_mask(plane + at, value) ^ (equal ? 0 : ~0ULL)) & first_lanes(count - at);
     for (; mask != 0; mask &= mask - 1) {
       lanes[found++] = static_cast<std::uint32_t>(at + lowest_bit(mask));
     }

@@ -56,9 +56,15 @@ class OpenCells {
 
   /// Bit 0 of each field of `word` to which a cell with `filled` filled neighbours belongs.
   static std::uint64_t levels(int word, int filled) {
-    static constexpr std::uint64_t first_fields[9] = {
-        0, 0, 0, 0, 0, 1, Size == 1 ? 0x10001 : every_field,
-        Size == 1 ? 0x100010001 : every_field, every_field};
+    static constexpr std::uint64_t first_fields[9] = {0,
+                                                      0,
+                                                      0,
+                                                      0,
+                                                      0,
+                                                      1,
+                                                      Size == 1 ? 0x10001 : every_field,
+                                                      Size == 1 ? 0x100010001 : every_field,
+                                                      every_field};
     return first_fields[4 + filled - word * (4 / Size)];
   }
 

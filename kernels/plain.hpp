@@ -45,7 +45,8 @@ static inline int plain_refill(BoardPlanes& board, Hole& hole, RefillMode mode,
       if (board.shaped && shape_of(tile) != board.shape[slot]) continue;
       int key = 2 * matches(tile, facing);
       if (mode == RefillMode::jitter) {
-        key -= static_cast<int>(jitter_word(noise, step, lane / 8) >> (lane % 8 * 8 + step % 8) & 1);
+        key -=
+            static_cast<int>(jitter_word(noise, step, lane / 8) >> (lane % 8 * 8 + step % 8) & 1);
       }
       if (key > best_key) {
         best_key = key;

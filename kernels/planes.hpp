@@ -76,18 +76,18 @@ struct ListSpan {
 
 /// One layer of the ring beam.
 struct RingLayer {
-  std::uint32_t* used;   ///< `words` words a state, a bit a piece
-  std::uint16_t* ends;   ///< the colour toward the next cell; in the high byte, toward the last
+  std::uint32_t* used;  ///< `words` words a state, a bit a piece
+  std::uint16_t* ends;  ///< the colour toward the next cell; in the high byte, toward the last
   std::uint32_t* parent;
   std::int16_t* code;
-  int words;             ///< a multiple of 8
+  int words;  ///< a multiple of 8
 };
 
 /// The front of a state of the guided beam; BeamStep says where the rest lies.
 inline constexpr int trail_length = 8;
 struct BeamState {
   std::int32_t key;
-  std::uint32_t ancestor;  ///< in the latest checkpoint
+  std::uint32_t ancestor;            ///< in the latest checkpoint
   std::int16_t trail[trail_length];  ///< the placements since then
   std::uint16_t breaks;
 };
@@ -118,7 +118,7 @@ inline constexpr int beam_parent_shift = code_bits + 1;
 struct BeamStep {
   std::size_t state_bytes;  ///< a multiple of 32
   int used_at;
-  int tally_at;    ///< one tally a colour: its unused sides * `tally_row` + its open sides
+  int tally_at;     ///< one tally a colour: its unused sides * `tally_row` + its open sides
   bool wide_tally;  ///< 32 bits each and not 16
   bool few_pieces;  ///< at most 256
   int trail_index;
@@ -127,7 +127,7 @@ struct BeamStep {
   BeamFacing next_facing;
   std::uint32_t seam_mask;  ///< 0x80 in the byte of each side that faces a placed piece
   std::uint32_t next_seam_mask;
-  int store_at[4];          ///< where each side's colour goes in a state, or a spare byte
+  int store_at[4];  ///< where each side's colour goes in a state, or a spare byte
   int tally_move[4];
   const std::int32_t* gain[4];  ///< the key's change when that side leaves the pool, by tally
   const std::int32_t* release;  ///< the key's change when an open side is closed, by tally

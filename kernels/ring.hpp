@@ -31,9 +31,10 @@ static int ring_expand(const RingLayer& layer, std::size_t first, int count, con
   return static_cast<int>(end - children);
 }
 
-[[gnu::always_inline]] static inline void ring_grow_words(
-    RingLayer layer, std::size_t first, const std::uint32_t* children, int count,
-    const std::uint16_t* ends, RingLayer next, std::size_t at, std::size_t words) {
+[[gnu::always_inline]] static inline void ring_grow_words(RingLayer layer, std::size_t first,
+                                                          const std::uint32_t* children, int count,
+                                                          const std::uint16_t* ends, RingLayer next,
+                                                          std::size_t at, std::size_t words) {
   for (int i = 0; i < count; ++i, ++at) {
     const std::size_t parent = first + (children[i] >> code_bits);
     const std::uint32_t code = children[i] & code_mask;

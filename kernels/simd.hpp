@@ -38,7 +38,9 @@ static inline To as(From from) {
 }
 
 static inline Bytes splat(int value) { return Bytes::broadcast(static_cast<std::uint8_t>(value)); }
-static inline Halves splat_halves(int value) { return Halves::broadcast(static_cast<std::uint16_t>(value)); }
+static inline Halves splat_halves(int value) {
+  return Halves::broadcast(static_cast<std::uint16_t>(value));
+}
 static inline Bytes load(const std::uint8_t* from) { return Bytes::load_unaligned(from); }
 
 /// One bit a lane.
@@ -50,7 +52,8 @@ static inline std::uint64_t bits_of(ByteMask mask) {
 #elif defined(__SSE4_2__)
   return static_cast<std::uint32_t>(_mm_movemask_epi8(mask.data));
 #else
-  const uint8x16_t weighted = vandq_u8(mask.data, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
+  const uint8x16_t weighted =
+      vandq_u8(mask.data, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
   return vaddv_u8(vget_low_u8(weighted)) | std::uint64_t{vaddv_u8(vget_high_u8(weighted))} << 8U;
 #endif
 }
@@ -73,7 +76,7 @@ static inline Halves spread_min(Halves values) {
   const __m256i half = _mm256_min_epu16(_mm512_castsi512_si256(values.data),
                                         _mm512_extracti64x4_epi64(values.data, 1));
   return _mm512_broadcastw_epi16(_mm_minpos_epu16(
-               _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1))));
+      _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1))));
 #elif defined(__AVX2__)
   return _mm256_broadcastw_epi16(_mm_minpos_epu16(_mm_min_epu16(
       _mm256_castsi256_si128(values.data), _mm256_extracti128_si256(values.data, 1))));
@@ -95,7 +98,8 @@ static constexpr PackTable pack_table = [] {
   PackTable table{};
   for (int mask = 0; mask < 256; ++mask) {
     for (int lane = 7; lane >= 0; --lane) {
-      if ((mask >> lane & 1) != 0) table.lanes[mask] = table.lanes[mask] << 8U | static_cast<unsigned>(lane);
+      if ((mask >> lane & 1) != 0)
+        table.lanes[mask] = table.lanes[mask] << 8U | static_cast<unsigned>(lane);
     }
   }
   return table;
@@ -125,7 +129,8 @@ static inline unsigned unused_lanes(const std::uint32_t* used, Words entries) {
   return _mm512_testn_epi32_mask((Words(words) >> shift).data, Words(1U).data);
 #else
   const __m256i bits = _mm256_srlv_epi32(_mm256_permutevar8x32_epi32(set, word.data), shift.data);
-  return ~static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(bits, 31))));
+  return ~static_cast<unsigned>(
+      _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(bits, 31))));
 #endif
 }
 #endif
@@ -148,7 +153,8 @@ static inline std::uint32_t* append_unused(const std::uint32_t* used,
     constexpr int lanes = static_cast<int>(Words::size);
     for (;; count -= lanes, entries += lanes) {
       const Words batch = Words::load_unaligned(entries);
-      const unsigned mask = _bzhi_u32(unused_lanes(used, batch), static_cast<unsigned>(count < lanes ? count : lanes));
+      const unsigned mask = _bzhi_u32(unused_lanes(used, batch),
+                                      static_cast<unsigned>(count < lanes ? count : lanes));
       out = pack(batch | Words(tag), mask, out);
       if (count <= lanes) return out;
     }

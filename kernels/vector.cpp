@@ -10,7 +10,8 @@
 namespace e2lab::kernels {
 
 const Kernels E2LAB_VECTOR_TABLE = {
-    E2LAB_VECTOR_NAME, score_seams, count_conflicts, list_slots, refill,    refill_exact, rate_candidates, list_lanes,
-    list_unused,       ring_list,   ring_expand,     ring_grow, beam_list,    beam_rate,       beam_grow};
+    E2LAB_VECTOR_NAME, score_seams,     count_conflicts, list_slots,  refill,
+    refill_exact,      rate_candidates, list_lanes,      list_unused, ring_list,
+    ring_expand,       ring_grow,       beam_list,       beam_rate,   beam_grow};
 
 }  // namespace e2lab::kernels

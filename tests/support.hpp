@@ -23,11 +23,14 @@ inline Puzzle made_up(int width, int height, int colours, int pins = 0, std::uin
   return generate_puzzle({width, height}, colours, pins, seed).puzzle;
 }
 
-inline int score_of(const Puzzle& puzzle, const Board& board) { return score(puzzle.grid, puzzle.edges(board)); }
+inline int score_of(const Puzzle& puzzle, const Board& board) {
+  return score(puzzle.grid, puzzle.edges(board));
+}
 
 /// A context that owns what it refers to.
 struct Trial {
-  explicit Trial(Puzzle own, Rules rules = Rules::legal, const kernels::Kernels& kernels = kernels::best_kernels())
+  explicit Trial(Puzzle own, Rules rules = Rules::legal,
+                 const kernels::Kernels& kernels = kernels::best_kernels())
       : puzzle(std::move(own)), context{puzzle, rules, {}, kernels, clock} {}
 
   RunResult run(std::string_view recipe, std::uint64_t iterations = 1000) {

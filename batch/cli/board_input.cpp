@@ -8,7 +8,9 @@ namespace {
 
 Puzzle one_puzzle(const std::string& name, const ReadOptions& options) {
   const std::vector<Puzzle> puzzles = load_puzzles(name, options);
-  if (puzzles.size() > 1) refuse("'{}' stands for {} puzzles; name one, such as {}", name, puzzles.size(), puzzles.front().name);
+  if (puzzles.size() > 1)
+    refuse("'{}' stands for {} puzzles; name one, such as {}", name, puzzles.size(),
+           puzzles.front().name);
   return puzzles.front();
 }
 
@@ -29,8 +31,12 @@ BoardInput::BoardInput(const Arguments& arguments) : options(read_options_of(arg
 }
 
 Flags BoardInput::flags() {
-  return joined({{{.names = "BOARD", .value = "FILE|LINK|-", .help = "A board or a puzzle, in any format", .required = true},
-                  puzzle_flag("Its pieces and pins (default: the official set if the pieces are those, else the board's own)")},
+  return joined({{{.names = "BOARD",
+                   .value = "FILE|LINK|-",
+                   .help = "A board or a puzzle, in any format",
+                   .required = true},
+                  puzzle_flag("Its pieces and pins (default: the official set if the pieces are "
+                              "those, else the board's own)")},
                  reading_flags()});
 }
 

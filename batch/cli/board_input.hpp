@@ -8,7 +8,9 @@ namespace e2lab {
 /// The BOARD argument of `verify`, `show` and `convert`, with its `--puzzle`.
 struct BoardInput {
   explicit BoardInput(const Arguments& arguments);
-  [[nodiscard]] PlacedBoard placed() const { return place_board(document, puzzle ? &*puzzle : nullptr, options); }
+  [[nodiscard]] PlacedBoard placed() const {
+    return place_board(document, puzzle ? &*puzzle : nullptr, options);
+  }
 
   static Flags flags();
 

@@ -29,7 +29,8 @@ class Arguments {
   [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const;
   [[nodiscard]] std::string text(const std::string& name, const std::string& fallback = "") const;
   /// Takes 1000000, 1_000_000 and 1e6.
-  [[nodiscard]] std::int64_t whole(const std::string& name, std::int64_t least, std::int64_t most, std::int64_t fallback = 0) const;
+  [[nodiscard]] std::int64_t whole(const std::string& name, std::int64_t least, std::int64_t most,
+                                   std::int64_t fallback = 0) const;
   [[nodiscard]] int small(const std::string& name, int least, int most, int fallback = 0) const {
     return static_cast<int>(whole(name, least, most, fallback));
   }

@@ -22,7 +22,9 @@ void note_signal(int signal) {
   stop_flag = true;
 }
 
-[[noreturn]] void fail_to_print() { throw std::system_error(errno, std::generic_category(), "cannot write to standard output"); }
+[[noreturn]] void fail_to_print() {
+  throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
 
 }  // namespace
 
@@ -47,17 +49,22 @@ void complain(const char* text) noexcept { std::fprintf(stderr, "e2lab: %s\n", t
 
 void require_replaceable(const std::string& path, bool force, std::string_view own_start) {
   std::error_code unreachable;
-  if (force || !std::filesystem::is_regular_file(path, unreachable) || std::filesystem::is_empty(path, unreachable)) return;
+  if (force || !std::filesystem::is_regular_file(path, unreachable) ||
+      std::filesystem::is_empty(path, unreachable))
+    return;
   std::string start(own_start.size(), '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  if (own_start.empty() || start != own_start) refuse("{}: it exists; choose another name, or replace it with --force", path);
+  if (own_start.empty() || start != own_start)
+    refuse("{}: it exists; choose another name, or replace it with --force", path);
 }
 
-void write_file(const std::string& path, std::string_view text, bool force, std::string_view own_start) {
+void write_file(const std::string& path, std::string_view text, bool force,
+                std::string_view own_start) {
   require_replaceable(path, force, own_start);
   std::ofstream file(path, std::ios::binary);
   if (!file) refuse("{}: cannot write there: {}", path, std::strerror(errno));
-  if (!(file << text << std::flush)) throw std::system_error(errno, std::generic_category(), path + ": cannot write");
+  if (!(file << text << std::flush))
+    throw std::system_error(errno, std::generic_category(), path + ": cannot write");
 }
 
 const std::atomic<bool>& catch_stop_signals() {
@@ -73,7 +80,8 @@ void release_stop_signals() {
 
 int stopped_status() { return 128 + stop_signal; }
 
-Progress::Progress(std::uint64_t total, bool quiet) : total_(total), quiet_(quiet), bar_(!quiet && isatty(STDERR_FILENO) != 0) {
+Progress::Progress(std::uint64_t total, bool quiet)
+    : total_(total), quiet_(quiet), bar_(!quiet && isatty(STDERR_FILENO) != 0) {
   if (bar_ && total > 0) show();
 }
 
@@ -91,9 +99,15 @@ void Progress::show() {
   constexpr std::size_t bar_width = 24;
   shown_at_ = clock_.seconds();
   std::string line = fmt::format("{}/{} runs", done_, total_);
-  if (done_ > 0) line += fmt::format(", best {}, about {} left", best_, duration(shown_at_ * static_cast<double>(total_ - done_) / static_cast<double>(done_)));
+  if (done_ > 0)
+    line += fmt::format(
+        ", best {}, about {} left", best_,
+        duration(shown_at_ * static_cast<double>(total_ - done_) / static_cast<double>(done_)));
   if (!bar_) return tell(line);
-  std::fputs(fmt::format("\r[{:{}}] {}\x1b[K", std::string(bar_width * done_ / total_, '#'), bar_width, line).c_str(), stderr);
+  std::fputs(fmt::format("\r[{:{}}] {}\x1b[K", std::string(bar_width * done_ / total_, '#'),
+                         bar_width, line)
+                 .c_str(),
+             stderr);
 }
 
 }  // namespace e2lab

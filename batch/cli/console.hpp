@@ -22,7 +22,8 @@ void complain(const char* text) noexcept;
 
 /// Writes a whole file. One that exists is replaced only with `force`, or if it is empty or begins
 /// with `own_start`.
-void write_file(const std::string& path, std::string_view text, bool force, std::string_view own_start = {});
+void write_file(const std::string& path, std::string_view text, bool force,
+                std::string_view own_start = {});
 /// Refuses what `write_file` would refuse to replace.
 void require_replaceable(const std::string& path, bool force, std::string_view own_start = {});
 

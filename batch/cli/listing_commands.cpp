@@ -12,7 +12,9 @@ Table operator_table() {
   for (std::size_t axis = 0; axis < axis_names.size(); ++axis) {
     const auto& operators = operators_of(static_cast<Axis>(axis));
     for (const OperatorInfo* info : operators) {
-      table.rows.push_back({std::string(axis_names[axis]), parse_choice(info->name, "", operators).text(), std::string(info->about)});
+      table.rows.push_back({std::string(axis_names[axis]),
+                            parse_choice(info->name, "", operators).text(),
+                            std::string(info->about)});
     }
   }
   return table;
@@ -22,10 +24,20 @@ int list_variants(const Arguments& arguments) {
   arguments.exclude("--json", "--operators");
   arguments.exclude("--json", "--markdown");
   std::vector<VariantEntry> entries;
-  for (const Variant& variant : arguments.has("STUDY") ? read_study(study_source(arguments.text("STUDY"))).variants : builtin_variants()) entries.push_back(variant.entry());
+  for (const Variant& variant : arguments.has("STUDY")
+                                    ? read_study(study_source(arguments.text("STUDY"))).variants
+                                    : builtin_variants())
+    entries.push_back(variant.entry());
   if (arguments.has("--json")) {
     for (const VariantEntry& entry : entries) {
-      print_line(RowText().add("name", entry.name).add("parent", entry.parent).add("change", entry.change).add("about", entry.about).add("family", entry.family).add("recipe", entry.recipe).line());
+      print_line(RowText()
+                     .add("name", entry.name)
+                     .add("parent", entry.parent)
+                     .add("change", entry.change)
+                     .add("about", entry.about)
+                     .add("family", entry.family)
+                     .add("recipe", entry.recipe)
+                     .line());
     }
     return 0;
   }
@@ -46,9 +58,17 @@ std::string completion_case(const Command& command) {
       continue;
     }
     words.push_back(flag.name());
-    if (!flag.value.empty()) after_flags += fmt::format("      {}) words='{}' ;;\n", flag.names.size() > flag.name().size() ? flag.names.substr(0, 2) + '|' + flag.name() : flag.name(), join(offered, " "));
+    if (!flag.value.empty())
+      after_flags += fmt::format("      {}) words='{}' ;;\n",
+                                 flag.names.size() > flag.name().size()
+                                     ? flag.names.substr(0, 2) + '|' + flag.name()
+                                     : flag.name(),
+                                 join(offered, " "));
   }
-  return fmt::format("    {}) case $previous in\n{}      *) [[ $current == -* ]] && words='{}' || words='{}' ;;\n    esac ;;\n", command.name, after_flags, join(words, " "), join(positional, " "));
+  return fmt::format(
+      "    {}) case $previous in\n{}      *) [[ $current == -* ]] && words='{}' || words='{}' ;;\n "
+      "   esac ;;\n",
+      command.name, after_flags, join(words, " "), join(positional, " "));
 }
 
 int completion(const Arguments& arguments) {
@@ -67,21 +87,30 @@ int completion(const Arguments& arguments) {
   COMPREPLY=($(compgen -W "$words" -- "$current"))
 }}
 complete -o default -F _e2lab e2lab
-)sh", cases, join(names, " ")));
+)sh",
+                    cases, join(names, " ")));
   return 0;
 }
 
 }  // namespace
 
 Command variants_command() {
-  return {"variants", "The registry: what stacks on what", "e2lab variants --operators",
-          {{"STUDY", "NAME|FILE", "List this study's variants", {}, builtin_study_names()}, {"--operators", "", "List the operators and their parameters"},
-           {"--markdown", "", "Print Markdown"}, json_flag()},
+  return {"variants",
+          "The registry: what stacks on what",
+          "e2lab variants --operators",
+          {{"STUDY", "NAME|FILE", "List this study's variants", {}, builtin_study_names()},
+           {"--operators", "", "List the operators and their parameters"},
+           {"--markdown", "", "Print Markdown"},
+           json_flag()},
           list_variants};
 }
 
 Command completion_command() {
-  return {"completion", "Print the script for shell completion", "source <(e2lab completion bash)", {{"SHELL", "SHELL", "Default bash", {"bash", "zsh"}}}, completion};
+  return {"completion",
+          "Print the script for shell completion",
+          "source <(e2lab completion bash)",
+          {{"SHELL", "SHELL", "Default bash", {"bash", "zsh"}}},
+          completion};
 }
 
 }  // namespace e2lab

@@ -14,22 +14,28 @@ namespace {
 std::string quoted_command(const std::vector<std::string>& words) {
   std::string line = "e2lab";
   for (const std::string& word : words) {
-    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) { return std::isalnum(letter) != 0 || std::string_view("-_./,=:+").find(static_cast<char>(letter)) != std::string_view::npos; });
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+      return std::isalnum(letter) != 0 ||
+             std::string_view("-_./,=:+").find(static_cast<char>(letter)) != std::string_view::npos;
+    });
     line += plain ? " " : " '";
-    for (const char letter : word) line += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    for (const char letter : word)
+      line += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
     line += plain ? "" : "'";
   }
   return line;
 }
 
 void declare(CLI::App& app, const Command& command) {
-  CLI::App* sub = app.add_subcommand(command.name, command.about)->footer("Example: " + command.example);
+  CLI::App* sub =
+      app.add_subcommand(command.name, command.about)->footer("Example: " + command.example);
   for (const Flag& flag : command.flags) {
     if (flag.value.empty()) {
       sub->add_flag(flag.names)->description(flag.help)->disable_flag_override();
       continue;
     }
-    CLI::Option* option = sub->add_option(flag.names)->description(flag.help)->required(flag.required);
+    CLI::Option* option =
+        sub->add_option(flag.names)->description(flag.help)->required(flag.required);
     option->type_name(flag.choices.empty() ? flag.value : join(flag.choices, "|"));
     if (flag.repeats) option->take_all();
     if (flag.repeats && !flag.names.starts_with('-')) option->expected(1, -1)->allow_extra_args();
@@ -38,8 +44,11 @@ void declare(CLI::App& app, const Command& command) {
 
 int dispatch(const std::vector<std::string>& words) {
   CLI::App app("e2lab: fast, seeded, repeatable experiments on Eternity II", "e2lab");
-  app.set_version_flag("--version", fmt::format("e2lab {} (engine signature {})", E2LAB_VERSION, engine_signature));
-  app.footer("Begin with `e2lab solve --seconds 5` or `e2lab grid -o study.h5`. Each command has its own --help.");
+  app.set_version_flag(
+      "--version", fmt::format("e2lab {} (engine signature {})", E2LAB_VERSION, engine_signature));
+  app.footer(
+      "Begin with `e2lab solve --seconds 5` or `e2lab grid -o study.h5`. Each command has its own "
+      "--help.");
   app.require_subcommand(1);
   app.get_formatter()->column_width(32);
   std::vector<std::string> names;
@@ -47,25 +56,31 @@ int dispatch(const std::vector<std::string>& words) {
     declare(app, command);
     names.push_back(command.name);
   }
-  if (!words.empty() && !words[0].starts_with('-') && std::ranges::count(names, words[0]) == 0) refuse_choice("command", words[0], names);
+  if (!words.empty() && !words[0].starts_with('-') && std::ranges::count(names, words[0]) == 0)
+    refuse_choice("command", words[0], names);
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {
     const bool in_command = !app.get_subcommands().empty();
-    refuse("{}\n\n{}", error.what(), in_command ? fmt::format("`e2lab {} --help` lists its arguments.", words[0]) : app.help());
+    refuse(
+        "{}\n\n{}", error.what(),
+        in_command ? fmt::format("`e2lab {} --help` lists its arguments.", words[0]) : app.help());
   }
 
   const CLI::App* sub = app.get_subcommands().front();
   const Command& command = *std::ranges::find(all_commands(), sub->get_name(), &Command::name);
   Arguments arguments{.command_line = quoted_command(words)};
   for (const Flag& flag : command.flags) {
-    const std::vector<std::string>& given = arguments.values[flag.name()] = sub->get_option(flag.name())->results();
-    if (given.size() > 1 && !flag.repeats && !flag.value.empty()) refuse("{} is given more than once", flag.name());
+    const std::vector<std::string>& given = arguments.values[flag.name()] =
+        sub->get_option(flag.name())->results();
+    if (given.size() > 1 && !flag.repeats && !flag.value.empty())
+      refuse("{} is given more than once", flag.name());
     for (const std::string& value : given) {
       if (value.empty()) refuse("{} is given an empty value", flag.name());
-      if (!flag.choices.empty() && std::ranges::count(flag.choices, value) == 0) refuse_choice(flag.name(), value, flag.choices);
+      if (!flag.choices.empty() && std::ranges::count(flag.choices, value) == 0)
+        refuse_choice(flag.name(), value, flag.choices);
     }
   }
   const int status = command.run(arguments);

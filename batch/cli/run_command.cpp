@@ -8,7 +8,9 @@ namespace {
 
 int run_once(const Arguments& arguments) {
   Machine machine = machine_of(arguments);
-  Variant variant = with_settings(variant_named(builtin_variants(), arguments.text("--variant", "greedy-mismatch")), settings_of(arguments));
+  Variant variant = with_settings(
+      variant_named(builtin_variants(), arguments.text("--variant", "greedy-mismatch")),
+      settings_of(arguments));
   if (arguments.has("--start")) variant.start_from(arguments.text("--start"));
   Study study{.variants = {variant}};
   apply_axes(arguments, study);
@@ -30,12 +32,24 @@ int run_once(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {"run", "One run of one variant", "e2lab run --variant random-destroy --set k=8 --iterations 1e6",
-          joined({{{"--variant", "NAME", "A built-in variant (default: greedy-mismatch)", {}, builtin_variant_names()},
-                   set_flag(), {"--start", "BOARD", "Begin from this board, whole or partial: a file, a link or -"},
-                   puzzle_flag(), {"--seed", "N", "Default 1"}, rules_flag()},
-                  budget_flags(), {output_flag("Also store the run in this results file"), json_flag()}, machine_flags(), reading_flags()}),
-          run_once};
+  return {
+      "run", "One run of one variant",
+      "e2lab run --variant random-destroy --set k=8 --iterations 1e6",
+      joined({{{"--variant",
+                "NAME",
+                "A built-in variant (default: greedy-mismatch)",
+                {},
+                builtin_variant_names()},
+               set_flag(),
+               {"--start", "BOARD", "Begin from this board, whole or partial: a file, a link or -"},
+               puzzle_flag(),
+               {"--seed", "N", "Default 1"},
+               rules_flag()},
+              budget_flags(),
+              {output_flag("Also store the run in this results file"), json_flag()},
+              machine_flags(),
+              reading_flags()}),
+      run_once};
 }
 
 }  // namespace e2lab

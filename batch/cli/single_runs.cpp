@@ -11,7 +11,8 @@
 
 namespace e2lab {
 
-OptionalStore::OptionalStore(const Arguments& arguments, const Plan& plan, const Machine& machine, bool with_variants) {
+OptionalStore::OptionalStore(const Arguments& arguments, const Plan& plan, const Machine& machine,
+                             bool with_variants) {
   if (!arguments.has("--output")) return;
   Catalog catalog = plan.catalog();
   if (!with_variants) catalog.variants.clear();
@@ -19,14 +20,18 @@ OptionalStore::OptionalStore(const Arguments& arguments, const Plan& plan, const
   writer_.emplace(arguments.text("--output"), catalog, [&](const Record& record) {
     if (plan.axes().seeds.index_of(record.seed)) stored_.insert(record.describe());
     if (!record.variant.starts_with(attempt_prefix)) return;
-    next_attempt_ = std::max(next_attempt_, to_number<int>(record.variant.substr(attempt_prefix.size())).value_or(0) + 1);
+    next_attempt_ =
+        std::max(next_attempt_,
+                 to_number<int>(record.variant.substr(attempt_prefix.size())).value_or(0) + 1);
   });
   writer_->publish_in_background();
 }
 
 void OptionalStore::add(const Record& record, const VariantEntry& variant) {
   if (!writer_) return;
-  if (!stored_.insert(record.describe()).second) return warn(fmt::format("the file has a run of {} already, and keeps that one", record.describe()));
+  if (!stored_.insert(record.describe()).second)
+    return warn(
+        fmt::format("the file has a run of {} already, and keeps that one", record.describe()));
   writer_->extend_catalog({.variants = {variant}});
   writer_->add(record);
 }
@@ -38,14 +43,22 @@ void OptionalStore::finish() {
 void print_record(const Record& record, const Puzzle& puzzle, bool json) {
   const int clues = clues_held(puzzle, puzzle.edges(record.board));
   if (json) {
-    print_line(RowText().add_record(record).add("clues", clues).add_board(puzzle, record.board).line());
+    print_line(
+        RowText().add_record(record).add("clues", clues).add_board(puzzle, record.board).line());
   } else {
-    print_line(fmt::format("score {} of {}, {}, {} of 5 official clues", record.score, puzzle.grid.max_score(),
-                           record.rim_faults == 0 ? "legal" : fmt::format("illegal ({} rim faults)", record.rim_faults), clues));
-    print_line(fmt::format("{}; {} on {}", record.describe(), duration(record.seconds), record.isa));
+    print_line(fmt::format(
+        "score {} of {}, {}, {} of 5 official clues", record.score, puzzle.grid.max_score(),
+        record.rim_faults == 0 ? "legal"
+                               : fmt::format("illegal ({} rim faults)", record.rim_faults),
+        clues));
+    print_line(
+        fmt::format("{}; {} on {}", record.describe(), duration(record.seconds), record.isa));
     if (record.iterations > 0) {
-      print_line(fmt::format("start {}, lift {}, last best at {} of {} iterations, accept rate {:.2f}, mean destroy {:.1f}, {} restarts, {} iterations/s", record.start_score,
-                             record.lift, record.last_best_iter, record.iterations, record.accept_rate, record.mean_destroy, record.restarts, compact(record.iters_per_sec)));
+      print_line(fmt::format(
+          "start {}, lift {}, last best at {} of {} iterations, accept rate {:.2f}, mean destroy "
+          "{:.1f}, {} restarts, {} iterations/s",
+          record.start_score, record.lift, record.last_best_iter, record.iterations,
+          record.accept_rate, record.mean_destroy, record.restarts, compact(record.iters_per_sec)));
     }
     const std::string link = link_if_any(puzzle, record.board);
     print_line(link.empty() ? piece_grid(puzzle.grid, record.board) : link);

@@ -11,7 +11,8 @@ namespace e2lab {
 /// The optional `-o` file of `run` and `solve`.
 class OptionalStore {
  public:
-  OptionalStore(const Arguments& arguments, const Plan& plan, const Machine& machine, bool with_variants);
+  OptionalStore(const Arguments& arguments, const Plan& plan, const Machine& machine,
+                bool with_variants);
 
   /// Does nothing without a file, or if the file has that run.
   void add(const Record& record, const VariantEntry& variant);

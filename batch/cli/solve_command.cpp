@@ -18,12 +18,15 @@ constexpr double default_solve_seconds = 10;
 /// The part of `--start` that stays, in a form that a variant takes as its board.
 std::string kept_board(const Arguments& arguments, const Study& study, const ReadOptions& options) {
   const std::vector<Puzzle> puzzles = load_puzzles(study.puzzles.front().text, options);
-  if (puzzles.size() > 1) refuse("--start needs one puzzle, and '{}' stands for {}", study.puzzles.front().text, puzzles.size());
+  if (puzzles.size() > 1)
+    refuse("--start needs one puzzle, and '{}' stands for {}", study.puzzles.front().text,
+           puzzles.size());
   const Puzzle& puzzle = puzzles.front();
   const Grid grid = puzzle.grid;
   ReadOptions sized = options;
   sized.expected = grid;
-  Board board = start_board(read_document(read_argument(arguments.text("--start")), sized), puzzle, sized);
+  Board board =
+      start_board(read_document(read_argument(arguments.text("--start")), sized), puzzle, sized);
   if (arguments.has("--keep-rows") || arguments.has("--keep-rings")) {
     const int rows = arguments.small("--keep-rows", 0, grid.height);
     const int rings = arguments.small("--keep-rings", 0, grid.rings());
@@ -31,17 +34,21 @@ std::string kept_board(const Arguments& arguments, const Study& study, const Rea
       if (cell / grid.width >= rows && grid.ring_of(cell) >= rings) board[cell] = no_piece;
     }
   }
-  if (std::ranges::count(board, no_piece) == 0) refuse("the start board is full; say what stays with --keep-rows or --keep-rings");
+  if (std::ranges::count(board, no_piece) == 0)
+    refuse("the start board is full; say what stays with --keep-rows or --keep-rings");
   return piece_grid(grid, board);
 }
 
 Study solve_study(const Arguments& arguments, const ReadOptions& options) {
   arguments.exclude("--seconds", "--width");
-  if (arguments.text("--rules", "legal") != "legal") refuse("solve makes legal boards only; leave out --rules");
+  if (arguments.text("--rules", "legal") != "legal")
+    refuse("solve makes legal boards only; leave out --rules");
   std::vector<Setting> settings = settings_of(arguments);
-  if (arguments.has("--width")) settings.emplace_back("width", std::to_string(arguments.whole("--width", 1, max_beam_width)));
+  if (arguments.has("--width"))
+    settings.emplace_back("width", std::to_string(arguments.whole("--width", 1, max_beam_width)));
   Variant variant = with_settings(variant_named(builtin_variants(), "guided"), settings);
-  if (!variant.recipe[Axis::start].is("guided") || variant.recipe.loops()) refuse("solve runs the guided beam alone; `run` takes any other variant");
+  if (!variant.recipe[Axis::start].is("guided") || variant.recipe.loops())
+    refuse("solve runs the guided beam alone; `run` takes any other variant");
   Study study;
   apply_axes(arguments, study);
   if (arguments.has("--start")) {
@@ -70,14 +77,20 @@ int solve(const Arguments& arguments) {
     int best_so_far = 0;
     solver.attempted = [&](const Variant& attempt, const Record& record, bool hurried) {
       best_so_far = std::max(best_so_far, record.score);
-      if (!arguments.has("--quiet")) tell(fmt::format("{:>9}  this beam {}, best so far {}", duration(clock.seconds()), record.score, best_so_far));
+      if (!arguments.has("--quiet"))
+        tell(fmt::format("{:>9}  this beam {}, best so far {}", duration(clock.seconds()),
+                         record.score, best_so_far));
       VariantEntry entry = attempt.entry();
       entry.board = planned.board;
       if (!hurried) store.add(record, entry);
-      if (arguments.has("--output")) solver.first_attempt = std::max(solver.first_attempt, attempt.recipe[Axis::start].whole("attempt") + 1);
+      if (arguments.has("--output"))
+        solver.first_attempt =
+            std::max(solver.first_attempt, attempt.recipe[Axis::start].whole("attempt") + 1);
     };
     Record best;
-    with_threads(machine.threads, [&] { best = by_width ? run_job(job, machine).record : solver.best_of(job, machine); });
+    with_threads(machine.threads, [&] {
+      best = by_width ? run_job(job, machine).record : solver.best_of(job, machine);
+    });
     if (by_width && !hurry) store.add(best, planned);
     best.seconds = clock.seconds();
     print_record(best, *job.puzzle, arguments.has("--json"));
@@ -89,17 +102,26 @@ int solve(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  return {"solve", "The strongest legal board in the time given", "e2lab solve --seconds 60",
-          joined({{{"--seconds", "S", "Plan the beams to end within this time (default 10). Ctrl-C gives the best so far"},
-                   {"--width", "W", "One beam of this width, which a seed repeats exactly"},
-                   {"--target", "SCORE", "Stop once a beam reaches this score"},
-                   puzzle_flag(), {"--seed", "N", "Default 1"}, {"--rules", "legal", "Always legal"},
-                   {"--start", "BOARD", "Keep the pieces of this board, and solve its empty cells"},
-                   {"--keep-rows", "N", "Of --start, keep only the top N rows"},
-                   {"--keep-rings", "N", "Of --start, keep only the outer N rings"},
-                   set_flag(), output_flag("Store every beam in this results file"), json_flag(), quiet_flag()},
-                  machine_flags(), reading_flags()}),
-          solve};
+  return {
+      "solve", "The strongest legal board in the time given", "e2lab solve --seconds 60",
+      joined(
+          {{{"--seconds", "S",
+             "Plan the beams to end within this time (default 10). Ctrl-C gives the best so far"},
+            {"--width", "W", "One beam of this width, which a seed repeats exactly"},
+            {"--target", "SCORE", "Stop once a beam reaches this score"},
+            puzzle_flag(),
+            {"--seed", "N", "Default 1"},
+            {"--rules", "legal", "Always legal"},
+            {"--start", "BOARD", "Keep the pieces of this board, and solve its empty cells"},
+            {"--keep-rows", "N", "Of --start, keep only the top N rows"},
+            {"--keep-rings", "N", "Of --start, keep only the outer N rings"},
+            set_flag(),
+            output_flag("Store every beam in this results file"),
+            json_flag(),
+            quiet_flag()},
+           machine_flags(),
+           reading_flags()}),
+      solve};
 }
 
 }  // namespace e2lab

@@ -38,13 +38,17 @@ struct Axes {
   [[nodiscard]] std::uint64_t size() const { return seeds.size() * points_a_seed(); }
   [[nodiscard]] Point point(std::uint64_t index) const;
   [[nodiscard]] std::optional<std::uint64_t> index_of(const Record& record) const;
-  [[nodiscard]] bool holds(const Point& point) const { return point.frame < frame_limits[point.variant]; }
+  [[nodiscard]] bool holds(const Point& point) const {
+    return point.frame < frame_limits[point.variant];
+  }
   /// A record with just the fields that tell runs apart.
   [[nodiscard]] Record key(const Point& point) const;
 
  private:
   [[nodiscard]] std::uint64_t frame_slots() const { return frames > 0 ? frames : 1; }
-  [[nodiscard]] std::uint64_t points_a_seed() const { return variants.size() * rules.size() * puzzles.size() * frame_slots(); }
+  [[nodiscard]] std::uint64_t points_a_seed() const {
+    return variants.size() * rules.size() * puzzles.size() * frame_slots();
+  }
 };
 
 /// One of `count` even parts of a plan. A run stays in its shard when the plan grows at the end

@@ -20,12 +20,14 @@ FrameList read_frames(const std::string& path, const Puzzle& puzzle, const ReadO
   constexpr std::size_t max_bytes = std::size_t{256} << 20U;
   const Source source = read_file(path, max_bytes);
   const std::vector<Line> lines = content_lines(source.text);
-  if (lines.empty() || lines.size() > max_frames) refuse("{}: it must hold 1 to {} boards, one a line", source.name, max_frames);
+  if (lines.empty() || lines.size() > max_frames)
+    refuse("{}: it must hold 1 to {} boards, one a line", source.name, max_frames);
   ReadOptions sized = options;
   sized.expected = puzzle.grid;
   FrameList frames(puzzle);
   for (const Line& line : lines) {
-    const Source board{fmt::format("{}, line {}", source.name, line.number), std::string(line.text)};
+    const Source board{fmt::format("{}, line {}", source.name, line.number),
+                       std::string(line.text)};
     const PlacedBoard placed = place_board(read_document(board, sized), &puzzle, sized);
     frames.add(at_place(board.name, [&] { return frame_of(puzzle, placed.board); }));
   }
@@ -37,7 +39,11 @@ Board SeededFrames::frame(std::int64_t seed, int index) {
   auto found = by_seed_.find(seed);
   if (found == by_seed_.end()) {
     if (by_seed_.size() >= seeds_to_keep) by_seed_.clear();
-    found = by_seed_.emplace(seed, Found{FrameSearch(*puzzle_, Random(combine(seed, puzzle_->fingerprint()))), FrameList(*puzzle_)}).first;
+    found = by_seed_
+                .emplace(seed,
+                         Found{FrameSearch(*puzzle_, Random(combine(seed, puzzle_->fingerprint()))),
+                               FrameList(*puzzle_)})
+                .first;
   }
   auto& [search, frames] = found->second;
   while (frames.size() <= index) frames.add(search.next());

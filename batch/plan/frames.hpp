@@ -11,7 +11,8 @@ namespace e2lab {
 /// Frames of one puzzle, kept as their outer rings alone.
 class FrameList {
  public:
-  explicit FrameList(const Puzzle& puzzle) : pins_(puzzle.pinned_board()), ring_(puzzle.grid.ring(0)) {}
+  explicit FrameList(const Puzzle& puzzle)
+      : pins_(puzzle.pinned_board()), ring_(puzzle.grid.ring(0)) {}
 
   void add(const Board& frame);
   [[nodiscard]] int size() const { return static_cast<int>(codes_.size() / ring_.size()); }

@@ -9,23 +9,29 @@
 namespace e2lab {
 namespace {
 
-bool starts_from_frame(const Recipe& recipe) { return recipe[Axis::start].is("cas") || recipe[Axis::start].is("frame"); }
+bool starts_from_frame(const Recipe& recipe) {
+  return recipe[Axis::start].is("cas") || recipe[Axis::start].is("frame");
+}
 
 bool needs_legal_rim(const Recipe& recipe, const std::vector<Rules>& rules) {
-  return starts_from_frame(recipe) || recipe[Axis::start].is("guided") || std::ranges::count(rules, Rules::legal) > 0;
+  return starts_from_frame(recipe) || recipe[Axis::start].is("guided") ||
+         std::ranges::count(rules, Rules::legal) > 0;
 }
 
 }  // namespace
 
-Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options) : variants_(study.variants) {
+Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
+    : variants_(study.variants) {
   axes_.seeds = study.seeds;
   axes_.frames = study.frames;
   for (const Rules rules : study.rules) {
-    if (std::ranges::count(axes_.rules, name_of(rules)) == 0) axes_.rules.emplace_back(name_of(rules));
+    if (std::ranges::count(axes_.rules, name_of(rules)) == 0)
+      axes_.rules.emplace_back(name_of(rules));
   }
   for (const Mention& mention : study.puzzles) add_puzzles(mention, options);
   for (Variant& variant : variants_) {
-    const Budget wanted = overlay(forced, overlay(variant.budget, overlay(study.budget, {default_iterations})));
+    const Budget wanted =
+        overlay(forced, overlay(variant.budget, overlay(study.budget, {default_iterations})));
     // What a run never looks at is not stored, so it cannot keep two equal runs out of one file.
     variant.budget = variant.recipe.uses_budget() ? wanted : Budget{};
     axes_.variants.push_back(variant.name);
@@ -34,10 +40,12 @@ Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
   axes_.require_within_limit();
   add_frames(study, options);
   for (const Variant& variant : variants_) {
-    at_place(fmt::format("{}{}variant '{}'", variant.place, variant.place.empty() ? "" : ": ", variant.name), [&] {
-      check(variant, study.rules);
-      starts_.push_back(read_starts(variant, study.rules, options));
-    });
+    at_place(fmt::format("{}{}variant '{}'", variant.place, variant.place.empty() ? "" : ": ",
+                         variant.name),
+             [&] {
+               check(variant, study.rules);
+               starts_.push_back(read_starts(variant, study.rules, options));
+             });
   }
 }
 
@@ -65,8 +73,11 @@ void Plan::add_frames(const Study& study, const ReadOptions& options) {
       if (study.frames_from.empty()) seeded_frames_.emplace_back(puzzle).frame(axes_.seeds[0], 0);
     });
     if (study.frames_from.empty()) continue;
-    const int listed = listed_frames_.emplace_back(read_frames(study.frames_from, puzzle, options)).size();
-    if (study.frames > listed) refuse("{}: it holds {} frames, not the {} asked for", study.frames_from, listed, study.frames);
+    const int listed =
+        listed_frames_.emplace_back(read_frames(study.frames_from, puzzle, options)).size();
+    if (study.frames > listed)
+      refuse("{}: it holds {} frames, not the {} asked for", study.frames_from, listed,
+             study.frames);
     if (study.frames == 0) axes_.frames = listed;
   }
   axes_.require_within_limit();
@@ -75,10 +86,15 @@ void Plan::add_frames(const Study& study, const ReadOptions& options) {
 void Plan::check(const Variant& variant, const std::vector<Rules>& rules) const {
   const Recipe& recipe = variant.recipe;
   require_storable_name("variant", variant.name);
-  if (recipe.paced() && !variant.budget.timed()) refuse("a guided beam of width 0 fits itself to the time, so it needs seconds");
-  if (axes_.frames > 0 && !variant.board.empty()) refuse("it has a start board of its own, so it cannot run on frames");
-  if (axes_.frames > 0 && !recipe.takes_board()) refuse("its start, {}, does not build on a frame; cas, frame, guided and board do", recipe[Axis::start].text());
-  if (axes_.frames == 0 && variant.board.empty() && recipe[Axis::start].is("board")) refuse("its start is a board, and none is given");
+  if (recipe.paced() && !variant.budget.timed())
+    refuse("a guided beam of width 0 fits itself to the time, so it needs seconds");
+  if (axes_.frames > 0 && !variant.board.empty())
+    refuse("it has a start board of its own, so it cannot run on frames");
+  if (axes_.frames > 0 && !recipe.takes_board())
+    refuse("its start, {}, does not build on a frame; cas, frame, guided and board do",
+           recipe[Axis::start].text());
+  if (axes_.frames == 0 && variant.board.empty() && recipe[Axis::start].is("board"))
+    refuse("its start is a board, and none is given");
   for (const Puzzle& puzzle : puzzles_) {
     at_place(fmt::format("puzzle '{}'", puzzle.name), [&] {
       recipe.require_fit(puzzle.grid);
@@ -87,19 +103,27 @@ void Plan::check(const Variant& variant, const std::vector<Rules>& rules) const 
   }
 }
 
-std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<Rules>& rules, const ReadOptions& options) const {
+std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<Rules>& rules,
+                                     const ReadOptions& options) const {
   std::vector<Board> starts;
   if (variant.board.empty()) return starts;
-  if (!variant.recipe.takes_board()) refuse("its start, {}, does not build on a board", variant.recipe[Axis::start].text());
+  if (!variant.recipe.takes_board())
+    refuse("its start, {}, does not build on a board", variant.recipe[Axis::start].text());
   const Source source = read_argument(variant.board);
   for (const Puzzle& puzzle : puzzles_) {
     ReadOptions sized = options;
     sized.expected = puzzle.grid;
-    const Board& board = starts.emplace_back(start_board(read_document(source, sized), puzzle, sized));
-    if (starts_from_frame(variant.recipe)) at_place(source.name, [&] { return frame_of(puzzle, board); });
-    for (int cell = 0; cell < puzzle.grid.cells() && needs_legal_rim(variant.recipe, rules); ++cell) {
+    const Board& board =
+        starts.emplace_back(start_board(read_document(source, sized), puzzle, sized));
+    if (starts_from_frame(variant.recipe))
+      at_place(source.name, [&] { return frame_of(puzzle, board); });
+    for (int cell = 0; cell < puzzle.grid.cells() && needs_legal_rim(variant.recipe, rules);
+         ++cell) {
       if (board[cell] == no_piece || puzzle.allows(Rules::legal, cell, board[cell])) continue;
-      refuse("{}: {} is not legal: grey sides, and no others, must face outward. The repair loop takes such a board with --rules study", source.name, puzzle.grid.describe(cell));
+      refuse(
+          "{}: {} is not legal: grey sides, and no others, must face outward. The repair loop "
+          "takes such a board with --rules study",
+          source.name, puzzle.grid.describe(cell));
     }
   }
   return starts;

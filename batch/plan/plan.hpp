@@ -31,7 +31,9 @@ class Plan {
   void add_puzzles(const Mention& mention, const ReadOptions& options);
   void add_frames(const Study& study, const ReadOptions& options);
   void check(const Variant& variant, const std::vector<Rules>& rules) const;
-  [[nodiscard]] std::vector<Board> read_starts(const Variant& variant, const std::vector<Rules>& rules, const ReadOptions& options) const;
+  [[nodiscard]] std::vector<Board> read_starts(const Variant& variant,
+                                               const std::vector<Rules>& rules,
+                                               const ReadOptions& options) const;
 
   Axes axes_;
   std::vector<Variant> variants_;

@@ -12,9 +12,12 @@ Seeds::Seeds(std::string_view text) {
   for (const std::string_view item : split(text, ",")) {
     const std::size_t dash = item.find('-');
     const auto first = to_number<std::int64_t>(trim(item.substr(0, dash)));
-    const auto last = dash == std::string_view::npos ? first : to_number<std::int64_t>(trim(item.substr(dash + 1)));
+    const auto last = dash == std::string_view::npos
+                          ? first
+                          : to_number<std::int64_t>(trim(item.substr(dash + 1)));
     if (!first || !last || *last < *first) {
-      refuse("'{}' is not a seed from 0 to {}, nor a rising range such as 1-10", excerpt(item), INT64_MAX);
+      refuse("'{}' is not a seed from 0 to {}, nor a rising range such as 1-10", excerpt(item),
+             INT64_MAX);
     }
     listed.push_back({*first, *last});
   }
@@ -45,7 +48,8 @@ std::string Seeds::text() const {
   std::vector<std::string> items;
   items.reserve(ranges_.size());
   for (const Range& range : ranges_) {
-    items.push_back(range.size() == 1 ? std::to_string(range.first) : fmt::format("{}-{}", range.first, range.last));
+    items.push_back(range.size() == 1 ? std::to_string(range.first)
+                                      : fmt::format("{}-{}", range.first, range.last));
   }
   return join(items, ",");
 }

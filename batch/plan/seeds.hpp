@@ -26,7 +26,9 @@ class Seeds {
     std::int64_t last;
     std::uint64_t before = 0;  // seeds in earlier ranges
 
-    [[nodiscard]] std::uint64_t size() const { return static_cast<std::uint64_t>(last - first) + 1; }
+    [[nodiscard]] std::uint64_t size() const {
+      return static_cast<std::uint64_t>(last - first) + 1;
+    }
   };
 
   std::vector<Range> ranges_;

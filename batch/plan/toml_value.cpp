@@ -20,7 +20,9 @@ std::string TomlValue::place() const {
   return fmt::format("{}, line {}", where.path ? *where.path : "", where.begin.line);
 }
 
-void TomlValue::must_be(std::string_view what) const { refuse("{}: {} must be {}", place(), excerpt(key_), what); }
+void TomlValue::must_be(std::string_view what) const {
+  refuse("{}: {} must be {}", place(), excerpt(key_), what);
+}
 
 std::string TomlValue::text() const {
   if (!node_->is_string()) must_be("a text in quotes");
@@ -36,7 +38,8 @@ std::string TomlValue::spelled() const {
 
 std::int64_t TomlValue::whole(std::int64_t least, std::int64_t most) const {
   const double value = node_->is_number() ? to_number<double>(spelled()).value_or(NAN) : NAN;
-  if (!(value >= static_cast<double>(least) && value <= static_cast<double>(most)) || value != std::floor(value)) {
+  if (!(value >= static_cast<double>(least) && value <= static_cast<double>(most)) ||
+      value != std::floor(value)) {
     must_be(fmt::format("a whole number from {} to {}", least, most));
   }
   return static_cast<std::int64_t>(value);
@@ -44,7 +47,8 @@ std::int64_t TomlValue::whole(std::int64_t least, std::int64_t most) const {
 
 double TomlValue::real(double least, double most) const {
   const double value = node_->is_number() ? to_number<double>(spelled()).value_or(NAN) : NAN;
-  if (!(value >= least && value <= most)) must_be(fmt::format("a number from {} to {}", least, most));
+  if (!(value >= least && value <= most))
+    must_be(fmt::format("a number from {} to {}", least, most));
   return value;
 }
 
@@ -64,7 +68,8 @@ const toml::table& TomlValue::table() const {
 void TomlValue::require_keys(const std::vector<std::string>& known) const {
   for (const auto& entry : table()) {
     const std::string_view name = entry.first.str();
-    if (std::ranges::count(known, name) == 0) TomlValue(entry.second, "").at_line([&] { refuse_choice("key", name, known); });
+    if (std::ranges::count(known, name) == 0)
+      TomlValue(entry.second, "").at_line([&] { refuse_choice("key", name, known); });
   }
 }
 
@@ -82,9 +87,12 @@ std::vector<TomlValue> TomlValue::leaves() const {
       found.push_back(value);
       continue;
     }
-    for (const TomlValue& leaf : value.leaves()) found.emplace_back(*leaf.node_, value.key_ + '.' + leaf.key_);
+    for (const TomlValue& leaf : value.leaves())
+      found.emplace_back(*leaf.node_, value.key_ + '.' + leaf.key_);
   }
-  std::ranges::sort(found, [](const TomlValue& a, const TomlValue& b) { return a.node_->source().begin < b.node_->source().begin; });
+  std::ranges::sort(found, [](const TomlValue& a, const TomlValue& b) {
+    return a.node_->source().begin < b.node_->source().begin;
+  });
   return found;
 }
 

@@ -21,7 +21,9 @@ class TomlValue {
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] std::string place() const;
   template <class Work>
-  auto at_line(const Work& work) const { return at_place(place(), work); }
+  auto at_line(const Work& work) const {
+    return at_place(place(), work);
+  }
 
   [[nodiscard]] std::string text() const;
   /// A text, or a number as it would be typed.

@@ -29,7 +29,8 @@ Variant Variant::child(std::string child_name, const std::vector<Setting>& setti
     if (choice == recipe[static_cast<Axis>(axis)]) continue;
     changes.push_back(fmt::format("{}: {}", axis_names[axis], choice.text()));
     // A family that is no axis, such as cas, is a kind of method, and passes to the children.
-    if (family.empty() || std::ranges::count(axis_names, family) > 0) made.family = axis_names[axis];
+    if (family.empty() || std::ranges::count(axis_names, family) > 0)
+      made.family = axis_names[axis];
   }
   made.change = join(changes, "; ");
   return made;
@@ -41,7 +42,9 @@ void Variant::start_from(std::string path) {
 }
 
 VariantEntry Variant::entry() const {
-  return {name, parent, change, about, family, recipe.text(), "", budget.iterations, budget.seconds, budget.target, budget.stall};
+  return {name,           parent,        change,      about,
+          family,         recipe.text(), "",          budget.iterations,
+          budget.seconds, budget.target, budget.stall};
 }
 
 std::string settings_suffix(const std::vector<Setting>& settings) {

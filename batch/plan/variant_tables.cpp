@@ -15,7 +15,9 @@ constexpr std::size_t longest_lineage = 100;
 /// A child of `parent` with these values. A refusal names the line of the value at fault.
 Variant changed_by(const Variant& parent, std::string name, std::vector<TomlValue> values) {
   // An operator is chosen before its parameters, wherever they stand in the table.
-  std::ranges::stable_partition(values, [](const TomlValue& value) { return std::ranges::count(axis_names, value.key()) > 0; });
+  std::ranges::stable_partition(values, [](const TomlValue& value) {
+    return std::ranges::count(axis_names, value.key()) > 0;
+  });
   std::vector<Setting> settings;
   Recipe trial = parent.recipe;
   for (const TomlValue& value : values) {
@@ -31,7 +33,8 @@ std::vector<std::vector<TomlValue>> crosses_of(const std::optional<TomlValue>& s
   if (!sweep) return crosses;
   for (const TomlValue& list : sweep->leaves()) {
     const std::vector<TomlValue> values = list.items();
-    if (crosses.size() * values.size() > max_variants) refuse("{}: the sweep makes more than {} variants", list.place(), max_variants);
+    if (crosses.size() * values.size() > max_variants)
+      refuse("{}: the sweep makes more than {} variants", list.place(), max_variants);
     std::vector<std::vector<TomlValue>> longer;
     for (const auto& cross : crosses) {
       for (const TomlValue& value : values) longer.emplace_back(cross).push_back(value);
@@ -43,9 +46,12 @@ std::vector<std::vector<TomlValue>> crosses_of(const std::optional<TomlValue>& s
 
 class VariantReader {
  public:
-  VariantReader(const std::vector<TomlValue>& tables, const std::vector<Variant>& known, const std::string& file) : known_(known), file_(file) {
+  VariantReader(const std::vector<TomlValue>& tables, const std::vector<Variant>& known,
+                const std::string& file)
+      : known_(known), file_(file) {
     for (const TomlValue& table : tables) {
-      table.require_keys({"name", "parent", "about", "family", "set", "sweep", "board", "frames", "iterations", "seconds", "target", "stall"});
+      table.require_keys({"name", "parent", "about", "family", "set", "sweep", "board", "frames",
+                          "iterations", "seconds", "target", "stall"});
       const auto name = table["name"];
       if (!name) refuse("{}: this variant has no name", table.place());
       claim(name->text(), name->place());
@@ -58,7 +64,8 @@ class VariantReader {
     std::vector<Variant> variants;
     for (const std::string& name : order_) {
       std::ranges::copy(made_by(name), std::back_inserter(variants));
-      if (variants.size() > max_variants) refuse("{}: it has more than {} variants", file_, max_variants);
+      if (variants.size() > max_variants)
+        refuse("{}: it has more than {} variants", file_, max_variants);
     }
     return variants;
   }
@@ -66,7 +73,8 @@ class VariantReader {
  private:
   void claim(const std::string& name, const std::string& place) {
     at_place(place, [&] { require_storable_name("variant", name); });
-    if (std::ranges::count(known_, name, &Variant::name) > 0) refuse("{}: '{}' is the name of a built-in variant; choose another", place, name);
+    if (std::ranges::count(known_, name, &Variant::name) > 0)
+      refuse("{}: '{}' is the name of a built-in variant; choose another", place, name);
     if (!names_.insert(name).second) refuse("{}: there is already a variant '{}'", place, name);
   }
 
@@ -78,9 +86,13 @@ class VariantReader {
       parent.at_line([&] { return variant_named(choices, name).name; });
       return variant_named(known_, name);
     }
-    if (std::ranges::count(lineage_, name) > 0) refuse("{}: the parents form a circle: {} -> {}", parent.place(), join(lineage_, " -> "), name);
-    if (lineage_.size() > longest_lineage) refuse("{}: a variant may have at most {} ancestors", parent.place(), longest_lineage);
-    if (tables_.at(name)["sweep"]) refuse("{}: '{}' is a sweep, which cannot be a parent", parent.place(), name);
+    if (std::ranges::count(lineage_, name) > 0)
+      refuse("{}: the parents form a circle: {} -> {}", parent.place(), join(lineage_, " -> "),
+             name);
+    if (lineage_.size() > longest_lineage)
+      refuse("{}: a variant may have at most {} ancestors", parent.place(), longest_lineage);
+    if (tables_.at(name)["sweep"])
+      refuse("{}: '{}' is a sweep, which cannot be a parent", parent.place(), name);
     return made_by(name).front();
   }
 
@@ -89,7 +101,9 @@ class VariantReader {
     const TomlValue& table = tables_.at(name);
     const auto parent_key = table["parent"];
     // Only the registry has roots.
-    if (!parent_key && !known_.empty()) refuse("{}: variant '{}' has no parent; name one, such as parent = \"{}\"", table.place(), name, known_.front().name);
+    if (!parent_key && !known_.empty())
+      refuse("{}: variant '{}' has no parent; name one, such as parent = \"{}\"", table.place(),
+             name, known_.front().name);
     lineage_.push_back(name);
     const Variant parent = parent_key ? parent_named(*parent_key) : Variant{};
     lineage_.pop_back();
@@ -119,7 +133,8 @@ class VariantReader {
       variant.family = family->text();
       family->at_line([&] { require_storable_name("family", variant.family); });
     }
-    if (const auto frames = table["frames"]) variant.frame_limit = static_cast<int>(frames->whole(1, max_frames));
+    if (const auto frames = table["frames"])
+      variant.frame_limit = static_cast<int>(frames->whole(1, max_frames));
     if (const auto board = table["board"]) {
       variant.start_from(path_beside(file_, board->text()));
       changes.emplace_back("start: a given board");
@@ -149,7 +164,8 @@ Budget read_budget(const TomlValue& table) {
     if (budget.iterations > 0) refuse("{}: give iterations or seconds, not both", value->place());
     budget.seconds = value->real(1e-6, max_seconds);
   }
-  if (const auto value = table["target"]) budget.target = static_cast<int>(value->whole(1, Grid{max_side, max_side}.max_score()));
+  if (const auto value = table["target"])
+    budget.target = static_cast<int>(value->whole(1, Grid{max_side, max_side}.max_score()));
   if (const auto value = table["stall"]) budget.stall = value->whole(1, max_iterations);
   return budget;
 }
@@ -158,7 +174,8 @@ std::string path_beside(const std::string& file, const std::string& path) {
   return is_literal(path) ? path : (std::filesystem::path(file).parent_path() / path).string();
 }
 
-std::vector<Variant> read_variants(const std::vector<TomlValue>& tables, const std::vector<Variant>& known, const std::string& file) {
+std::vector<Variant> read_variants(const std::vector<TomlValue>& tables,
+                                   const std::vector<Variant>& known, const std::string& file) {
   return VariantReader(tables, known, file).read();
 }
 

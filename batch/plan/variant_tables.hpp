@@ -13,6 +13,7 @@ std::string path_beside(const std::string& file, const std::string& path);
 
 /// The variants that `[[variant]]` tables define, in their order, with sweeps spelled out. A
 /// parent is one of `known` or of the tables.
-std::vector<Variant> read_variants(const std::vector<TomlValue>& tables, const std::vector<Variant>& known, const std::string& file);
+std::vector<Variant> read_variants(const std::vector<TomlValue>& tables,
+                                   const std::vector<Variant>& known, const std::string& file);
 
 }  // namespace e2lab

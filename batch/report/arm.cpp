@@ -8,7 +8,9 @@ namespace {
 constexpr double checkpoints_a_decade = 8;
 
 std::size_t checkpoint_after(double iteration) {
-  return iteration <= 1 ? 0 : static_cast<std::size_t>(std::ceil(std::log10(iteration) * checkpoints_a_decade));
+  return iteration <= 1
+             ? 0
+             : static_cast<std::size_t>(std::ceil(std::log10(iteration) * checkpoints_a_decade));
 }
 
 }  // namespace
@@ -29,7 +31,8 @@ void Arm::add(const Record& record, PairKey key, Grid grid) {
   }
   illegal += record.rim_faults > 0 ? 1 : 0;
   ++count_by_score[record.score];
-  if (runs.size() == 1 || record.score > best.score || (record.score == best.score && key < best_key_)) {
+  if (runs.size() == 1 || record.score > best.score ||
+      (record.score == best.score && key < best_key_)) {
     best = record;
     best_key_ = key;
   }
@@ -98,17 +101,21 @@ Paired Arm::against(const Arm& other) const {
 std::vector<Arm::Point> Arm::curve() const {
   std::vector<Point> points;
   double total = 0;
-  for (std::size_t checkpoint = 0; checkpoint <= checkpoint_after(iterations.most()); ++checkpoint) {
-    if (checkpoint < gain_by_checkpoint_.size()) total += static_cast<double>(gain_by_checkpoint_[checkpoint]);
+  for (std::size_t checkpoint = 0; checkpoint <= checkpoint_after(iterations.most());
+       ++checkpoint) {
+    if (checkpoint < gain_by_checkpoint_.size())
+      total += static_cast<double>(gain_by_checkpoint_[checkpoint]);
     const double iteration = std::pow(10, static_cast<double>(checkpoint) / checkpoints_a_decade);
-    points.emplace_back(std::min(iteration, iterations.most()), total / static_cast<double>(runs.size()));
+    points.emplace_back(std::min(iteration, iterations.most()),
+                        total / static_cast<double>(runs.size()));
   }
   return points;
 }
 
 TimeToTarget Arm::time_to(int target) const {
   std::uint64_t reached = 0;
-  for (const auto& [final_score, count] : count_by_score) reached += final_score >= target ? count : 0;
+  for (const auto& [final_score, count] : count_by_score)
+    reached += final_score >= target ? count : 0;
   if (reached == 0) return {};
   AtScore sum;
   for (int level = 0; level <= target; ++level) {
@@ -117,7 +124,8 @@ TimeToTarget Arm::time_to(int target) const {
     if (level < target) sum.seconds_of_runs += by_score_[level].seconds_of_runs;
   }
   const auto n = static_cast<double>(reached);
-  return {reached, sum.iterations_step / n, sum.seconds_step / n, (sum.seconds_step + sum.seconds_of_runs) / n};
+  return {reached, sum.iterations_step / n, sum.seconds_step / n,
+          (sum.seconds_step + sum.seconds_of_runs) / n};
 }
 
 }  // namespace e2lab

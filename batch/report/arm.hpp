@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "batch/record.hpp"
 #include "batch/report/statistics.hpp"
 #include "batch/store/catalog.hpp"
-#include "batch/record.hpp"
 
 namespace e2lab {
 
@@ -60,7 +60,8 @@ class Arm {
 
   VariantEntry variant;
   std::vector<Run> runs;
-  Moments score, start_score, lift, iterations, last_best_iter, accept_rate, mean_destroy, restarts, seconds, iters_per_sec;
+  Moments score, start_score, lift, iterations, last_best_iter, accept_rate, mean_destroy, restarts,
+      seconds, iters_per_sec;
   std::uint64_t illegal = 0;
   std::map<int, std::uint64_t> count_by_score;
   std::map<int, RingSummary> rings;

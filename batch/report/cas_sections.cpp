@@ -14,32 +14,42 @@ void add_band(Page& page, const Cohort& cohort, const Arms& arms) {
   Table table{{"variant", "boards", "band", "mean", "reported band", "reported mean"}};
   for (const Arm* arm : arms) {
     const std::vector<std::string> figures = published_figures("published-cas.tsv", *arm, cohort);
-    table.rows.push_back({arm->variant.name, std::to_string(arm->runs.size()), fmt::format("{} to {}", arm->score.least(), arm->score.most()), fixed(arm->score.mean(), 1),
-                          figures.empty() ? "-" : fmt::format("{} to {}", figures[0], figures[1]), figures.empty() ? "-" : figures[2]});
+    table.rows.push_back({arm->variant.name, std::to_string(arm->runs.size()),
+                          fmt::format("{} to {}", arm->score.least(), arm->score.most()),
+                          fixed(arm->score.mean(), 1),
+                          figures.empty() ? "-" : fmt::format("{} to {}", figures[0], figures[1]),
+                          figures.empty() ? "-" : figures[2]});
   }
   page.emplace_back(Heading{3, "CAS: the band"});
-  page.emplace_back(Paragraph{"Reported figures are Raphaël Anjou's, for the official puzzle with its five clues."});
+  page.emplace_back(Paragraph{
+      "Reported figures are Raphaël Anjou's, for the official puzzle with its five clues."});
   page.emplace_back(std::move(table));
 }
 
 void add_head_to_head(Page& page, const Arm& champion, const Arms& arms) {
-  Table table{{"opponent", "frames", "wins/ties/losses", "mean margin", "95% interval", "smallest", "largest"}};
+  Table table{{"opponent", "frames", "wins/ties/losses", "mean margin", "95% interval", "smallest",
+               "largest"}};
   for (const Arm* arm : arms) {
     const Paired paired = champion.against(*arm);
     const Moments& margin = paired.difference;
     if (arm == &champion || margin.count() == 0) continue;
-    table.rows.push_back({arm->variant.name, std::to_string(margin.count()), record_text(paired), fixed(margin.mean(), 1, true), interval_text(margin, true),
+    table.rows.push_back({arm->variant.name, std::to_string(margin.count()), record_text(paired),
+                          fixed(margin.mean(), 1, true), interval_text(margin, true),
                           fixed(margin.least(), 0, true), fixed(margin.most(), 0, true)});
   }
   if (table.rows.empty()) return;
   page.emplace_back(Heading{3, "CAS: head-to-head"});
-  page.emplace_back(Paragraph{fmt::format("Wins and margins of {} over each other arm, from the same frames.", champion.variant.name)});
+  page.emplace_back(Paragraph{fmt::format(
+      "Wins and margins of {} over each other arm, from the same frames.", champion.variant.name)});
   page.emplace_back(std::move(table));
 }
 
 void add_rings(Page& page, const Arms& arms) {
-  Table table{{"variant", "ring", "pool", "breaks", "fits a cell", "cells with no fit", "proved optimal", "gap to the bound"}};
-  const auto percent = [](const Moments& share) { return share.count() == 0 ? "-" : fixed(100 * share.mean(), 0) + '%'; };
+  Table table{{"variant", "ring", "pool", "breaks", "fits a cell", "cells with no fit",
+               "proved optimal", "gap to the bound"}};
+  const auto percent = [](const Moments& share) {
+    return share.count() == 0 ? "-" : fixed(100 * share.mean(), 0) + '%';
+  };
   std::vector<Series> losses;
   std::vector<Series> fits;
   for (const Arm* arm : arms) {
@@ -47,8 +57,10 @@ void add_rings(Page& page, const Arms& arms) {
     losses.push_back({arm->variant.name});
     fits.push_back({arm->variant.name});
     for (const auto& [ring, summary] : arm->rings) {
-      table.rows.push_back({arm->variant.name, std::to_string(ring), fixed(summary.pool.mean(), 0), fixed(summary.breaks.mean(), 1), fixed(summary.fits.mean(), 2),
-                            percent(summary.starved), percent(summary.proved), fixed(summary.gap.mean(), 1)});
+      table.rows.push_back({arm->variant.name, std::to_string(ring), fixed(summary.pool.mean(), 0),
+                            fixed(summary.breaks.mean(), 1), fixed(summary.fits.mean(), 2),
+                            percent(summary.starved), percent(summary.proved),
+                            fixed(summary.gap.mean(), 1)});
       losses.back().points.emplace_back(ring, summary.breaks.mean());
       fits.back().points.emplace_back(ring, summary.fits.mean());
     }
@@ -57,11 +69,16 @@ void add_rings(Page& page, const Arms& arms) {
   losses.resize(std::min(losses.size(), max_series));
   fits.resize(losses.size());
   page.emplace_back(Heading{3, "CAS: losses by ring"});
-  page.emplace_back(Paragraph{"Means, before any repair. The pool is the pieces unused when the ring begins. A fit is an unused piece that matches every "
-                              "placed neighbour of a cell; few fits mean that the ring is starved. The last two columns are the MIP's."});
+  page.emplace_back(
+      Paragraph{"Means, before any repair. The pool is the pieces unused when the ring begins. A "
+                "fit is an unused piece that matches every "
+                "placed neighbour of a cell; few fits mean that the ring is starved. The last two "
+                "columns are the MIP's."});
   page.emplace_back(std::move(table));
-  page.emplace_back(Figure{"Breaks inside each ring and against the ring around it.", line_chart(losses, "ring", "mean breaks", false)});
-  page.emplace_back(Figure{"Starvation: the unused pieces that fit a cell.", line_chart(fits, "ring", "mean fits a cell", false)});
+  page.emplace_back(Figure{"Breaks inside each ring and against the ring around it.",
+                           line_chart(losses, "ring", "mean breaks", false)});
+  page.emplace_back(Figure{"Starvation: the unused pieces that fit a cell.",
+                           line_chart(fits, "ring", "mean fits a cell", false)});
 }
 
 void add_frames(Page& page, const Cohort& cohort, Arms arms, const StoreReader& reader) {
@@ -71,15 +88,23 @@ void add_frames(Page& page, const Cohort& cohort, Arms arms, const StoreReader& 
   for (const Arm* arm : arms) table.header.push_back(arm->variant.name);
   for (const auto& [key, boards] : cohort.frame_boards) {
     const Puzzle& puzzle = reader.puzzle(reader.catalog().puzzles[key.puzzle].name);
-    auto& row = table.rows.emplace_back(std::vector<Cell>{std::to_string(key.frame), puzzle.name, std::to_string(key.seed)});
+    auto& row = table.rows.emplace_back(
+        std::vector<Cell>{std::to_string(key.frame), puzzle.name, std::to_string(key.seed)});
     for (const Arm* arm : arms) {
       const Arm::Run* run = arm->find(key);
-      row.push_back(run == nullptr ? Cell("-") : Cell(std::to_string(run->score), link_if_any(puzzle, boards.at(arm->variant.name))));
+      row.push_back(run == nullptr ? Cell("-")
+                                   : Cell(std::to_string(run->score),
+                                          link_if_any(puzzle, boards.at(arm->variant.name))));
     }
   }
   page.emplace_back(Heading{3, "CAS: each frame"});
-  page.emplace_back(Paragraph{fmt::format("Each score links to its board in the viewer.{}",
-      cohort.frames_left_out ? fmt::format(" These are the first {}; --frames lists more, and export gives every link.", table.rows.size()) : "")});
+  page.emplace_back(Paragraph{fmt::format(
+      "Each score links to its board in the viewer.{}",
+      cohort.frames_left_out
+          ? fmt::format(
+                " These are the first {}; --frames lists more, and export gives every link.",
+                table.rows.size())
+          : "")});
   page.emplace_back(std::move(table));
 }
 
@@ -88,7 +113,9 @@ void add_frames(Page& page, const Cohort& cohort, Arms arms, const StoreReader& 
 void add_cas(Page& page, const Cohort& cohort, const StoreReader& reader) {
   Arms arms;
   for (const Arm& arm : cohort.arms) {
-    if (!arm.rings.empty() || std::ranges::any_of(arm.runs, [](const Arm::Run& run) { return run.key.frame >= 0; })) arms.push_back(&arm);
+    if (!arm.rings.empty() ||
+        std::ranges::any_of(arm.runs, [](const Arm::Run& run) { return run.key.frame >= 0; }))
+      arms.push_back(&arm);
   }
   if (arms.empty()) return;
   const Arm* cas = cohort.arm("cas");

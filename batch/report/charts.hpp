@@ -36,9 +36,11 @@ struct Series {
 inline constexpr std::size_t max_series = 10;
 
 /// A linear axis includes zero.
-std::string range_chart(const std::vector<RangeRow>& rows, const std::string& axis, bool logarithmic);
+std::string range_chart(const std::vector<RangeRow>& rows, const std::string& axis,
+                        bool logarithmic);
 std::string bar_chart(const std::vector<BarRow>& rows, const std::string& axis);
 std::string histogram_chart(const std::vector<HistogramRow>& rows, const std::string& axis);
-std::string line_chart(const std::vector<Series>& lines, const std::string& x_axis, const std::string& y_axis, bool logarithmic_x);
+std::string line_chart(const std::vector<Series>& lines, const std::string& x_axis,
+                       const std::string& y_axis, bool logarithmic_x);
 
 }  // namespace e2lab

@@ -25,9 +25,12 @@ void add_comparison(RowText& row, const Comparison& comparison) {
   const Paired& paired = comparison.paired;
   const Moments& difference = paired.difference;
   row.add("pairs", difference.count()).add("difference", difference.mean());
-  row.add("difference_low", difference.mean() - difference.margin()).add("difference_high", difference.mean() + difference.margin());
+  row.add("difference_low", difference.mean() - difference.margin())
+      .add("difference_high", difference.mean() + difference.margin());
   row.add("wins", paired.wins).add("ties", paired.ties).add("losses", paired.losses);
-  row.add("p", paired.p_value()).add("p_holm", comparison.corrected_p).add("verdict", comparison.verdict());
+  row.add("p", paired.p_value())
+      .add("p_holm", comparison.corrected_p)
+      .add("verdict", comparison.verdict());
 }
 
 }  // namespace
@@ -39,7 +42,8 @@ std::string Comparison::verdict() const {
 }
 
 const Arm* Cohort::arm(std::string_view name) const {
-  const auto found = std::ranges::find(arms, name, [](const Arm& each) -> std::string_view { return each.variant.name; });
+  const auto found = std::ranges::find(
+      arms, name, [](const Arm& each) -> std::string_view { return each.variant.name; });
   return found == arms.end() ? nullptr : &*found;
 }
 
@@ -47,7 +51,8 @@ std::vector<const Arm*> Cohort::ranked() const {
   std::vector<const Arm*> order;
   order.reserve(arms.size());
   for (const Arm& each : arms) order.push_back(&each);
-  std::ranges::stable_sort(order, std::greater{}, [](const Arm* each) { return each->score.mean(); });
+  std::ranges::stable_sort(order, std::greater{},
+                           [](const Arm* each) { return each->score.mean(); });
   return order;
 }
 
@@ -94,7 +99,8 @@ std::vector<Cohort> digest(StoreReader& reader, std::size_t frames) {
     if (arms.empty()) cohort = {record->rules, grid};
     cohort.puzzles.insert(record->puzzle);
     const PairKey key{record->seed, puzzles.at(record->puzzle), record->frame};
-    arms.try_emplace(variants.at(record->variant), reader.variant(record->variant)).first->second.add(*record, key, grid);
+    arms.try_emplace(variants.at(record->variant), reader.variant(record->variant))
+        .first->second.add(*record, key, grid);
     if (record->frame >= 0) keep_frame(cohort, *record, key, frames);
   }
   std::vector<Cohort> cohorts;
@@ -115,15 +121,34 @@ std::string digest_json(const std::vector<Cohort>& cohorts, int target) {
       const Moments& score = arm.score;
       const TimeToTarget time = arm.time_to(wanted);
       RowText row;
-      row.add("variant", arm.variant.name).add("parent", arm.variant.parent).add("family", arm.variant.family);
-      row.add("rules", cohort.rules).add("width", cohort.grid.width).add("height", cohort.grid.height).add("runs", score.count());
-      row.add("mean", score.mean()).add("sd", score.spread()).add("low", score.mean() - score.margin()).add("high", score.mean() + score.margin());
+      row.add("variant", arm.variant.name)
+          .add("parent", arm.variant.parent)
+          .add("family", arm.variant.family);
+      row.add("rules", cohort.rules)
+          .add("width", cohort.grid.width)
+          .add("height", cohort.grid.height)
+          .add("runs", score.count());
+      row.add("mean", score.mean())
+          .add("sd", score.spread())
+          .add("low", score.mean() - score.margin())
+          .add("high", score.mean() + score.margin());
       row.add("median", arm.median_score()).add("worst", score.least()).add("best", score.most());
-      row.add("start_score", arm.start_score.mean()).add("lift", arm.lift.mean()).add("iterations", arm.iterations.mean());
-      row.add("last_best_iter", arm.last_best_iter.mean()).add("accept_rate", arm.accept_rate.mean()).add("mean_destroy", arm.mean_destroy.mean());
-      row.add("restarts", arm.restarts.mean()).add("seconds", arm.seconds.mean()).add("iters_per_sec", arm.iters_per_sec.mean());
-      row.add("target", wanted).add("reached", time.reached).add("iterations_to_target", time.iterations).add("seconds_to_target", time.seconds);
-      if (const auto found = std::ranges::find(comparisons, &arm, &Comparison::arm); found != comparisons.end()) add_comparison(row, *found);
+      row.add("start_score", arm.start_score.mean())
+          .add("lift", arm.lift.mean())
+          .add("iterations", arm.iterations.mean());
+      row.add("last_best_iter", arm.last_best_iter.mean())
+          .add("accept_rate", arm.accept_rate.mean())
+          .add("mean_destroy", arm.mean_destroy.mean());
+      row.add("restarts", arm.restarts.mean())
+          .add("seconds", arm.seconds.mean())
+          .add("iters_per_sec", arm.iters_per_sec.mean());
+      row.add("target", wanted)
+          .add("reached", time.reached)
+          .add("iterations_to_target", time.iterations)
+          .add("seconds_to_target", time.seconds);
+      if (const auto found = std::ranges::find(comparisons, &arm, &Comparison::arm);
+          found != comparisons.end())
+        add_comparison(row, *found);
       lines += row.line() + '\n';
     }
   }

@@ -45,7 +45,8 @@ struct Cohort {
 /// Reads every run once. Boards are kept for the first `frames` frames of each cohort.
 std::vector<Cohort> digest(StoreReader& reader, std::size_t frames);
 
-/// One line for each arm, with its figures at full precision. Without a target, each cohort's median.
+/// One line for each arm, with its figures at full precision. Without a target, each cohort's
+/// median.
 std::string digest_json(const std::vector<Cohort>& cohorts, int target);
 
 }  // namespace e2lab

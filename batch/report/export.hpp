@@ -11,6 +11,7 @@ namespace e2lab {
 const std::vector<std::string>& export_tables();
 
 /// Streams one of `export_tables`, a line at a time.
-void export_table(StoreReader& reader, std::string_view table, RowText::Format format, const std::function<void(const std::string&)>& print);
+void export_table(StoreReader& reader, std::string_view table, RowText::Format format,
+                  const std::function<void(const std::string&)>& print);
 
 }  // namespace e2lab

@@ -20,7 +20,8 @@ ByType(Cases...) -> ByType<Cases...>;
 
 /// A user's text must not break a line, nor steer a terminal.
 std::string one_line(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == 127; }, ' ');
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' ' || letter == 127; }, ' ');
   return text;
 }
 
@@ -54,8 +55,12 @@ std::string table_text(const Table& table, bool terminal) {
       const Cell& cell = rows[i][column];
       const std::string padding(width - letters_in(cell.text), ' ');
       std::string text = one_line(cell.text);
-      if (!cell.link.empty() && terminal) text = fmt::format("\x1b]8;;{}\x1b\\{}\x1b]8;;\x1b\\", cell.link, text);
-      if (!cell.link.empty() && !terminal) links += one_line(fmt::format("{} {}, {} {}: {}", table.header[0], rows[i][0].text, table.header[column], cell.text, cell.link)) + '\n';
+      if (!cell.link.empty() && terminal)
+        text = fmt::format("\x1b]8;;{}\x1b\\{}\x1b]8;;\x1b\\", cell.link, text);
+      if (!cell.link.empty() && !terminal)
+        links += one_line(fmt::format("{} {}, {} {}: {}", table.header[0], rows[i][0].text,
+                                      table.header[column], cell.text, cell.link)) +
+                 '\n';
       lines[i] += (right ? padding + text : text + padding) + "  ";
     }
   }
@@ -83,7 +88,8 @@ std::string table_markdown(const Table& table) {
   for (const auto& row : table.rows) {
     text += "\n|";
     for (const Cell& cell : row) {
-      text += cell.link.empty() ? fmt::format(" {} |", markdown_text(cell.text)) : fmt::format(" [{}]({}) |", markdown_text(cell.text), cell.link);
+      text += cell.link.empty() ? fmt::format(" {} |", markdown_text(cell.text))
+                                : fmt::format(" [{}]({}) |", markdown_text(cell.text), cell.link);
     }
   }
   return text + '\n';
@@ -91,7 +97,8 @@ std::string table_markdown(const Table& table) {
 
 std::string cell_html(const Cell& cell) {
   const std::string text = escape_markup(cell.text);
-  return cell.link.empty() ? text : fmt::format(R"(<a href="{}">{}</a>)", escape_markup(cell.link), text);
+  return cell.link.empty() ? text
+                           : fmt::format(R"(<a href="{}">{}</a>)", escape_markup(cell.link), text);
 }
 
 std::string table_html(const Table& table) {
@@ -103,7 +110,8 @@ std::string table_html(const Table& table) {
   }
   for (const auto& row : table.rows) {
     html += "</tr>\n<tr>";
-    for (std::size_t column = 0; column < row.size(); ++column) html += fmt::format("<td{}>{}</td>", kinds[column], cell_html(row[column]));
+    for (std::size_t column = 0; column < row.size(); ++column)
+      html += fmt::format("<td{}>{}</td>", kinds[column], cell_html(row[column]));
   }
   return html + "</tr></table></div>\n";
 }
@@ -120,42 +128,63 @@ std::string rendered(const Page& page, const Render& render) {
 }  // namespace
 
 bool Table::numeric(std::size_t column) const {
-  return std::ranges::all_of(rows, [&](const std::vector<Cell>& row) { return row[column].text.empty() || row[column].text.find_first_of("0123456789+-<") == 0; });
+  return std::ranges::all_of(rows, [&](const std::vector<Cell>& row) {
+    return row[column].text.empty() || row[column].text.find_first_of("0123456789+-<") == 0;
+  });
 }
 
 std::string page_text(const Page& page, bool terminal) {
-  return rendered(page, ByType{
-      [](const Heading& heading) { return fmt::format("{} {}\n", std::string(heading.level, '#'), one_line(heading.text)); },
-      [](const Paragraph& paragraph) { return wrapped(one_line(paragraph.text)) + '\n'; },
-      [&](const Table& table) { return table_text(table, terminal); },
-      [](const Figure&) { return std::string(); }});
+  return rendered(page, ByType{[](const Heading& heading) {
+                                 return fmt::format("{} {}\n", std::string(heading.level, '#'),
+                                                    one_line(heading.text));
+                               },
+                               [](const Paragraph& paragraph) {
+                                 return wrapped(one_line(paragraph.text)) + '\n';
+                               },
+                               [&](const Table& table) { return table_text(table, terminal); },
+                               [](const Figure&) { return std::string(); }});
 }
 
 std::string page_markdown(const Page& page) {
-  return rendered(page, ByType{
-      [](const Heading& heading) { return fmt::format("{} {}\n", std::string(heading.level, '#'), markdown_text(heading.text)); },
-      [](const Paragraph& paragraph) { return markdown_text(paragraph.text) + '\n'; },
-      [](const Table& table) { return table_markdown(table); },
-      [](const Figure&) { return std::string(); }});
+  return rendered(
+      page, ByType{[](const Heading& heading) {
+                     return fmt::format("{} {}\n", std::string(heading.level, '#'),
+                                        markdown_text(heading.text));
+                   },
+                   [](const Paragraph& paragraph) { return markdown_text(paragraph.text) + '\n'; },
+                   [](const Table& table) { return table_markdown(table); },
+                   [](const Figure&) { return std::string(); }});
 }
 
 std::string page_html(const Page& page) {
-  const std::string body = rendered(page, ByType{
-      [](const Heading& heading) { return fmt::format("<h{0}>{1}</h{0}>", heading.level, escape_markup(heading.text)); },
-      [](const Paragraph& paragraph) { return fmt::format("<p>{}</p>", escape_markup(paragraph.text)); },
-      [](const Table& table) { return table_html(table); },
-      [](const Figure& figure) { return fmt::format("<figure{}>{}<figcaption>{}</figcaption></figure>", figure.small ? " class=small" : "", figure.svg, cell_html(figure.caption)); }});
+  const std::string body =
+      rendered(page, ByType{[](const Heading& heading) {
+                              return fmt::format("<h{0}>{1}</h{0}>", heading.level,
+                                                 escape_markup(heading.text));
+                            },
+                            [](const Paragraph& paragraph) {
+                              return fmt::format("<p>{}</p>", escape_markup(paragraph.text));
+                            },
+                            [](const Table& table) { return table_html(table); },
+                            [](const Figure& figure) {
+                              return fmt::format("<figure{}>{}<figcaption>{}</figcaption></figure>",
+                                                 figure.small ? " class=small" : "", figure.svg,
+                                                 cell_html(figure.caption));
+                            }});
   return fmt::format(R"({}
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{}</title><style>{}</style></head><body>
 {}
 </body></html>
-)", html_start, escape_markup(std::get<Heading>(page.front()).text), embedded_text("report.css"), body);
+)",
+                     html_start, escape_markup(std::get<Heading>(page.front()).text),
+                     embedded_text("report.css"), body);
 }
 
 std::string fixed(double value, int decimals, bool with_sign) {
   if (std::isnan(value)) return "-";
-  return with_sign ? fmt::format("{:+.{}f}", value, decimals) : fmt::format("{:.{}f}", value, decimals);
+  return with_sign ? fmt::format("{:+.{}f}", value, decimals)
+                   : fmt::format("{:.{}f}", value, decimals);
 }
 
 std::string compact(double value) {
@@ -171,7 +200,8 @@ std::string duration(double seconds) {
   if (std::isnan(seconds)) return "-";
   if (seconds < 0.9995) return fmt::format("{:.3g} ms", std::round(seconds * 1e5) / 100);
   if (seconds < 120) return fmt::format("{:.3g} s", seconds);
-  return seconds < 7200 ? fmt::format("{:.1f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+  return seconds < 7200 ? fmt::format("{:.1f} min", seconds / 60)
+                        : fmt::format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace e2lab

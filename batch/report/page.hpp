@@ -12,7 +12,8 @@ struct Cell {
   std::string text;
   std::string link;
 
-  Cell(std::string words, std::string address = "") : text(std::move(words)), link(std::move(address)) {}
+  Cell(std::string words, std::string address = "")
+      : text(std::move(words)), link(std::move(address)) {}
   Cell(const char* words) : text(words) {}
 };
 

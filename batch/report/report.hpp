@@ -8,7 +8,7 @@ namespace e2lab {
 struct ReportOptions {
   static constexpr int default_frames = 200;
 
-  int target = 0;            ///< 0 for each cohort's median score
+  int target = 0;                       ///< 0 for each cohort's median score
   std::size_t frames = default_frames;  ///< how many frames are listed one by one
 };
 

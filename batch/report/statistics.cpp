@@ -13,7 +13,9 @@ void Moments::add(double value) {
   most_ = std::fmax(most_, value);
 }
 
-double Moments::spread() const { return count_ > 1 ? std::sqrt(squares_ / static_cast<double>(count_ - 1)) : NAN; }
+double Moments::spread() const {
+  return count_ > 1 ? std::sqrt(squares_ / static_cast<double>(count_ - 1)) : NAN;
+}
 
 double Moments::margin() const {
   if (count_ < 2) return NAN;
@@ -45,7 +47,8 @@ std::vector<double> holm(const std::vector<double>& p_values) {
   std::vector<double> corrected = p_values;
   double floor = 0;
   for (std::size_t rank = 0; rank < order.size(); ++rank) {
-    floor = std::clamp(p_values[order[rank]] * static_cast<double>(order.size() - rank), floor, 1.0);
+    floor =
+        std::clamp(p_values[order[rank]] * static_cast<double>(order.size() - rank), floor, 1.0);
     corrected[order[rank]] = floor;
   }
   return corrected;

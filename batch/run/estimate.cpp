@@ -25,18 +25,24 @@ double start_seconds(const Job& job, Recipe& small, const Machine& machine) {
   double scale = 1;
   if (start.is("dfs")) {
     const double nodes = start.real("nodes");
-    scale = shrink("nodes", nodes > 0 ? nodes : static_cast<double>(DfsStart::nodes_an_iteration * job.budget.iterations), 200'000);
+    scale = shrink("nodes",
+                   nodes > 0
+                       ? nodes
+                       : static_cast<double>(DfsStart::nodes_an_iteration * job.budget.iterations),
+                   200'000);
   } else if (start.is("cas") || start.is("guided")) {
     scale = shrink("width", start.real("width"), 1024);
   }
   Recipe alone = small;
   alone.set("destroy", "none");
-  if (!start.is("cas") || start.word("shell") != "mip") return scale * trial_seconds(job, alone, {}, machine);
+  if (!start.is("cas") || start.word("shell") != "mip")
+    return scale * trial_seconds(job, alone, {}, machine);
   // The MIP is too slow to try; a ring that it cannot prove takes about this long.
   constexpr double seconds_a_pivot = 1e-4;
   small.set("start.shell", "beam");
   const double a_ring = start.real("pivots") * seconds_a_pivot;
-  return (job.puzzle->grid.rings() - 1) * (start.real("seconds") > 0 ? std::min(a_ring, start.real("seconds")) : a_ring);
+  return (job.puzzle->grid.rings() - 1) *
+         (start.real("seconds") > 0 ? std::min(a_ring, start.real("seconds")) : a_ring);
 }
 
 double run_seconds(const Job& job, const Machine& machine) {

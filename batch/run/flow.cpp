@@ -44,7 +44,9 @@ class FirstError {
 };
 
 Record run_in_flow(const Job& job, const Machine& machine) {
-  const auto run = [&] { return at_place(job.record.describe(), [&] { return run_job(job, machine).record; }); };
+  const auto run = [&] {
+    return at_place(job.record.describe(), [&] { return run_job(job, machine).record; });
+  };
   // Idle cores would make a timed beam at the end of a grid stronger than its siblings.
   const bool timed_beam = job.budget.timed() && !job.replay && job.recipe->takes_board();
   return timed_beam ? tbb::task_arena(1).execute(run) : run();
@@ -72,15 +74,19 @@ void run_flow(const Machine& machine, const std::function<std::optional<Job>()>&
       return TicketPointer();
     });
     flow::limiter_node<TicketPointer> limiter(graph, 4 * static_cast<std::size_t>(machine.threads));
-    flow::function_node<TicketPointer, TicketPointer> runs(graph, machine.threads, [&](const TicketPointer& ticket) {
-      if (!halted()) error.guard([&] { ticket->result = run_in_flow(ticket->job, machine); });
-      return ticket;
-    });
+    flow::function_node<TicketPointer, TicketPointer> runs(
+        graph, machine.threads, [&](const TicketPointer& ticket) {
+          if (!halted()) error.guard([&] { ticket->result = run_in_flow(ticket->job, machine); });
+          return ticket;
+        });
     // Its priority has a finished run written before that thread starts the next.
-    flow::function_node<TicketPointer, flow::continue_msg> writer(graph, flow::serial, [&](const TicketPointer& ticket) {
-      if (ticket->result) error.guard([&] { write(ticket->job, *ticket->result); });
-      return flow::continue_msg();
-    }, flow::node_priority_t{1});
+    flow::function_node<TicketPointer, flow::continue_msg> writer(
+        graph, flow::serial,
+        [&](const TicketPointer& ticket) {
+          if (ticket->result) error.guard([&] { write(ticket->job, *ticket->result); });
+          return flow::continue_msg();
+        },
+        flow::node_priority_t{1});
     flow::make_edge(source, limiter);
     flow::make_edge(limiter, runs);
     flow::make_edge(runs, writer);

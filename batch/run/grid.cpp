@@ -9,7 +9,8 @@
 
 namespace e2lab {
 
-Backlog::Backlog(Plan& plan, Shard shard) : plan_(plan), wanted_(plan.axes().size()), missing_(plan.variants().size()) {
+Backlog::Backlog(Plan& plan, Shard shard)
+    : plan_(plan), wanted_(plan.axes().size()), missing_(plan.variants().size()) {
   for (std::uint64_t index = 0; index < wanted_.size(); ++index) {
     const Axes::Point point = plan.axes().point(index);
     if (!plan.axes().holds(point) || !shard.holds(point)) continue;
@@ -23,7 +24,9 @@ void Backlog::strike(const Record& record) {
   const auto index = plan_.axes().index_of(record);
   if (!index || !wanted_[*index]) return;
   const Axes::Point point = plan_.axes().point(*index);
-  if (record.given != plan_.given(point)) refuse("its run of {} began from another frame or board than this command's; use another file", record.describe());
+  if (record.given != plan_.given(point))
+    refuse("its run of {} began from another frame or board than this command's; use another file",
+           record.describe());
   wanted_[*index] = false;
   --missing_[point.variant];
 }
@@ -36,7 +39,8 @@ std::optional<Job> Backlog::next() {
 
 std::uint64_t Backlog::missing() const { return std::reduce(missing_.begin(), missing_.end()); }
 
-void run_grid(Plan& plan, Shard shard, const std::string& path, const Machine& machine, const std::string& command, const GridListener& listener) {
+void run_grid(Plan& plan, Shard shard, const std::string& path, const Machine& machine,
+              const std::string& command, const GridListener& listener) {
   const std::atomic<bool> never = false;
   const std::atomic<bool>& stop = machine.stop != nullptr ? *machine.stop : never;
   Backlog backlog(plan, shard);
@@ -49,10 +53,12 @@ void run_grid(Plan& plan, Shard shard, const std::string& path, const Machine& m
   listener.begun(backlog);
   writer.publish_in_background();
   try {
-    run_flow(machine, [&] { return backlog.next(); }, [&](const Job& job, const Record& record) {
-      writer.add(record);
-      listener.stored(job, record);
-    });
+    run_flow(
+        machine, [&] { return backlog.next(); },
+        [&](const Job& job, const Record& record) {
+          writer.add(record);
+          listener.stored(job, record);
+        });
   } catch (const InputError&) {
     writer.finish(stop);
     throw;

@@ -36,7 +36,8 @@ struct GridListener {
 };
 
 /// Adds the runs that the file lacks. If the machine is stopped, it returns early.
-void run_grid(Plan& plan, Shard shard, const std::string& path, const Machine& machine, const std::string& command, const GridListener& listener = {});
+void run_grid(Plan& plan, Shard shard, const std::string& path, const Machine& machine,
+              const std::string& command, const GridListener& listener = {});
 
 /// The core-seconds that the missing runs would take, from short trials.
 double estimate_seconds(Plan& plan, const Backlog& backlog, const Machine& machine);

@@ -37,14 +37,21 @@ const kernels::Kernels& kernels_named(std::string_view name) {
 int default_threads() {
   const int allowed = tbb::info::default_concurrency();
   for (const char* variable : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
-    if (const char* given = std::getenv(variable)) return std::clamp(to_number<int>(given).value_or(allowed), 1, allowed);
+    if (const char* given = std::getenv(variable))
+      return std::clamp(to_number<int>(given).value_or(allowed), 1, allowed);
   }
   return allowed;
 }
 
 Launch launch_on(const Machine& machine, const std::string& command, const std::string& plan) {
-  return {fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))), E2LAB_VERSION, std::string(engine_signature), cpu_name(),
-          machine.kernels->name, machine.threads, command, plan};
+  return {fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+          E2LAB_VERSION,
+          std::string(engine_signature),
+          cpu_name(),
+          machine.kernels->name,
+          machine.threads,
+          command,
+          plan};
 }
 
 }  // namespace e2lab

@@ -5,8 +5,10 @@ namespace e2lab {
 Finished run_job(const Job& job, const Machine& machine) {
   const Record& asked = job.record;
   Clock clock(machine.stop, job.replay ? &asked.tape : nullptr);
-  const Context context{*job.puzzle, rules_named(asked.rules), job.budget, *machine.kernels, clock,
-                        static_cast<std::uint64_t>(asked.seed), asked.frame, asked.given.empty() ? nullptr : &asked.given,
+  const Context context{*job.puzzle,    rules_named(asked.rules),
+                        job.budget,     *machine.kernels,
+                        clock,          static_cast<std::uint64_t>(asked.seed),
+                        asked.frame,    asked.given.empty() ? nullptr : &asked.given,
                         machine.memory, machine.hurry};
   RunResult result = run_recipe(context, *job.recipe);
   LoopResult& loop = result.loop;

@@ -21,8 +21,10 @@ Record Solver::best_of(Job job, const Machine& machine) const {
   double next_short = shortest_attempt;
   for (int attempt = first_attempt;; ++attempt) {
     const double left = std::max(seconds - clock.seconds(), 1e-6);
-    Variant beam = variant.child(fmt::format("{}{}", attempt_prefix, attempt), {{"width", "0"}, {"attempt", std::to_string(attempt)}});
-    beam.budget = {.seconds = next_short <= seconds * longest_short_share ? std::min(next_short, left) : left};
+    Variant beam = variant.child(fmt::format("{}{}", attempt_prefix, attempt),
+                                 {{"width", "0"}, {"attempt", std::to_string(attempt)}});
+    beam.budget = {
+        .seconds = next_short <= seconds * longest_short_share ? std::min(next_short, left) : left};
     next_short *= growth;
     job.record.variant = beam.name;
     job.recipe = &beam.recipe;
@@ -33,7 +35,9 @@ Record Solver::best_of(Job job, const Machine& machine) const {
     if (finished.record.score > best.score) best = finished.record;
     // What the last beam leaves over is too little for another to matter.
     const bool out_of_time = seconds - clock.seconds() < seconds * longest_short_share;
-    if (hurried || out_of_time || finished.exhaustive || best.score >= std::min(enough, job.puzzle->grid.max_score())) return best;
+    if (hurried || out_of_time || finished.exhaustive ||
+        best.score >= std::min(enough, job.puzzle->grid.max_score()))
+      return best;
   }
 }
 

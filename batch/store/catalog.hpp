@@ -79,10 +79,14 @@ inline constexpr std::tuple columns_of<VariantEntry>{
 
 template <>
 inline constexpr std::tuple columns_of<Launch>{
-    Column{"time", &Launch::time}, Column{"version", &Launch::version},
-    Column{"engine_signature", &Launch::engine_signature}, Column{"cpu", &Launch::cpu},
-    Column{"isa", &Launch::isa}, Column{"threads", &Launch::threads},
-    Column{"command", &Launch::command}, Column{"plan", &Launch::plan}};
+    Column{"time", &Launch::time},
+    Column{"version", &Launch::version},
+    Column{"engine_signature", &Launch::engine_signature},
+    Column{"cpu", &Launch::cpu},
+    Column{"isa", &Launch::isa},
+    Column{"threads", &Launch::threads},
+    Column{"command", &Launch::command},
+    Column{"plan", &Launch::plan}};
 
 template <>
 inline constexpr std::tuple columns_of<Catalog>{Column{"puzzles", &Catalog::puzzles},

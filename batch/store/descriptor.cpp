@@ -25,7 +25,8 @@ struct stat status_of(int number) {
 
 }  // namespace
 
-Descriptor::Descriptor(const std::string& path, int flags) : number_(succeeded(open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
+Descriptor::Descriptor(const std::string& path, int flags)
+    : number_(succeeded(open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
 
 Descriptor::~Descriptor() { close(number_); }
 
@@ -35,7 +36,8 @@ std::string Descriptor::read(std::uint64_t offset, std::size_t count) const {
   std::string bytes(count, '\0');
   std::size_t got = 0;
   while (got < count) {
-    const ssize_t more = succeeded(pread(number_, &bytes[got], count - got, static_cast<off_t>(offset + got)));
+    const ssize_t more =
+        succeeded(pread(number_, &bytes[got], count - got, static_cast<off_t>(offset + got)));
     if (more == 0) break;
     got += more;
   }
@@ -45,11 +47,14 @@ std::string Descriptor::read(std::uint64_t offset, std::size_t count) const {
 
 void Descriptor::write(std::uint64_t offset, std::string_view bytes) const {
   for (std::size_t done = 0; done < bytes.size();) {
-    done += succeeded(pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)));
+    done += succeeded(
+        pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)));
   }
 }
 
-void Descriptor::truncate(std::uint64_t size) const { succeeded(ftruncate(number_, static_cast<off_t>(size))); }
+void Descriptor::truncate(std::uint64_t size) const {
+  succeeded(ftruncate(number_, static_cast<off_t>(size)));
+}
 
 void Descriptor::sync() const { succeeded(fsync(number_)); }
 

@@ -10,7 +10,8 @@ namespace e2lab::hdf5 {
 namespace {
 
 [[noreturn]] void throw_last_error() {
-  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) throw std::system_error(errno, std::generic_category());
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+    throw std::system_error(errno, std::generic_category());
   std::string cause;
   const auto keep_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
     if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
@@ -30,7 +31,8 @@ Handle type_handle(Type type) {
   if (type.kind == Type::real) return Handle(H5Tcopy(H5T_NATIVE_DOUBLE));
   if (type.kind == Type::natural) return Handle(H5Tcopy(H5T_NATIVE_UINT64));
   if (type.kind == Type::whole && type.bytes == 2) return Handle(H5Tcopy(H5T_NATIVE_INT16));
-  if (type.kind == Type::whole) return Handle(H5Tcopy(type.bytes == 4 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64));
+  if (type.kind == Type::whole)
+    return Handle(H5Tcopy(type.bytes == 4 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64));
   Handle text(H5Tcopy(H5T_C_S1));
   checked(H5Tset_size(*text, type.bytes));
   checked(H5Tset_strpad(*text, H5T_STR_NULLPAD));
@@ -52,10 +54,13 @@ Handle open_file(const std::string& path, File::Mode mode) {
   errno = 0;
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // The 1.10 layout checksums its metadata. A file is replaced, never changed, so it needs no lock.
-  checked(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, mode == File::Mode::read ? H5F_LIBVER_LATEST : H5F_LIBVER_V110));
+  checked(H5Pset_libver_bounds(*access, H5F_LIBVER_V110,
+                               mode == File::Mode::read ? H5F_LIBVER_LATEST : H5F_LIBVER_V110));
   checked(H5Pset_file_locking(*access, false, true));
-  if (mode == File::Mode::create) return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *access));
-  return Handle(H5Fopen(path.c_str(), mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR, *access));
+  if (mode == File::Mode::create)
+    return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *access));
+  return Handle(
+      H5Fopen(path.c_str(), mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR, *access));
 }
 
 }  // namespace
@@ -77,13 +82,15 @@ void Dataset::append(Type type, const void* items, std::size_t count) {
   if (count == 0) return;
   const hsize_t size = size_ + count;
   checked(H5Dset_extent(*handle_, &size));
-  checked(H5Dwrite(*handle_, *type_handle(type), *space_of(count), *stretch_of(handle_, size_, count), H5P_DEFAULT, items));
+  checked(H5Dwrite(*handle_, *type_handle(type), *space_of(count),
+                   *stretch_of(handle_, size_, count), H5P_DEFAULT, items));
   size_ = size;
 }
 
 void Dataset::read(Type type, void* items, std::size_t first, std::size_t count) const {
   if (count == 0) return;
-  checked(H5Dread(*handle_, *type_handle(type), *space_of(count), *stretch_of(handle_, first, count), H5P_DEFAULT, items));
+  checked(H5Dread(*handle_, *type_handle(type), *space_of(count),
+                  *stretch_of(handle_, first, count), H5P_DEFAULT, items));
 }
 
 File::File(const std::string& path, Mode mode) : handle_(open_file(path, mode)) {}
@@ -92,7 +99,8 @@ bool File::has_attribute(const char* name) const { return checked(H5Aexists(*han
 
 std::int64_t File::attribute(const char* name) const {
   const Handle attribute(H5Aopen(*handle_, name, H5P_DEFAULT));
-  if (H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute))) != 1) throw Error(std::string(name) + " is not one number");
+  if (H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute))) != 1)
+    throw Error(std::string(name) + " is not one number");
   std::int64_t value = 0;
   checked(H5Aread(*attribute, H5T_NATIVE_INT64, &value));
   return value;
@@ -100,7 +108,8 @@ std::int64_t File::attribute(const char* name) const {
 
 void File::add_attribute(const char* name, std::int64_t value) {
   const Handle scalar(H5Screate(H5S_SCALAR));
-  const Handle attribute(H5Acreate2(*handle_, name, H5T_NATIVE_INT64, *scalar, H5P_DEFAULT, H5P_DEFAULT));
+  const Handle attribute(
+      H5Acreate2(*handle_, name, H5T_NATIVE_INT64, *scalar, H5P_DEFAULT, H5P_DEFAULT));
   checked(H5Awrite(*attribute, H5T_NATIVE_INT64, &value));
 }
 
@@ -119,12 +128,17 @@ Dataset File::create(const std::string& path, Type type) {
   const hsize_t empty = 0;
   const hsize_t unlimited = H5S_UNLIMITED;
   const Handle space(H5Screate_simple(1, &empty, &unlimited));
-  return Dataset(Handle(H5Dcreate2(*handle_, path.c_str(), *type_handle(type), *space, *links, *layout, H5P_DEFAULT)));
+  return Dataset(Handle(H5Dcreate2(*handle_, path.c_str(), *type_handle(type), *space, *links,
+                                   *layout, H5P_DEFAULT)));
 }
 
-Dataset File::open(const std::string& path) const { return Dataset(Handle(H5Dopen2(*handle_, path.c_str(), H5P_DEFAULT))); }
+Dataset File::open(const std::string& path) const {
+  return Dataset(Handle(H5Dopen2(*handle_, path.c_str(), H5P_DEFAULT)));
+}
 
-void File::remove(const std::string& path) { checked(H5Ldelete(*handle_, path.c_str(), H5P_DEFAULT)); }
+void File::remove(const std::string& path) {
+  checked(H5Ldelete(*handle_, path.c_str(), H5P_DEFAULT));
+}
 
 void File::flush() { checked(H5Fflush(*handle_, H5F_SCOPE_GLOBAL)); }
 

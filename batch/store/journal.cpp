@@ -90,14 +90,21 @@ std::string entry_of(EntryKind kind, const Value& value) {
 }
 
 [[noreturn]] void refuse_damage(std::uint64_t offset) {
-  refuse("its journal is damaged at byte {}; move the .journal file away to go on from the runs in the .h5", offset);
+  refuse(
+      "its journal is damaged at byte {}; move the .journal file away to go on from the runs in "
+      "the .h5",
+      offset);
 }
 
 }  // namespace
 
-std::string journal_path(const std::string& path) { return std::filesystem::weakly_canonical(path).string() + ".journal"; }
+std::string journal_path(const std::string& path) {
+  return std::filesystem::weakly_canonical(path).string() + ".journal";
+}
 
-std::string journal_entry(const JournalHeader& header) { return entry_of(EntryKind::header, header); }
+std::string journal_entry(const JournalHeader& header) {
+  return entry_of(EntryKind::header, header);
+}
 std::string journal_entry(const Catalog& catalog) { return entry_of(EntryKind::catalog, catalog); }
 std::string journal_entry(const Record& record) { return entry_of(EntryKind::run, record); }
 
@@ -105,7 +112,8 @@ std::string_view JournalCursor::peek(std::size_t count) {
   const std::uint64_t offset = position_.offset;
   if (offset + count > end_) return {};
   if (offset + count > buffer_offset_ + buffer_.size()) {
-    buffer_ = file_.read(offset, std::min(end_ - offset, std::max<std::uint64_t>(count, 1U << 20U)));
+    buffer_ =
+        file_.read(offset, std::min(end_ - offset, std::max<std::uint64_t>(count, 1U << 20U)));
     buffer_offset_ = offset;
     if (buffer_.size() < count) return {};
   }
@@ -126,7 +134,8 @@ bool JournalCursor::next_run(Record& record, std::uint64_t first_row) {
 
     EntryKind kind{};
     take(bytes, kind);
-    if (kind > EntryKind::run || (kind == EntryKind::header) != (position_.offset == 0)) refuse_damage(position_.offset);
+    if (kind > EntryKind::run || (kind == EntryKind::header) != (position_.offset == 0))
+      refuse_damage(position_.offset);
     position_.offset += sizeof envelope + envelope.length;
     if (kind == EntryKind::header) {
       take(bytes, header_.emplace());

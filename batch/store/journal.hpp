@@ -20,8 +20,8 @@ struct JournalHeader {
 };
 
 template <>
-inline constexpr std::tuple columns_of<JournalHeader>{Column{"file_id", &JournalHeader::file_id},
-                                                      Column{"first_row", &JournalHeader::first_row}};
+inline constexpr std::tuple columns_of<JournalHeader>{
+    Column{"file_id", &JournalHeader::file_id}, Column{"first_row", &JournalHeader::first_row}};
 
 std::string journal_entry(const JournalHeader& header);
 std::string journal_entry(const Catalog& catalog);
@@ -36,7 +36,8 @@ struct JournalPosition {
 /// one that fails its checksum is refused.
 class JournalCursor {
  public:
-  JournalCursor(const Descriptor& file, JournalPosition from, std::uint64_t end) : file_(file), position_(from), end_(end) {}
+  JournalCursor(const Descriptor& file, JournalPosition from, std::uint64_t end)
+      : file_(file), position_(from), end_(end) {}
 
   /// Reads on to the next run of row `first_row` or later, noting the other entries on the way.
   bool next_run(Record& record, std::uint64_t first_row);

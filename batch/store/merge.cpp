@@ -21,7 +21,8 @@ class Census {
   bool admit(const Record& record, const std::string& file) {
     const auto [place, added] = runs_.try_emplace(key_of(record), Seen{record.outcome(), &file});
     if (place->second.outcome != record.outcome()) {
-      refuse("{} and {} conflict: their runs of {} differ", *place->second.file, file, record.describe());
+      refuse("{} and {} conflict: their runs of {} differ", *place->second.file, file,
+             record.describe());
     }
     return added;
   }
@@ -36,7 +37,9 @@ class Census {
     bool operator==(const Key&) const = default;
   };
   struct Hash {
-    std::size_t operator()(const Key& key) const { return combine(combine(key.seed, key.names), key.frame); }
+    std::size_t operator()(const Key& key) const {
+      return combine(combine(key.seed, key.names), key.frame);
+    }
   };
   struct Seen {
     std::uint64_t outcome;
@@ -44,7 +47,8 @@ class Census {
   };
 
   Key key_of(const Record& record) {
-    const auto names = names_.try_emplace(record.variant + '\n' + record.puzzle + '\n' + record.rules, names_.size());
+    const auto names = names_.try_emplace(
+        record.variant + '\n' + record.puzzle + '\n' + record.rules, names_.size());
     return {record.seed, names.first->second, record.frame};
   }
 
@@ -52,7 +56,8 @@ class Census {
   std::unordered_map<Key, Seen, Hash> runs_;
 };
 
-void find_gaps(const Catalog& catalog, Census& census, const std::string& output, MergeOutcome& outcome) {
+void find_gaps(const Catalog& catalog, Census& census, const std::string& output,
+               MergeOutcome& outcome) {
   std::set<std::string> plans;
   for (const Launch& launch : catalog.launches) {
     if (launch.plan.empty() || !plans.insert(launch.plan).second) continue;
@@ -79,7 +84,8 @@ MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::stri
     while (const Record* record = reader.next()) fresh.push_back(census.admit(*record, path));
   };
   std::vector<bool> already_there;
-  if (std::error_code unreachable; std::filesystem::exists(output, unreachable)) survey(output, already_there);
+  if (std::error_code unreachable; std::filesystem::exists(output, unreachable))
+    survey(output, already_there);
   for (std::size_t i = 0; i < inputs.size(); ++i) survey(inputs[i], wanted[i]);
 
   std::size_t rows = 0;

@@ -11,7 +11,7 @@ struct MergeOutcome {
   std::uint64_t added = 0;
   std::uint64_t duplicates = 0;
   std::uint64_t total = 0;
-  std::uint64_t missing = 0;        ///< runs that an input's plan has, and no input
+  std::uint64_t missing = 0;      ///< runs that an input's plan has, and no input
   std::vector<std::string> gaps;  ///< the first few of them
 };
 

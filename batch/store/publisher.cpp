@@ -51,7 +51,8 @@ bool Publisher::copy_to_draft(const Impatience& give_up) const {
   for (std::uint64_t offset = 0, size = original.size(); offset < size; offset += bytes_a_copy) {
     if (give_up()) return false;
     if (offset > 0 && offset % bytes_a_sync == 0) draft.sync();
-    draft.write(offset, original.read(offset, std::min<std::uint64_t>(bytes_a_copy, size - offset)));
+    draft.write(offset,
+                original.read(offset, std::min<std::uint64_t>(bytes_a_copy, size - offset)));
   }
   return true;
 }
@@ -82,7 +83,8 @@ bool Publisher::extend_draft(JournalCursor& cursor, const Impatience& give_up) c
 bool Publisher::publish(std::uint64_t end, const Impatience& give_up) {
   if (published_.offset == end) return true;
   JournalCursor cursor(journal_, published_, end);
-  if (!replace_file([&] { return copy_to_draft(give_up) && extend_draft(cursor, give_up); })) return false;
+  if (!replace_file([&] { return copy_to_draft(give_up) && extend_draft(cursor, give_up); }))
+    return false;
   published_ = cursor.position();
   return true;
 }

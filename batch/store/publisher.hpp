@@ -14,7 +14,8 @@ class Publisher {
   /// Asked every few milliseconds whether to give up.
   using Impatience = std::function<bool()>;
 
-  Publisher(std::string path, const Descriptor& journal) : path_(std::move(path)), journal_(journal) {}
+  Publisher(std::string path, const Descriptor& journal)
+      : path_(std::move(path)), journal_(journal) {}
 
   /// Puts a file with no runs in place.
   void create() const;

@@ -34,7 +34,8 @@ void StoreReader::open() {
   } catch (const std::system_error& error) {
     if (error.code() != std::errc::no_such_file_or_directory) throw;
   }
-  if (Descriptor(path_, O_RDONLY | O_NONBLOCK).read(0, 4) != "\x89HDF") refuse("it is not an e2lab results file: it is not HDF5");
+  if (Descriptor(path_, O_RDONLY | O_NONBLOCK).read(0, 4) != "\x89HDF")
+    refuse("it is not an e2lab results file: it is not HDF5");
   file_.emplace(path_, hdf5::File::Mode::read);
   file_id_ = file_->id();
   published_rows_ = file_->rows();
@@ -44,8 +45,11 @@ void StoreReader::open() {
     JournalCursor survey(*journal_, {}, journal_->size());
     survey.next_run(from_journal_, UINT64_MAX);
     journal_end_ = survey.position();
-    if (const auto& header = survey.header(); header && (header->file_id != file_id_ || header->first_row > published_rows_)) {
-      refuse("the journal beside it belongs to another file; move the .journal file away, or put that file back");
+    if (const auto& header = survey.header();
+        header && (header->file_id != file_id_ || header->first_row > published_rows_)) {
+      refuse(
+          "the journal beside it belongs to another file; move the .journal file away, or put that "
+          "file back");
     }
     if (const auto& later = survey.catalog()) catalog_.absorb(*later);
     cursor_.emplace(*journal_, JournalPosition{}, journal_end_.offset);
@@ -74,22 +78,34 @@ const Record* StoreReader::next() {
 }
 
 void StoreReader::check(const Record& record) const {
-  const auto damaged = [&](std::string_view cause) { refuse("{}: it is damaged: the run of {} {}", path_, record.describe(), cause); };
-  if (!puzzles_.contains(record.puzzle) || !variants_.contains(record.variant)) damaged("is not in its catalog");
+  const auto damaged = [&](std::string_view cause) {
+    refuse("{}: it is damaged: the run of {} {}", path_, record.describe(), cause);
+  };
+  if (!puzzles_.contains(record.puzzle) || !variants_.contains(record.variant))
+    damaged("is not in its catalog");
   const Puzzle& own = puzzle(record.puzzle);
   const Grid grid = own.grid;
   const auto fits = [&](const Board& board, int least) {
-    return std::ssize(board) == grid.cells() && std::ranges::all_of(board, [&](Code code) { return code >= least && code < 4 * grid.cells(); });
+    return std::ssize(board) == grid.cells() && std::ranges::all_of(board, [&](Code code) {
+             return code >= least && code < 4 * grid.cells();
+           });
   };
-  if (!fits(record.board, 0) || !(record.given.empty() || fits(record.given, no_piece))) damaged("has a board of another puzzle");
+  if (!fits(record.board, 0) || !(record.given.empty() || fits(record.given, no_piece)))
+    damaged("has a board of another puzzle");
   const Edges edges = own.edges(record.board);
-  if (score(grid, edges) != record.score) damaged(fmt::format("claims {}, but its board scores {}", record.score, score(grid, edges)));
+  if (score(grid, edges) != record.score)
+    damaged(fmt::format("claims {}, but its board scores {}", record.score, score(grid, edges)));
   const auto& events = record.events;
-  if (events.empty() || events.front().score < 0 || events.back().score != record.score || !std::ranges::is_sorted(events, {}, &Event::score)) {
+  if (events.empty() || events.front().score < 0 || events.back().score != record.score ||
+      !std::ranges::is_sorted(events, {}, &Event::score)) {
     damaged("has events that do not rise to its score");
   }
-  const auto outside = [&](const RingResult& ring) { return ring.ring < 0 || ring.ring >= grid.rings(); };
-  if (std::ranges::any_of(record.rings, outside) || (!record.rings.empty() && record.fits.size() != record.board.size())) damaged("has rings of another puzzle");
+  const auto outside = [&](const RingResult& ring) {
+    return ring.ring < 0 || ring.ring >= grid.rings();
+  };
+  if (std::ranges::any_of(record.rings, outside) ||
+      (!record.rings.empty() && record.fits.size() != record.board.size()))
+    damaged("has rings of another puzzle");
 }
 
 }  // namespace e2lab

@@ -17,7 +17,9 @@ class StoreReader {
 
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Puzzle& puzzle(const std::string& name) const { return puzzles_.at(name); }
-  [[nodiscard]] const VariantEntry& variant(const std::string& name) const { return *variants_.at(name); }
+  [[nodiscard]] const VariantEntry& variant(const std::string& name) const {
+    return *variants_.at(name);
+  }
 
   /// The next run, or null. It is valid until the next call, and its board has been rescored.
   const Record* next();

@@ -25,7 +25,8 @@ class List {
     Table<std::int32_t>::create(file, "counts", {}, list.name);
   }
 
-  List(const hdf5::File& file, const AnyColumn& list) : list_(list), items_(file, list.name), counts_(file, "counts", list.name) {}
+  List(const hdf5::File& file, const AnyColumn& list)
+      : list_(list), items_(file, list.name), counts_(file, "counts", list.name) {}
 
   void append(std::span<const Record> records) {
     std::vector<std::int32_t> counts;
@@ -42,7 +43,8 @@ class List {
   void read(std::vector<Record>& records) {
     std::vector<std::int32_t> counts;
     counts_.read(counts, records.size());
-    if (std::ranges::any_of(counts, [](std::int32_t count) { return count < 0; })) throw hdf5::Error("a count is negative");
+    if (std::ranges::any_of(counts, [](std::int32_t count) { return count < 0; }))
+      throw hdf5::Error("a count is negative");
     items_.read(block_, std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
     auto next = block_.begin();
     for (std::size_t i = 0; i < records.size(); ++i) {
@@ -62,7 +64,8 @@ class List {
 };
 
 auto open_lists(const hdf5::File& file) {
-  return std::apply([&](const auto&... list) { return std::tuple(List(file, list)...); }, record_lists);
+  return std::apply([&](const auto&... list) { return std::tuple(List(file, list)...); },
+                    record_lists);
 }
 
 void write_catalog(hdf5::File& file, const Catalog& catalog) {
@@ -86,16 +89,19 @@ void ResultsFile::create(const std::string& path) {
   file.add_attribute("e2lab_id", std::uniform_int_distribution<std::int64_t>()(entropy));
   file.add_attribute("format_version", format_version);
   Table<Record>::create(file, "runs");
-  for_each_of(record_lists, [&]<class AnyColumn>(const AnyColumn& list) { List<AnyColumn>::create(file, list); });
+  for_each_of(record_lists,
+              [&]<class AnyColumn>(const AnyColumn& list) { List<AnyColumn>::create(file, list); });
   write_catalog(file, {});
   file.flush();
   file.close();
 }
 
 ResultsFile::ResultsFile(const std::string& path, hdf5::File::Mode mode) : file_(path, mode) {
-  if (!file_.has_attribute("e2lab_id") || !file_.has_attribute("format_version")) refuse("it is an HDF5 file, but not one that e2lab wrote");
+  if (!file_.has_attribute("e2lab_id") || !file_.has_attribute("format_version"))
+    refuse("it is an HDF5 file, but not one that e2lab wrote");
   if (const std::int64_t version = file_.attribute("format_version"); version != format_version) {
-    refuse("it has format version {}, and this e2lab reads version {}; use a newer e2lab", version, format_version);
+    refuse("it has format version {}, and this e2lab reads version {}; use a newer e2lab", version,
+           format_version);
   }
   tables_ = std::make_unique<Tables>(file_);
 }

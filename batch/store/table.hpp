@@ -19,12 +19,14 @@ class Table {
   Table(const hdf5::File& file, const std::string& group, const char* name = nullptr) {
     for_each_of(columns_of<Row>, [&](const auto& column) {
       datasets_.push_back(file.open(group + '/' + (name != nullptr ? name : column.name)));
-      if (datasets_.back().size() != size()) throw hdf5::Error("the columns of /" + group + " differ in length");
+      if (datasets_.back().size() != size())
+        throw hdf5::Error("the columns of /" + group + " differ in length");
     });
   }
 
   /// Makes `group` and fills it. A text column with no set width is as wide as these rows need.
-  static void create(hdf5::File& file, const std::string& group, std::span<const Row> rows = {}, const char* name = nullptr) {
+  static void create(hdf5::File& file, const std::string& group, std::span<const Row> rows = {},
+                     const char* name = nullptr) {
     Table table;
     for_each_of(columns_of<Row>, [&](const auto& column) {
       using Value = ValueOf<Row, decltype(column)>;
@@ -33,7 +35,8 @@ class Table {
         type = {hdf5::Type::text, std::max<std::size_t>(column.width, 1)};
         for (const Row& row : rows) type.bytes = std::max(type.bytes, column.of(row).size());
       }
-      table.datasets_.push_back(file.create(group + '/' + (name != nullptr ? name : column.name), type));
+      table.datasets_.push_back(
+          file.create(group + '/' + (name != nullptr ? name : column.name), type));
     });
     table.append(rows);
     if (!rows.empty()) file.flush();
@@ -49,7 +52,8 @@ class Table {
       if constexpr (std::is_same_v<Value, std::string>) {
         const std::size_t width = dataset->item_bytes();
         std::string block(rows.size() * width, '\0');
-        for (std::size_t i = 0; i < rows.size(); ++i) column.of(rows[i]).copy(&block[i * width], width);
+        for (std::size_t i = 0; i < rows.size(); ++i)
+          column.of(rows[i]).copy(&block[i * width], width);
         dataset->append({hdf5::Type::text, width}, block.data(), rows.size());
       } else {
         std::vector<Value> block(rows.size());
@@ -71,7 +75,8 @@ class Table {
         const std::size_t width = dataset->item_bytes();
         std::string block(count * width, '\0');
         dataset->read({hdf5::Type::text, width}, block.data(), read_, count);
-        for (std::size_t i = 0; i < count; ++i) column.of(rows[i]).assign(&block[i * width], strnlen(&block[i * width], width));
+        for (std::size_t i = 0; i < count; ++i)
+          column.of(rows[i]).assign(&block[i * width], strnlen(&block[i * width], width));
       } else {
         std::vector<Value> block(count);
         dataset->read(hdf5::Type::of<Value>(), block.data(), read_, count);

@@ -19,12 +19,18 @@ constexpr double seconds_after_stop = 0.4;
 
 }  // namespace
 
-StoreWriter::StoreWriter(const std::string& path, const Catalog& catalog, const std::function<void(const Record&)>& visit) : name_(path) {
+StoreWriter::StoreWriter(const std::string& path, const Catalog& catalog,
+                         const std::function<void(const Record&)>& visit)
+    : name_(path) {
   lock();
   try {
     publisher_.emplace(path_, *journal_);
     if (!std::filesystem::exists(path_)) {
-      if (journal_->size() > 0) refuse("{0}: it is gone, but {0}.journal holds runs of it; put the file back, or delete the journal to start afresh", name_);
+      if (journal_->size() > 0)
+        refuse(
+            "{0}: it is gone, but {0}.journal holds runs of it; put the file back, or delete the "
+            "journal to start afresh",
+            name_);
       writing([&] { publisher_->create(); });
     }
     resume(catalog, visit);
@@ -42,14 +48,18 @@ StoreWriter::~StoreWriter() {
 void StoreWriter::lock() {
   try {
     path_ = std::filesystem::weakly_canonical(name_);
-    if (name_.empty() || (std::filesystem::exists(path_) && !std::filesystem::is_regular_file(path_))) refuse("'{}': it is not a plain file", name_);
-    if (std::filesystem::exists(path_) && access(path_.c_str(), W_OK) != 0) refuse("{}: it is read-only", name_);
+    if (name_.empty() ||
+        (std::filesystem::exists(path_) && !std::filesystem::is_regular_file(path_)))
+      refuse("'{}': it is not a plain file", name_);
+    if (std::filesystem::exists(path_) && access(path_.c_str(), W_OK) != 0)
+      refuse("{}: it is read-only", name_);
     journal_.emplace(journal_path(path_), O_RDWR | O_CREAT);
     locked_ = journal_->try_lock(journal_path(path_));
   } catch (const std::system_error& error) {
     refuse("{}: cannot write there: {}", name_, error.code().message());
   }
-  if (!locked_) refuse("{}: another e2lab is writing it; wait for that one, or use another file", name_);
+  if (!locked_)
+    refuse("{}: another e2lab is writing it; wait for that one, or use another file", name_);
 }
 
 void StoreWriter::resume(const Catalog& catalog, const std::function<void(const Record&)>& visit) {
@@ -63,19 +73,24 @@ void StoreWriter::resume(const Catalog& catalog, const std::function<void(const 
   journal_end_ = end.row < reader.published_rows() ? 0 : end.offset;
   writing([&] { journal_->truncate(journal_end_); });
   publisher_->discard_draft();
-  if (journal_end_ == 0) waiting_entries_ = journal_entry(JournalHeader{reader.file_id(), reader.published_rows()});
+  if (journal_end_ == 0)
+    waiting_entries_ = journal_entry(JournalHeader{reader.file_id(), reader.published_rows()});
   waiting_entries_ += journal_entry(catalog_);
 }
 
 void StoreWriter::remove_unused_journal() const {
   std::error_code unreachable;
   const std::string journal = path_ + ".journal";
-  if (locked_ && std::filesystem::file_size(journal, unreachable) == 0) std::filesystem::remove(journal, unreachable);
+  if (locked_ && std::filesystem::file_size(journal, unreachable) == 0)
+    std::filesystem::remove(journal, unreachable);
 }
 
 void StoreWriter::writing(const std::function<void()>& work) const {
   const auto fail = [&](const std::string& cause) {
-    throw std::runtime_error(fmt::format("{}: cannot write: {}. The finished runs are safe; with room to write, the same command resumes", name_, cause));
+    throw std::runtime_error(
+        fmt::format("{}: cannot write: {}. The finished runs are safe; with room to write, the "
+                    "same command resumes",
+                    name_, cause));
   };
   try {
     work();
@@ -97,7 +112,8 @@ void StoreWriter::add(const Record& record) {
     try {
       journal_->write(journal_end_, entries);
     } catch (const std::system_error&) {
-      journal_->truncate(journal_end_);  // or a shorter entry would leave part of this one behind it
+      journal_->truncate(
+          journal_end_);  // or a shorter entry would leave part of this one behind it
       throw;
     }
   });

@@ -16,7 +16,8 @@ class StoreWriter {
  public:
   /// Opens or creates the file, and shows `visit` each run that it already has. Refuses a file
   /// that is in use, unreadable, or at odds with `catalog`, and leaves it untouched.
-  StoreWriter(const std::string& path, const Catalog& catalog, const std::function<void(const Record&)>& visit);
+  StoreWriter(const std::string& path, const Catalog& catalog,
+              const std::function<void(const Record&)>& visit);
   ~StoreWriter();
 
   /// From now on the `.h5` trails the journal by two seconds, or by ten times as long as the last

@@ -11,7 +11,8 @@ double log_of_sum(double a, double b) {
 
 }  // namespace
 
-ColourEstimate::ColourEstimate(int most_unused, int most_open, double slack, double focus) : row(most_open + 2) {
+ColourEstimate::ColourEstimate(int most_unused, int most_open, double slack, double focus)
+    : row(most_open + 2) {
   const int size = (most_unused + 1) * row;
   const double unpaired = std::log(slack);
   std::vector<double> ways(size);
@@ -28,7 +29,9 @@ ColourEstimate::ColourEstimate(int most_unused, int most_open, double slack, dou
     log_factorial += std::log(unused);
     for (int open = 0; open < row; ++open) ways[unused * row + open] += focus * log_factorial;
   }
-  const auto change = [&](int from, int to) { return to < 0 ? 0 : to_key(ways[to]) - to_key(ways[from]); };
+  const auto change = [&](int from, int to) {
+    return to < 0 ? 0 : to_key(ways[to]) - to_key(ways[from]);
+  };
   for (int tally = 0; tally < size; ++tally) {
     opens.push_back(change(tally, tally - row + 1));
     closes.push_back(change(tally, tally - row));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <ranges>
+#include <numeric>
 
 #include "src/beam/select.hpp"
 #include "src/util/parallel.hpp"
@@ -29,7 +29,8 @@ GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order
 
 std::size_t GuidedBeam::widest(std::size_t memory) const {
   // Two layers, their children with room to spare, and two checkpoints before one is thinned.
-  constexpr std::size_t beside_layers = 3 * sizeof(kernels::BeamChild) + 3 * sizeof(BeamHistory::Stretch);
+  constexpr std::size_t beside_layers =
+      3 * sizeof(kernels::BeamChild) + 3 * sizeof(BeamHistory::Stretch);
   return std::max<std::size_t>(1, memory / (2 * steps_.state_bytes() + beside_layers));
 }
 
@@ -50,7 +51,8 @@ Board GuidedBeam::board(std::size_t index) const {
 
 std::vector<std::size_t> GuidedBeam::best_by_key(std::size_t count) const {
   std::vector<std::size_t> best(std::min(count, size_));
-  const auto all = std::views::iota(std::size_t{0}, size_);
+  std::vector<std::uint32_t> all(size_);
+  std::iota(all.begin(), all.end(), 0U);
   std::ranges::partial_sort_copy(all, best, [&](std::size_t a, std::size_t b) {
     return std::pair(state(a).key, b) > std::pair(state(b).key, a);
   });
@@ -73,7 +75,8 @@ void GuidedBeam::expand(const kernels::BeamStep& step, const kernels::BeamCut& c
   children.clear();
   for (int first = 0, end = static_cast<int>(count); first < end;) {
     const int listed = kernels_.beam_list(step, cut, states, first, end, room, entries.data());
-    const int kept = kernels_.beam_rate(step, cut.key, states, entries.data(), listed, passed.data());
+    const int kept =
+        kernels_.beam_rate(step, cut.key, states, entries.data(), listed, passed.data());
     children.insert(children.end(), passed.begin(), passed.begin() + kept);
   }
 }
@@ -110,9 +113,11 @@ kernels::BeamCut GuidedBeam::estimate_cut(const kernels::BeamStep& step, double 
   constexpr std::int32_t margin = key_unit * 7 / 10;
   const std::int32_t gain = best_gain(step);
   const auto cut_at = [&](std::int32_t key) {
-    return kernels::BeamCut{key, key - gain + margin + step.break_cost, key - gain + margin+ 2 * step.break_cost};
+    return kernels::BeamCut{key, key - gain + margin + step.break_cost,
+                            key - gain + margin + 2 * step.break_cost};
   };
-  const auto rank = static_cast<std::size_t>(wanted * static_cast<double>(count) / static_cast<double>(size_));
+  const auto rank =
+      static_cast<std::size_t>(wanted * static_cast<double>(count) / static_cast<double>(size_));
   Children children;
   for (std::int32_t guess = *middle + gain + cut_above_median_ - key_unit / 2;; guess -= key_unit) {
     const bool lists_all = cut_at(guess).two_breaks <= worst;
@@ -150,7 +155,8 @@ void GuidedBeam::grow(const kernels::BeamStep& step, std::size_t width) {
   for_each_chunk(children_.size(), [&](std::size_t chunk) {
     Children& children = children_[chunk];
     kernels_.beam_grow(step, bytes_of(chunk * chunk_size), children.data(),
-                       static_cast<int>(children.size()), next_.bytes.data() + first[chunk] * bytes);
+                       static_cast<int>(children.size()),
+                       next_.bytes.data() + first[chunk] * bytes);
     // Each chunk is rich at some step; kept at their peaks, the lists would outgrow the layers.
     if (children.capacity() > 3 * chunk_size) children = Children();
   });

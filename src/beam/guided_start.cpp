@@ -21,7 +21,8 @@ struct Prefix {
 
 std::vector<Prefix> strongest_prefixes(const GuidedBeam& beam) {
   std::vector<Prefix> prefixes;
-  for (const std::size_t state : beam.best_by_key(std::clamp<std::size_t>(beam.size() / 16, 16, 32768))) {
+  for (const std::size_t state :
+       beam.best_by_key(std::clamp<std::size_t>(beam.size() / 16, 16, 32768))) {
     prefixes.push_back({beam.board(state), beam.state(state).breaks});
   }
   return prefixes;
@@ -29,8 +30,8 @@ std::vector<Prefix> strongest_prefixes(const GuidedBeam& beam) {
 
 /// Tries to beat `best` from each prefix. Every part has its own share of the nodes and its own
 /// bound, so that threads cannot change the result.
-Prefix finish_exactly(const Puzzle& puzzle, std::span<const int> cells, const std::vector<Prefix>& prefixes,
-                      std::int64_t nodes, const Prefix& best) {
+Prefix finish_exactly(const Puzzle& puzzle, std::span<const int> cells,
+                      const std::vector<Prefix>& prefixes, std::int64_t nodes, const Prefix& best) {
   std::vector<Prefix> parts(std::min<std::size_t>(chunks_of(prefixes.size(), 512), 64), best);
   for_each_chunk(parts.size(), [&](std::size_t part) {
     ExactFinish finish(puzzle, cells);
@@ -47,17 +48,18 @@ Prefix finish_exactly(const Puzzle& puzzle, std::span<const int> cells, const st
 }  // namespace
 
 const OperatorInfo& GuidedStart::info() {
-  static const OperatorInfo info{"guided", "a beam over the whole board, ranked by breaks and by how the unused pieces still fit",
+  static const OperatorInfo info{
+      "guided",
+      "a beam over the whole board, ranked by breaks and by how the unused pieces still fit",
       {{"width", Parameter::whole, 4096, 0, max_beam_width},
-       {"break", Parameter::real, 4.5, 0, 50},
-       {"early", Parameter::real, 0, 0, 50},
-       {"noise", Parameter::real, 0.03, 0, 10},
-       {"slack", Parameter::real, 0.6, 0.01, 10},
-       {"focus", Parameter::real, 0.2, 0, 2},
+       {"break", Parameter::real, 5, 0, 50},
+       {"noise", Parameter::real, 0.015, 0, 10},
+       {"slack", Parameter::real, 0.5, 0.01, 10},
+       {"focus", Parameter::real, 0.15, 0, 2},
        {"tail", Parameter::whole, 5, 0, max_side},
-       {"turn", Parameter::whole, 0, 0, 7},
+       {"turn", Parameter::whole, 3, 0, 7},
        {"finish", Parameter::whole, 16, 0, ExactFinish::most_cells},
-       {"effort", Parameter::whole, 32, 1, 1e6},
+       {"effort", Parameter::whole, 8, 1, 1e6},
        {"attempt", Parameter::whole, 0, 0, 1e9}}};
   return info;
 }
@@ -65,8 +67,10 @@ const OperatorInfo& GuidedStart::info() {
 Opening GuidedStart::open(const Context& context) const {
   Clock& clock = context.clock;
   const Board start = context.given_or_pins();
-  const std::vector<int> order = fill_order(context.puzzle.grid, start, choice_.whole("tail"), choice_.whole("turn"));
-  const Guidance guidance{choice_.real("break"), choice_.real("noise"), choice_.real("slack"), choice_.real("focus"), choice_.real("early")};
+  const std::vector<int> order =
+      fill_order(context.puzzle.grid, start, choice_.whole("tail"), choice_.whole("turn"));
+  const Guidance guidance{choice_.real("break"), choice_.real("noise"), choice_.real("slack"),
+                          choice_.real("focus")};
   GuidedBeam beam(context.puzzle, start, order, guidance, context.kernels,
                   context.stream(first_attempt_stream + choice_.whole("attempt")));
   const std::size_t fixed_width = choice_.whole("width");
@@ -85,7 +89,8 @@ Opening GuidedStart::open(const Context& context) const {
   while (beam.cells_left() > 0) {
     clock.throw_if_stopped();
     if (fixed_width == 0) {
-      width = clock.decide(std::min(widest, pace.width(clock.seconds(), beam.size(), beam.cells_left() + finish_steps)));
+      width = clock.decide(std::min(
+          widest, pace.width(clock.seconds(), beam.size(), beam.cells_left() + finish_steps)));
     }
     if (hurried()) width = std::min(width, hurried_width);
     if (beam.cells_left() == finish_cells) prefixes = strongest_prefixes(beam);

@@ -34,7 +34,8 @@ void BeamHistory::checkpoint(std::uint8_t* states, std::size_t count, std::size_
       std::ranges::copy(state.trail, layer[i].codes.begin());
     }
   });
-  for (std::size_t i = layers_.size() - 1; i > 0 && drop_childless(layers_[i - 1], layers_[i]); --i) {
+  for (std::size_t i = layers_.size() - 1; i > 0 && drop_childless(layers_[i - 1], layers_[i]);
+       --i) {
     if (layers_[i - 1].size() < layers_[i - 1].capacity() / 2) layers_[i - 1].shrink_to_fit();
   }
 }

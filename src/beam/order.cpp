@@ -5,7 +5,8 @@
 namespace e2lab {
 
 std::vector<int> fill_order(Grid grid, const Board& board, int tail, int turn) {
-  const bool by_columns = grid.width > grid.height || (grid.width == grid.height && (turn & 4) != 0);
+  const bool by_columns =
+      grid.width > grid.height || (grid.width == grid.height && (turn & 4) != 0);
   const int length = by_columns ? grid.height : grid.width;
   const int lines = grid.cells() / length;
   std::vector<int> order;

@@ -73,7 +73,8 @@ void keep_best(Chunks chunks, std::size_t width) {
   for_each_chunk(chunks.size(), [&](std::size_t i) {
     if (allowed[i] == ties[i]) return;
     std::size_t seen = 0;
-    std::erase_if(chunks[i], [&](const auto& child) { return child.key == low && ++seen > allowed[i]; });
+    std::erase_if(chunks[i],
+                  [&](const auto& child) { return child.key == low && ++seen > allowed[i]; });
   });
 }
 

@@ -16,7 +16,8 @@ static_assert(spare_byte < sizeof(kernels::BeamState));
 /// Close to normal: the sum of four uniform bytes, scaled.
 double gaussian(Random& random) {
   const std::uint64_t bits = random.bits();
-  const auto sum = static_cast<int>((bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24 & 255));
+  const auto sum =
+      static_cast<int>((bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24 & 255));
   return (sum - 510) / 147.8;
 }
 
@@ -26,6 +27,7 @@ BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector
                      Guidance guidance)
     : puzzle_(puzzle), guidance_(guidance), candidates_(4 * puzzle.pieces.size()) {
   step_.colours = puzzle.colours() + 1;
+  step_.break_cost = to_key(guidance_.break_cost);
   step_.few_pieces = puzzle.pieces.size() <= 256;
   find_placements(start);
 
@@ -41,12 +43,14 @@ BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector
   for (const int cell : order) {
     for (int side = 0; side < 4; ++side) {
       const int other = puzzle.grid.neighbour(cell, side);
-      if (other >= 0 && start[other] == no_piece && std::ranges::count(order, other) == 0) ++left_open;
+      if (other >= 0 && start[other] == no_piece && std::ranges::count(order, other) == 0)
+        ++left_open;
     }
   }
   const int frontier = describe_cells(start, order, 0);
   const int most_unused = std::ranges::max(root_unused_);
-  estimate_.emplace(most_unused, std::ranges::max(root_open_) + frontier + left_open, guidance_.slack, guidance_.focus);
+  estimate_.emplace(most_unused, std::ranges::max(root_open_) + frontier + left_open,
+                    guidance_.slack, guidance_.focus);
 
   step_.wide_tally = (most_unused + 1) * estimate_->row > 0xFFFF;
   step_.used_at = sizeof(kernels::BeamState);
@@ -99,7 +103,8 @@ int BeamSteps::describe_cells(const Board& start, const std::vector<int>& order,
       const int other = grid.neighbour(order[depth], side);
       if (other < 0) continue;
       if (start[other] != no_piece) {
-        cell.facing.fixed |= std::uint32_t{puzzle_.sides(start[other])[opposite(side)]} << (8 * side);
+        cell.facing.fixed |= std::uint32_t{puzzle_.sides(start[other])[opposite(side)]}
+                             << (8 * side);
       } else if (depth_of[other] >= 0 && depth_of[other] < depth) {
         vacant.push_back(cells_[depth_of[other]].store_at[opposite(side)]);
         cell.facing.at[cell.facing.varying] = vacant.back();
@@ -137,8 +142,6 @@ void BeamSteps::write_root(std::uint8_t* state) const {
 
 const kernels::BeamStep& BeamSteps::prepare(int depth, Random& random) {
   const Cell& cell = cells_[depth];
-  const double earliness = std::max(0.0, 1 - depth / (0.75 * static_cast<double>(cells_.size())));
-  step_.break_cost = to_key(guidance_.break_cost + guidance_.early * earliness);
   step_.trail_index = depth % kernels::trail_length;
   step_.facing = cell.facing;
   step_.seam_mask = cell.seam_mask;
@@ -162,7 +165,9 @@ void BeamSteps::list_candidates(const Cell& cell, Random& random) {
   const int seconds = firsts + colours;
   const auto lists_of = [&](Code code) {
     const auto shown = [&](int i) {
-      return i < cell.facing.varying ? static_cast<int>(candidates_[code].tile >> cell.facing.shift[i] & 0xFF) : 0;
+      return i < cell.facing.varying
+                 ? static_cast<int>(candidates_[code].tile >> cell.facing.shift[i] & 0xFF)
+                 : 0;
     };
     return std::array{shown(0) * colours + shown(1), firsts + shown(0), seconds + shown(1)};
   };
@@ -174,7 +179,8 @@ void BeamSteps::list_candidates(const Cell& cell, Random& random) {
     for (int side = 0; side < 4; ++side) {
       int moved = 0;
       for (int earlier = 0; earlier < side; ++earlier) {
-        const bool same = ((candidate.tile >> (8 * side) ^ candidate.tile >> (8 * earlier)) & 0xFF) == 0;
+        const bool same =
+            ((candidate.tile >> (8 * side) ^ candidate.tile >> (8 * earlier)) & 0xFF) == 0;
         moved += same ? step_.tally_move[earlier] : 0;
       }
       candidate.repeat[side] = static_cast<std::int16_t>(moved);
@@ -191,7 +197,8 @@ void BeamSteps::list_candidates(const Cell& cell, Random& random) {
     for (const int list : lists_of(code)) {
       // With no varying colour the list by first colour holds every candidate already.
       if (list >= seconds && cell.facing.varying == 0) continue;
-      entries_[lists_[list].first + lists_[list].count++] = code | (list >= seconds ? kernels::second_only_flag : 0);
+      entries_[lists_[list].first + lists_[list].count++] =
+          code | (list >= seconds ? kernels::second_only_flag : 0);
     }
   }
   step_.entries = entries_.data();

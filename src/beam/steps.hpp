@@ -9,13 +9,12 @@
 
 namespace e2lab {
 
-/// How the guided beam ranks states, in nats.
+/// How the guided beam ranks states, in nats. The defaults are those of CAS's guided shells.
 struct Guidance {
   double break_cost = 4.5;
   double noise = 0.03;
   double slack = 0.6;
   double focus = 0;
-  double early = 0;  ///< added to the cost of a break at the first cell; it fades by three quarters
 };
 
 /// Everything that the kernels need to fill `order`'s cells of `start` one after another: the

@@ -19,8 +19,10 @@ Board starting_frame(const Context& context) {
   return FrameSearch(context.puzzle, context.stream(static_cast<int>(Axis::start))).next();
 }
 
-void fill_guided(const Context& context, Board& board, const std::vector<int>& walk, std::size_t width) {
-  GuidedBeam beam(context.puzzle, board, walk, Guidance{}, context.kernels, context.stream(-1 - walk.front()));
+void fill_guided(const Context& context, Board& board, const std::vector<int>& walk,
+                 std::size_t width) {
+  GuidedBeam beam(context.puzzle, board, walk, Guidance{}, context.kernels,
+                  context.stream(-1 - walk.front()));
   context.require_width(width, beam.widest(context.memory));
   while (beam.cells_left() > 0) {
     context.clock.throw_if_stopped();
@@ -30,7 +32,8 @@ void fill_guided(const Context& context, Board& board, const std::vector<int>& w
 }
 
 /// Walks the ring again from `before`, to count what each cell could have taken and what it won.
-RingResult survey_ring(const Context& context, Board before, const std::vector<int>& walk, Pool& pool, Opening& opening) {
+RingResult survey_ring(const Context& context, Board before, const std::vector<int>& walk,
+                       Pool& pool, Opening& opening) {
   const Puzzle& puzzle = context.puzzle;
   const std::vector<int> pieces = puzzle.unused_pieces(before);
   pool.assign(pieces);
@@ -46,7 +49,8 @@ RingResult survey_ring(const Context& context, Board before, const std::vector<i
     }
     opening.fits[cell] = fits;
     const Code code = before[cell] = opening.board[cell];
-    pool.retire(4 * static_cast<int>(std::ranges::lower_bound(pieces, piece_of(code)) - pieces.begin()));
+    pool.retire(
+        4 * static_cast<int>(std::ranges::lower_bound(pieces, piece_of(code)) - pieces.begin()));
     ring.matches += kernels::matches(packed(puzzle.sides(code)), facing);
   }
   return ring;
@@ -55,7 +59,8 @@ RingResult survey_ring(const Context& context, Board before, const std::vector<i
 }  // namespace
 
 const OperatorInfo& FrameStart::info() {
-  static const OperatorInfo info{"frame", "a frozen perfect frame around a row-by-row best fit", {}};
+  static const OperatorInfo info{
+      "frame", "a frozen perfect frame around a row-by-row best fit", {}};
   return info;
 }
 
@@ -67,7 +72,9 @@ Opening FrameStart::open(const Context& context) {
 }
 
 const OperatorInfo& CasStart::info() {
-  static const OperatorInfo info{"cas", "a perfect frame, then ring by ring; with rings above 0, only so many, frozen",
+  static const OperatorInfo info{
+      "cas",
+      "a perfect frame, then ring by ring; with rings above 0, only so many, frozen",
       {{"width", Parameter::whole, 1024, 1, max_beam_width},
        {"shell", Parameter::word, 0, 0, 0, {"beam", "mip", "guided"}},
        {"rings", Parameter::whole, 0, 0, max_side / 2.0},
@@ -101,8 +108,10 @@ Opening CasStart::open(const Context& context) const {
     } else {
       fill_guided(context, board, walk, width_);
     }
-    const MipProof proof = shell_ == Shell::mip ? improve_ring_by_mip(context, board, walk, limit_) : MipProof{-1, false};
-    RingResult& result = opening.rings.emplace_back(survey_ring(context, before, walk, pool, opening));
+    const MipProof proof = shell_ == Shell::mip ? improve_ring_by_mip(context, board, walk, limit_)
+                                                : MipProof{-1, false};
+    RingResult& result =
+        opening.rings.emplace_back(survey_ring(context, before, walk, pool, opening));
     result.bound = proof.bound;
     result.optimal = proof.optimal ? 1 : 0;
   }

@@ -5,7 +5,8 @@
 #include "src/run/result.hpp"
 #include "src/variant/operator.hpp"
 
-// The two start operators that begin from a perfect frame: the given one, or one found from the seed.
+// The two start operators that begin from a perfect frame: the given one, or one found from the
+// seed.
 
 namespace e2lab {
 

@@ -19,7 +19,8 @@ Board frame_of(const Puzzle& puzzle, const Board& board) {
   const Grid grid = puzzle.grid;
   Board frame = puzzle.pinned_board();
   for (const int cell : grid.ring(0)) {
-    if (board[cell] == no_piece) refuse("the frame is not perfect: {} is empty", grid.describe(cell));
+    if (board[cell] == no_piece)
+      refuse("the frame is not perfect: {} is empty", grid.describe(cell));
     frame[cell] = board[cell];
   }
   const Edges edges = puzzle.edges(frame);
@@ -29,20 +30,24 @@ Board frame_of(const Puzzle& puzzle, const Board& board) {
   for (const auto [cell, side] : breaks(grid, edges)) {
     const int other = grid.neighbour(cell, side);
     if (grid.ring_of(cell) == 0 && grid.ring_of(other) == 0) {
-      refuse("the frame is not perfect: {} does not match {}", grid.describe(cell), grid.describe(other));
+      refuse("the frame is not perfect: {} does not match {}", grid.describe(cell),
+             grid.describe(other));
     }
   }
   return frame;
 }
 
 FrameSearch::FrameSearch(const Puzzle& puzzle, Random random)
-    : puzzle_(puzzle), random_(random), candidates_(std::size_t{16} * (any_side + 1) * (max_colour + 1)) {
+    : puzzle_(puzzle),
+      random_(random),
+      candidates_(std::size_t{16} * (any_side + 1) * (max_colour + 1)) {
   puzzle.require_legal_rim();
   const Grid grid = puzzle.grid;
   Board filled = puzzle.pinned_board();
   for (const int cell : grid.ring(0)) {
     if (filled[cell] != no_piece) continue;
-    Cell& step = cells_.emplace_back(Cell{cell, grid.outward_sides(cell), any_side, {-1, -1, -1, -1}});
+    Cell& step =
+        cells_.emplace_back(Cell{cell, grid.outward_sides(cell), any_side, {-1, -1, -1, -1}});
     for (int side = 0; side < 4; ++side) {
       const int other = grid.neighbour(cell, side);
       if (other < 0 || grid.ring_of(other) != 0 || filled[other] == no_piece) continue;
@@ -57,7 +62,8 @@ FrameSearch::FrameSearch(const Puzzle& puzzle, Random random)
       const Code code = code_of(piece, turns);
       const Sides& sides = sides_[code];
       candidates(grey_sides(sides), any_side, grey).push_back(code);
-      for (int side = 0; side < 4; ++side) candidates(grey_sides(sides), side, sides[side]).push_back(code);
+      for (int side = 0; side < 4; ++side)
+        candidates(grey_sides(sides), side, sides[side]).push_back(code);
     }
   }
 }
@@ -73,12 +79,14 @@ FrameSearch::Verdict FrameSearch::descend(std::size_t depth) {  // NOLINT(misc-n
   for (int side = 0; side < 4; ++side) {
     if (step.facing[side] >= 0) wanted[side] = sides_[board_[step.facing[side]]][opposite(side)];
   }
-  const auto& list = candidates(step.outward, step.entry_side, step.entry_side == any_side ? grey : wanted[step.entry_side]);
+  const auto& list = candidates(step.outward, step.entry_side,
+                                step.entry_side == any_side ? grey : wanted[step.entry_side]);
   std::array<Code, 4 * std::size_t{max_side}> fitting;  // NOLINT(*-member-init)
   int count = 0;
   for (const Code code : list) {
     bool fits = used_[piece_of(code)] == 0;
-    for (int side = 0; side < 4; ++side) fits &= wanted[side] == grey || wanted[side] == sides_[code][side];
+    for (int side = 0; side < 4; ++side)
+      fits &= wanted[side] == grey || wanted[side] == sides_[code][side];
     fitting[count] = code;
     count += fits ? 1 : 0;
   }
@@ -105,19 +113,23 @@ void FrameSearch::find_any() {
     if (verdict == Verdict::found) return;
     if (verdict == Verdict::exhausted) refuse("puzzle '{}' has no perfect frame", puzzle_.name);
   }
-  refuse("no perfect frame of puzzle '{}' was found in {} placements; it may have none", puzzle_.name, frame_node_limit);
+  refuse("no perfect frame of puzzle '{}' was found in {} placements; it may have none",
+         puzzle_.name, frame_node_limit);
 }
 
 Board FrameSearch::next() {
   for (int repeats = 0; repeats < frame_repeat_limit; ++repeats) {
     find_any();
     // The search cannot see a break between two pins.
-    if (seen_.empty()) at_place(fmt::format("puzzle '{}' has no perfect frame", puzzle_.name), [&] { return frame_of(puzzle_, board_); });
+    if (seen_.empty())
+      at_place(fmt::format("puzzle '{}' has no perfect frame", puzzle_.name),
+               [&] { return frame_of(puzzle_, board_); });
     std::uint64_t hash = 0;
     for (const Cell& step : cells_) hash = combine(hash, packed(sides_[board_[step.cell]]));
     if (seen_.insert(hash).second) return board_;
   }
-  refuse("only {} distinct perfect frames of puzzle '{}' were found; ask for no more", seen_.size(), puzzle_.name);
+  refuse("only {} distinct perfect frames of puzzle '{}' were found; ask for no more", seen_.size(),
+         puzzle_.name);
 }
 
 }  // namespace e2lab

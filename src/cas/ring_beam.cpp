@@ -33,7 +33,8 @@ RingBeam::RingBeam(const Context& context, std::size_t width, std::size_t longes
 }
 
 kernels::RingLayer RingBeam::layer(std::size_t depth) const {
-  return {used_[depth % 2].data(), ends_[depth % 2].data(), &parents_[depth * width_], &codes_[depth * width_], words_};
+  return {used_[depth % 2].data(), ends_[depth % 2].data(), &parents_[depth * width_],
+          &codes_[depth * width_], words_};
 }
 
 int RingBeam::side_toward(int cell, int other) const {
@@ -57,7 +58,8 @@ void RingBeam::prepare(const Board& board, const std::vector<int>& walk, std::si
   } else {
     std::copy_n(pool_.side(exit), count, ends);
   }
-  if (const int back = depth == 0 && walk.size() > 2 ? side_toward(cell, walk.back()) : -1; back >= 0) {
+  if (const int back = depth == 0 && walk.size() > 2 ? side_toward(cell, walk.back()) : -1;
+      back >= 0) {
     for (int lane = 0; lane < count; ++lane) ends[lane] |= pool_.side(back)[lane] << 8U;
   }
 }
@@ -71,9 +73,9 @@ RingBeam::Lists& RingBeam::lists(int gain) {
   std::uint32_t first = 0;
   for (int colour = 0; colour < (entry_side_ < 0 ? 1 : colours_); ++colour) {
     if (entry_side_ >= 0 && (pool_.colours_shown() >> colour & 1U) == 0) continue;
-    const auto count = static_cast<std::uint32_t>(
-        context_.kernels.ring_list(pool_.ratings(), pool_.side(std::max(entry_side_, 0)), lanes_.data(),
-                                   pool_.lanes(), colour, gain + 1, &lists.entries[first]));
+    const auto count = static_cast<std::uint32_t>(context_.kernels.ring_list(
+        pool_.ratings(), pool_.side(std::max(entry_side_, 0)), lanes_.data(), pool_.lanes(), colour,
+        gain + 1, &lists.entries[first]));
     lists.by_colour[colour] = {first, count};
     lists.longest = std::max(lists.longest, count);
     first += count;
@@ -88,8 +90,9 @@ void RingBeam::expand(const Lists& lists, const kernels::RingLayer& parents, std
   const std::size_t batch = room / lists.longest;
   children.clear();
   for (std::size_t at = first; at < end && children.size() < width_ - next_size_; at += batch) {
-    const int count = context_.kernels.ring_expand(parents, at, static_cast<int>(std::min(batch, end - at)),
-                                                   lists.by_colour.data(), lists.entries.data(), listed.data());
+    const int count =
+        context_.kernels.ring_expand(parents, at, static_cast<int>(std::min(batch, end - at)),
+                                     lists.by_colour.data(), lists.entries.data(), listed.data());
     const auto offset = static_cast<std::uint32_t>(at - first) << kernels::code_bits;
     for (int i = 0; i < count; ++i) listed[i] += offset;
     children.insert(children.end(), listed.begin(), listed.begin() + count);
@@ -101,8 +104,11 @@ void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
   Lists& candidates = lists(gain);
   const kernels::RingLayer parents = layer(depth);
   const kernels::RingLayer next = layer(depth + 1);
-  for (std::size_t first = group.first; first < group.end && next_size_ < width_ && candidates.longest > 0;) {
-    const auto needed = static_cast<std::size_t>(static_cast<double>(width_ - next_size_) * 1.05 / candidates.yield) + 16;
+  for (std::size_t first = group.first;
+       first < group.end && next_size_ < width_ && candidates.longest > 0;) {
+    const auto needed = static_cast<std::size_t>(static_cast<double>(width_ - next_size_) * 1.05 /
+                                                 candidates.yield) +
+                        16;
     const std::size_t end = std::min(group.end, first + needed);
     const std::size_t chunks = chunks_of(end - first, ring_chunk);
     children_.resize(std::max(chunks, children_.size()));
@@ -114,11 +120,13 @@ void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
     for (std::size_t i = 0; i < chunks; ++i) places_.push_back(places_[i] + children_[i].size());
     for_each_chunk(chunks, [&](std::size_t chunk) {
       if (places_[chunk] >= width_) return;
-      context_.kernels.ring_grow(parents, first + chunk * ring_chunk, children_[chunk].data(),
-                                 static_cast<int>(std::min(places_[chunk + 1], width_) - places_[chunk]),
-                                 lane_ends_.data(), next, places_[chunk]);
+      context_.kernels.ring_grow(
+          parents, first + chunk * ring_chunk, children_[chunk].data(),
+          static_cast<int>(std::min(places_[chunk + 1], width_) - places_[chunk]),
+          lane_ends_.data(), next, places_[chunk]);
     });
-    candidates.yield = static_cast<double>(places_.back() - next_size_ + 1) / static_cast<double>(end - first);
+    candidates.yield =
+        static_cast<double>(places_.back() - next_size_ + 1) / static_cast<double>(end - first);
     next_size_ = std::min(places_.back(), width_);
     first = end;
   }
@@ -127,7 +135,8 @@ void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
 void RingBeam::advance(std::size_t depth) {
   std::vector<Group> next;
   next_size_ = 0;
-  for (int total = groups_.front().score + top_gain_; total >= groups_.back().score && next_size_ < width_; --total) {
+  for (int total = groups_.front().score + top_gain_;
+       total >= groups_.back().score && next_size_ < width_; --total) {
     const std::size_t first = next_size_;
     for (const Group& group : groups_) {
       const int gain = total - group.score;
@@ -146,14 +155,20 @@ std::pair<std::size_t, int> RingBeam::close(const std::vector<int>& walk) {
   std::pair<std::size_t, int> best;
   int best_total = -1;
   for (const Group& group : groups_) {
-    for (std::size_t state = group.first; state < group.end && group.score + top_gain_ + closing > best_total; ++state) {
+    for (std::size_t state = group.first;
+         state < group.end && group.score + top_gain_ + closing > best_total; ++state) {
       // An equal total wins only within the best state, by a lower lane.
-      for (int gain = top_gain_; gain >= 0 && group.score + gain + closing >= best_total + (state == best.first ? 0 : 1); --gain) {
+      for (int gain = top_gain_;
+           gain >= 0 && group.score + gain + closing >= best_total + (state == best.first ? 0 : 1);
+           --gain) {
         const Lists& candidates = lists(gain);
-        const int count = context_.kernels.ring_expand(parents, state, 1, candidates.by_colour.data(), candidates.entries.data(), listed.data());
+        const int count =
+            context_.kernels.ring_expand(parents, state, 1, candidates.by_colour.data(),
+                                         candidates.entries.data(), listed.data());
         for (int i = 0; i < count; ++i) {
           const std::pair child(state, static_cast<int>(listed[i]));
-          const bool closes = back >= 0 && pool_.side(back)[child.second] == parents.ends[state] >> 8U;
+          const bool closes =
+              back >= 0 && pool_.side(back)[child.second] == parents.ends[state] >> 8U;
           const int total = group.score + gain + (closes ? 1 : 0);
           if (total < best_total || (total == best_total && child > best)) continue;
           best_total = total;

@@ -38,8 +38,8 @@ class RingBeam {
   void prepare(const Board& board, const std::vector<int>& walk, std::size_t depth);
   Lists& lists(int gain);
   void advance(std::size_t depth);
-  void expand(const Lists& lists, const kernels::RingLayer& parents, std::size_t first, std::size_t end,
-              std::vector<std::uint32_t>& children) const;
+  void expand(const Lists& lists, const kernels::RingLayer& parents, std::size_t first,
+              std::size_t end, std::vector<std::uint32_t>& children) const;
   void add_children(std::size_t depth, const Group& group, int gain);
   /// The parent and the lane of the best child at the last cell.
   std::pair<std::size_t, int> close(const std::vector<int>& walk);

@@ -46,7 +46,9 @@ class NodeWatch : public CbcEventHandler {
  public:
   explicit NodeWatch(const PivotCount& count) : count_(&count) {}
   using CbcEventHandler::event;
-  CbcAction event(CbcEvent event) override { return event == node && count_->spent() ? stop : noAction; }
+  CbcAction event(CbcEvent event) override {
+    return event == node && count_->spent() ? stop : noAction;
+  }
   [[nodiscard]] CbcEventHandler* clone() const override { return new NodeWatch(*this); }
 
  private:
@@ -54,19 +56,22 @@ class NodeWatch : public CbcEventHandler {
 };
 
 void load_program(OsiClpSolverInterface& solver, const RingProgram& program) {
-  const CoinPackedMatrix matrix(true, program.rows.data(), program.columns.data(), program.values.data(),
-                                static_cast<int>(program.values.size()));
+  const CoinPackedMatrix matrix(true, program.rows.data(), program.columns.data(),
+                                program.values.data(), static_cast<int>(program.values.size()));
   std::vector<double> cost;
   for (const double gain : program.gain) cost.push_back(-gain);
   const std::vector<double> ones(cost.size(), 1);
-  solver.loadProblem(matrix, nullptr, ones.data(), cost.data(), program.row_lower.data(), program.row_upper.data());
+  solver.loadProblem(matrix, nullptr, ones.data(), cost.data(), program.row_lower.data(),
+                     program.row_upper.data());
   for (int column = 0; column < std::ssize(program.placements); ++column) solver.setInteger(column);
   solver.messageHandler()->setLogLevel(0);
   solver.getModelPtr()->setLogLevel(0);
 }
 
-MipProof branch_and_bound(const Puzzle& puzzle, const RingProgram& program, PivotCount& count, Board& board) {
-  auto gained = static_cast<int>(std::inner_product(program.gain.begin(), program.gain.end(), program.start.begin(), 0.0));
+MipProof branch_and_bound(const Puzzle& puzzle, const RingProgram& program, PivotCount& count,
+                          Board& board) {
+  auto gained = static_cast<int>(
+      std::inner_product(program.gain.begin(), program.gain.end(), program.start.begin(), 0.0));
   if (gained == program.seams) return {gained, true};
 
   OsiClpSolverInterface solver;
@@ -98,7 +103,8 @@ MipProof branch_and_bound(const Puzzle& puzzle, const RingProgram& program, Pivo
   for (std::size_t i = 0; best != nullptr && i < program.placements.size(); ++i) {
     if (best[i] > 0.5) found[program.placements[i].cell] = program.placements[i].code;
   }
-  const int better = score(puzzle.grid, puzzle.edges(found)) - score(puzzle.grid, puzzle.edges(board));
+  const int better =
+      score(puzzle.grid, puzzle.edges(found)) - score(puzzle.grid, puzzle.edges(board));
   if (better > 0 && piece_problems(puzzle, found).empty()) {
     board = found;
     gained += better;
@@ -110,12 +116,15 @@ MipProof branch_and_bound(const Puzzle& puzzle, const RingProgram& program, Pivo
 
 }  // namespace
 
-MipProof improve_ring_by_mip(const Context& context, Board& board, const std::vector<int>& walk, MipLimit limit) {
+MipProof improve_ring_by_mip(const Context& context, Board& board, const std::vector<int>& walk,
+                             MipLimit limit) {
   Clock& clock = context.clock;
   const bool timed = limit.seconds > 0;
-  PivotCount count{clock, limit.pivots, timed && !clock.replaying() ? clock.seconds() + limit.seconds : INFINITY};
+  PivotCount count{clock, limit.pivots,
+                   timed && !clock.replaying() ? clock.seconds() + limit.seconds : INFINITY};
   if (timed && clock.replaying()) count.limit = clock.decide(0);
-  const MipProof proof = branch_and_bound(context.puzzle, RingProgram(context.puzzle, board, walk), count, board);
+  const MipProof proof =
+      branch_and_bound(context.puzzle, RingProgram(context.puzzle, board, walk), count, board);
   clock.throw_if_stopped();
   if (timed && !clock.replaying()) clock.decide(count.limit);
   return proof;

@@ -19,6 +19,7 @@ struct MipProof {
 
 /// Refills the cells of `walk` by a mixed-integer program, started from their fill on `board` and
 /// never worse than it.
-MipProof improve_ring_by_mip(const Context& context, Board& board, const std::vector<int>& walk, MipLimit limit);
+MipProof improve_ring_by_mip(const Context& context, Board& board, const std::vector<int>& walk,
+                             MipLimit limit);
 
 }  // namespace e2lab

@@ -31,7 +31,10 @@ void RingProgram::add_seam(const Puzzle& puzzle, const Board& board, int cell, i
     if (!first_row.contains(colour)) {
       const auto y = static_cast<int>(gain.size());
       gain.push_back(1);
-      start.push_back(puzzle.sides(board[cell])[side] == colour && puzzle.sides(board[other])[opposite(side)] == colour ? 1 : 0);
+      start.push_back(puzzle.sides(board[cell])[side] == colour &&
+                              puzzle.sides(board[other])[opposite(side)] == colour
+                          ? 1
+                          : 0);
       first_row[colour] = static_cast<int>(row_lower.size());
       for (int end = 0; end < 2; ++end) add(add_row(-1, 0), y, 1);
     }
@@ -59,7 +62,8 @@ RingProgram::RingProgram(const Puzzle& puzzle, const Board& board, const std::ve
   }
   for (const int cell : walk) {
     for (const int side : {1, 2}) {
-      if (std::ranges::count(walk, puzzle.grid.neighbour(cell, side)) > 0) add_seam(puzzle, board, cell, side);
+      if (std::ranges::count(walk, puzzle.grid.neighbour(cell, side)) > 0)
+        add_seam(puzzle, board, cell, side);
     }
   }
 }

@@ -19,7 +19,8 @@ constexpr kernels::ListSpan unbuilt = {~0U, 0};
 
 int allowance_at(int depth, int cells) {
   constexpr std::array schedule = {201, 206, 211, 216, 221, 225, 229, 233, 237, 239, 241};
-  return static_cast<int>(std::ranges::count_if(schedule, [&](int at) { return at * cells <= depth * 256; }));
+  return static_cast<int>(
+      std::ranges::count_if(schedule, [&](int at) { return at * cells <= depth * 256; }));
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ BreakOneSearch::BreakOneSearch(const Puzzle& puzzle, Rules rules, const kernels:
       deepest_(static_cast<int>(puzzle.pins.size())) {
   shown_.emplace_back();
   for (int code = 0; code < 4 * puzzle.grid.cells(); ++code) sides_.push_back(puzzle.sides(code));
-  for (const Pin& pin : puzzle.pins) used_[piece_of(pin.code) / 32] |= 1U << (piece_of(pin.code) % 32);
+  for (const Pin& pin : puzzle.pins)
+    used_[piece_of(pin.code) / 32] |= 1U << (piece_of(pin.code) % 32);
   describe_levels();
   if (!levels_.empty()) enter(levels_[0], stack_.data());
 }
@@ -49,7 +51,9 @@ void BreakOneSearch::describe_levels() {
   const Grid grid = puzzle_.grid;
   for (int cell = 0; cell < grid.cells(); ++cell) {
     if (board_[cell] != no_piece) continue;
-    Level level{cell, {}, allowance_at(deepest_ + static_cast<int>(levels_.size()), grid.cells()),
+    Level level{cell,
+                {},
+                allowance_at(deepest_ + static_cast<int>(levels_.size()), grid.cells()),
                 {grid.outward_sides(cell), 0, {}}};
     for (int side = 0; side < 4; ++side) {
       const int other = grid.neighbour(cell, side);
@@ -65,12 +69,14 @@ void BreakOneSearch::describe_levels() {
 }
 
 // The entry for a placement, or -1 if it is not allowed.
-int BreakOneSearch::rate(const Surroundings& around, const Sides& facing, int mode, int code) const {
+int BreakOneSearch::rate(const Surroundings& around, const Sides& facing, int mode,
+                         int code) const {
   const Sides& sides = sides_[code];
   if (mode == strict_mode && (sides[0] != facing[0] || sides[3] != facing[3])) return -1;
   const int greys = grey_sides(sides);
   const int must_be_grey = around.outward | (around.placed & grey_sides(facing));
-  if ((must_be_grey & ~greys) != 0 || (rules_ == Rules::legal && greys != around.outward)) return -1;
+  if ((must_be_grey & ~greys) != 0 || (rules_ == Rules::legal && greys != around.outward))
+    return -1;
   int gain = 0;
   int broken = 0;
   for (int side = 0; side < 4; ++side) {
@@ -85,7 +91,8 @@ int BreakOneSearch::rate(const Surroundings& around, const Sides& facing, int mo
   return code | gain << gain_shift | broken << break_shift;
 }
 
-kernels::ListSpan BreakOneSearch::build_list(const Surroundings& around, Colour up, Colour left, int mode) {
+kernels::ListSpan BreakOneSearch::build_list(const Surroundings& around, Colour up, Colour left,
+                                             int mode) {
   const Sides facing = {up, around.pinned[1], around.pinned[2], left};
   entries_.resize(entries_.size() - kernels::list_slack);
   const auto first = static_cast<std::uint32_t>(entries_.size());
@@ -121,7 +128,9 @@ inline void BreakOneSearch::mark_break(const Level& level, std::uint32_t entry, 
 }
 
 bool BreakOneSearch::search(std::uint64_t nodes) {
-  const auto toggle_used = [&](std::uint32_t code) { used_[code >> 7U] ^= 1U << (code >> 2U & 31U); };
+  const auto toggle_used = [&](std::uint32_t code) {
+    used_[code >> 7U] ^= 1U << (code >> 2U & 31U);
+  };
   const int perfect = puzzle_.grid.max_score();
   for (; nodes > 0; --nodes) {
     while (level_ == levels_.size() || levels_[level_].next == levels_[level_].end) {

@@ -30,7 +30,8 @@ ColourMap colours_by_role(const std::vector<Sides>& pieces) {
     labels = next;
   }
   ColourMap order = identity_map();
-  std::stable_sort(order.begin() + 1, order.end(), [&](Colour a, Colour b) { return labels[a] < labels[b]; });
+  std::stable_sort(order.begin() + 1, order.end(),
+                   [&](Colour a, Colour b) { return labels[a] < labels[b]; });
   return order;
 }
 
@@ -58,7 +59,8 @@ std::vector<Sides> recoloured(std::vector<Sides> pieces, const ColourMap& map) {
   return pieces;
 }
 
-std::optional<ColourMap> match_colours(const std::vector<Sides>& pieces, const std::vector<Sides>& target) {
+std::optional<ColourMap> match_colours(const std::vector<Sides>& pieces,
+                                       const std::vector<Sides>& target) {
   if (pieces.size() != target.size()) return std::nullopt;
   const ColourMap from = colours_by_role(pieces);
   const ColourMap to = colours_by_role(target);

@@ -19,6 +19,7 @@ std::vector<Sides> recoloured(std::vector<Sides> pieces, const ColourMap& map);
 
 /// The renumbering that makes `pieces` the same set as `target`, in any order and rotation. It is
 /// found whenever each colour has surroundings of its own, as in the official set.
-std::optional<ColourMap> match_colours(const std::vector<Sides>& pieces, const std::vector<Sides>& target);
+std::optional<ColourMap> match_colours(const std::vector<Sides>& pieces,
+                                       const std::vector<Sides>& target);
 
 }  // namespace e2lab

@@ -19,7 +19,8 @@ std::string board_text(const PlacedBoard& placed, std::string_view format) {
   if (format == "edges") return letters_of(placed.edges);
   if (format == "grid") return piece_grid(placed.puzzle.grid, placed.board);
   if (format == "board-json") return board_json(placed.puzzle, placed.board);
-  return viewer_link(placed.puzzle, placed.board, format == "bucas" ? Viewer::bucas : Viewer::eternity2_dev);
+  return viewer_link(placed.puzzle, placed.board,
+                     format == "bucas" ? Viewer::bucas : Viewer::eternity2_dev);
 }
 
 std::string puzzle_loss(const Puzzle& puzzle, const Document& written) {
@@ -29,7 +30,8 @@ std::string puzzle_loss(const Puzzle& puzzle, const Document& written) {
   return std::ranges::is_permutation(back.pins, puzzle.pins) ? "" : "the pins";
 }
 
-std::string board_loss(const PlacedBoard& placed, bool hinted, const Document& written, const Puzzle* puzzle) {
+std::string board_loss(const PlacedBoard& placed, bool hinted, const Document& written,
+                       const Puzzle* puzzle) {
   const PlacedBoard back = place_board(written, puzzle, {});
   if (back.puzzle.grid != placed.puzzle.grid) return "the size";
   if (back.edges != placed.edges) return "the placed pieces";
@@ -38,15 +40,19 @@ std::string board_loss(const PlacedBoard& placed, bool hinted, const Document& w
 
 }  // namespace
 
-Converted convert(const Document& document, const Puzzle* puzzle, std::string_view format, const ReadOptions& options) {
+Converted convert(const Document& document, const Puzzle* puzzle, std::string_view format,
+                  const ReadOptions& options) {
   const bool to_puzzle = std::ranges::count(puzzle_formats, format) > 0;
   const PlacedBoard placed = place_board(document, puzzle, options);
   Converted converted{at_place(document.source, [&] {
-    return to_puzzle ? puzzle_text(puzzle != nullptr ? *puzzle : puzzle_of(document, {}), format) : board_text(placed, format);
+    return to_puzzle ? puzzle_text(puzzle != nullptr ? *puzzle : puzzle_of(document, {}), format)
+                     : board_text(placed, format);
   })};
   try {
-    const Document written = read_document({"it", converted.text}, {.sides = "urdl", .grey = 0, .expected = options.expected});
-    converted.loss = document.puzzle ? puzzle_loss(*document.puzzle, written) : board_loss(placed, !document.hints.empty(), written, puzzle);
+    const Document written = read_document(
+        {"it", converted.text}, {.sides = "urdl", .grey = 0, .expected = options.expected});
+    converted.loss = document.puzzle ? puzzle_loss(*document.puzzle, written)
+                                     : board_loss(placed, !document.hints.empty(), written, puzzle);
   } catch (const InputError& error) {
     converted.loss = fmt::format("what is needed to read it back ({})", error.what());
   }

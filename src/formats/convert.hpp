@@ -5,7 +5,8 @@
 namespace e2lab {
 
 inline const std::vector<std::string> puzzle_formats = {"instance", "csv", "pieces"};
-inline const std::vector<std::string> board_formats = {"board-json", "link", "bucas", "edges", "grid"};
+inline const std::vector<std::string> board_formats = {"board-json", "link", "bucas", "edges",
+                                                       "grid"};
 
 struct Converted {
   std::string text;
@@ -13,6 +14,7 @@ struct Converted {
 };
 
 /// Writes a document in one of these formats. `puzzle` is the catalogue of a board, if known.
-Converted convert(const Document& document, const Puzzle* puzzle, std::string_view format, const ReadOptions& options);
+Converted convert(const Document& document, const Puzzle* puzzle, std::string_view format,
+                  const ReadOptions& options);
 
 }  // namespace e2lab

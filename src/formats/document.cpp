@@ -26,14 +26,20 @@ Document read_any_format(std::string_view text, const ReadOptions& options) {
 
   const auto boards = std::ranges::count_if(lines, is_letters, &Line::text);
   if (boards > 1) refuse("it holds {} lines of letters; give one board, on one line", boards);
-  if (boards == 1) return read_letters(std::ranges::find_if(lines, is_letters, &Line::text)->text, {}, options);
-  refuse("line {}: '{}' starts no known format: JSON, a link with board_edges, letters a to z, a piece list, binary CSV or a piece/rotation grid",
-         lines[0].number, excerpt(lines[0].text));
+  if (boards == 1)
+    return read_letters(std::ranges::find_if(lines, is_letters, &Line::text)->text, {}, options);
+  refuse(
+      "line {}: '{}' starts no known format: JSON, a link with board_edges, letters a to z, a "
+      "piece list, binary CSV or a piece/rotation grid",
+      lines[0].number, excerpt(lines[0].text));
 }
 
 void warn_of_odd_colours(const Puzzle& puzzle, const ReadOptions& options) {
   if (const int odd = odd_colours(puzzle.pieces); odd > 0) {
-    options.warn(fmt::format("{} colours occur an odd number of times, so no perfect board exists; is a piece mistyped or the file cut short?", odd));
+    options.warn(
+        fmt::format("{} colours occur an odd number of times, so no perfect board exists; is a "
+                    "piece mistyped or the file cut short?",
+                    odd));
   }
 }
 

@@ -14,7 +14,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string dumped(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string dumped(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 Json parse_strictly(std::string_view text) {
   std::vector<std::set<std::string>> keys;
@@ -38,7 +40,8 @@ Json parse_strictly(std::string_view text) {
 int whole_in(const Json& value, std::string_view place, int least, int most) {
   const double number = value.is_number() ? value.get<double>() : NAN;
   if (!(number >= least && number <= most) || number != std::floor(number)) {
-    refuse("{} must be a whole number from {} to {}, not {}", place, least, most, excerpt(dumped(value)));
+    refuse("{} must be a whole number from {} to {}, not {}", place, least, most,
+           excerpt(dumped(value)));
   }
   return static_cast<int>(number);
 }
@@ -59,22 +62,29 @@ std::string text_member(const Json& object, const char* key) {
 }
 
 Puzzle read_instance(const Json& json, const ReadOptions& options) {
-  Puzzle puzzle{{}, {whole_member(json, "width", min_side, max_side), whole_member(json, "height", min_side, max_side)}};
+  Puzzle puzzle{{},
+                {whole_member(json, "width", min_side, max_side),
+                 whole_member(json, "height", min_side, max_side)}};
   for (const Json& piece : list_member(json, "pieces")) {
     const std::string place = fmt::format("pieces[{}]", puzzle.pieces.size());
     if (!piece.is_array() || piece.size() != 4) refuse("{} must be a list of four colours", place);
     Sides& sides = puzzle.pieces.emplace_back();
-    for (int side = 0; side < 4; ++side) sides[side] = whole_in(piece[side], "a colour of " + place, 0, max_colour);
+    for (int side = 0; side < 4; ++side)
+      sides[side] = whole_in(piece[side], "a colour of " + place, 0, max_colour);
   }
   const int last = puzzle.grid.cells() - 1;
   for (const Json& hint : json.contains("hints") ? list_member(json, "hints") : Json::array()) {
     at_place(fmt::format("hints[{}]", puzzle.pins.size()), [&] {
-      puzzle.pins.push_back({whole_member(hint, "pos", 0, last), code_of(whole_member(hint, "piece", 0, last), whole_member(hint, "rot", 0, 3))});
+      puzzle.pins.push_back(
+          {whole_member(hint, "pos", 0, last),
+           code_of(whole_member(hint, "piece", 0, last), whole_member(hint, "rot", 0, 3))});
     });
   }
-  const std::set<std::string> known = {"name", "id", "family", "width", "height", "numColors", "maxScore", "pieces", "hints"};
+  const std::set<std::string> known = {"name",      "id",       "family", "width", "height",
+                                       "numColors", "maxScore", "pieces", "hints"};
   for (const auto& item : json.items()) {
-    if (!known.contains(item.key())) options.warn(fmt::format("the key \"{}\" is unknown, and ignored", excerpt(item.key())));
+    if (!known.contains(item.key()))
+      options.warn(fmt::format("the key \"{}\" is unknown, and ignored", excerpt(item.key())));
   }
   return puzzle;
 }
@@ -83,8 +93,10 @@ Document read_board_json(const Json& json, const ReadOptions& options) {
   const std::string url = text_member(json, "url");
   const std::string letters = text_member(json, "board_edges");
   Document document;
-  if (url.find("board_edges=") != std::string::npos) document = at_place("url", [&] { return read_link(url, options); });
-  if (json.contains("size")) document.grid.width = document.grid.height = whole_member(json, "size", min_side, max_side);
+  if (url.find("board_edges=") != std::string::npos)
+    document = at_place("url", [&] { return read_link(url, options); });
+  if (json.contains("size"))
+    document.grid.width = document.grid.height = whole_member(json, "size", min_side, max_side);
   if (!letters.empty()) {
     const Document shown = read_letters(letters, document.grid, options);
     if (!document.edges.empty() && shown.edges != document.edges) {
@@ -98,14 +110,19 @@ Document read_board_json(const Json& json, const ReadOptions& options) {
     if (document.grid == Grid{}) document.grid = options.expected;
     const Json& codes = list_member(json, "board");
     const int cells = document.grid.cells();
-    if (std::ssize(codes) != cells) refuse("\"board\" has {} cells, but its size or --puzzle gives {}", codes.size(), cells);
+    if (std::ssize(codes) != cells)
+      refuse("\"board\" has {} cells, but its size or --puzzle gives {}", codes.size(), cells);
     for (const Json& code : codes) {
-      document.codes.push_back(static_cast<Code>(whole_in(code, fmt::format("board[{}]", document.codes.size()), -1, 4 * cells - 1)));
+      document.codes.push_back(static_cast<Code>(
+          whole_in(code, fmt::format("board[{}]", document.codes.size()), -1, 4 * cells - 1)));
     }
   }
-  if (document.edges.empty() && document.codes.empty()) refuse(R"(the JSON has none of "pieces", "board_edges", "board" and "url")");
-  if (!document.edges.empty() && std::ssize(document.edges) != document.grid.cells()) refuse("its url is not of its size");
-  if (json.contains("score") && json["score"].is_number_integer()) document.claimed_score = json["score"].get<int>();
+  if (document.edges.empty() && document.codes.empty())
+    refuse(R"(the JSON has none of "pieces", "board_edges", "board" and "url")");
+  if (!document.edges.empty() && std::ssize(document.edges) != document.grid.cells())
+    refuse("its url is not of its size");
+  if (json.contains("score") && json["score"].is_number_integer())
+    document.claimed_score = json["score"].get<int>();
   return document;
 }
 
@@ -113,7 +130,8 @@ Document read_board_json(const Json& json, const ReadOptions& options) {
 
 Document read_json(std::string_view text, const ReadOptions& options) {
   const Json json = parse_strictly(text);
-  Document document = json.contains("pieces") ? Document{.puzzle = read_instance(json, options)} : read_board_json(json, options);
+  Document document = json.contains("pieces") ? Document{.puzzle = read_instance(json, options)}
+                                              : read_board_json(json, options);
   for (const char* key : {"id", "name"}) {
     if (json.contains(key)) document.name = text_member(json, key);
   }
@@ -124,9 +142,12 @@ std::string json_string(std::string_view text) { return dumped(text); }
 
 std::string instance_json(const Puzzle& puzzle) {
   Json hints = Json::array();
-  for (const auto& [cell, code] : puzzle.pins) hints.push_back({{"pos", cell}, {"piece", piece_of(code)}, {"rot", rotation_of(code)}});
-  return fmt::format(R"({{"name":{},"width":{},"height":{},"numColors":{},"pieces":{},"hints":{}}})", json_string(puzzle.name),
-                     puzzle.grid.width, puzzle.grid.height, puzzle.colours(), dumped(puzzle.pieces), dumped(hints));
+  for (const auto& [cell, code] : puzzle.pins)
+    hints.push_back({{"pos", cell}, {"piece", piece_of(code)}, {"rot", rotation_of(code)}});
+  return fmt::format(
+      R"({{"name":{},"width":{},"height":{},"numColors":{},"pieces":{},"hints":{}}})",
+      json_string(puzzle.name), puzzle.grid.width, puzzle.grid.height, puzzle.colours(),
+      dumped(puzzle.pieces), dumped(hints));
 }
 
 std::uint64_t board_hash(const Board& board) {
@@ -142,15 +163,18 @@ std::uint64_t board_hash(const Board& board) {
 
 std::string board_json(const Puzzle& puzzle, const Board& board) {
   const Grid grid = puzzle.grid;
-  if (grid.width != grid.height) refuse("board JSON cannot describe a {}x{} board; use a link or a grid", grid.width, grid.height);
+  if (grid.width != grid.height)
+    refuse("board JSON cannot describe a {}x{} board; use a link or a grid", grid.width,
+           grid.height);
   if (grid.cells() > 999) refuse("board JSON numbers at most 999 pieces; use a link or a grid");
   const Edges edges = puzzle.edges(board);
   const int points = score(grid, edges);
   std::string pieces;
   for (const Code code : board) pieces += fmt::format("{:03}", piece_of(code) + 1);
-  return fmt::format(R"({{"name":{},"size":{},"score":{},"breaks":{},"board":{},"board_edges":"{}","board_pieces":"{}","board_hash":{},"url":"{}"}})",
-                     json_string(puzzle.name), grid.width, points, grid.max_score() - points, dumped(board), letters_of(edges), pieces,
-                     board_hash(board), viewer_link(puzzle, board));
+  return fmt::format(
+      R"({{"name":{},"size":{},"score":{},"breaks":{},"board":{},"board_edges":"{}","board_pieces":"{}","board_hash":{},"url":"{}"}})",
+      json_string(puzzle.name), grid.width, points, grid.max_score() - points, dumped(board),
+      letters_of(edges), pieces, board_hash(board), viewer_link(puzzle, board));
 }
 
 }  // namespace e2lab

@@ -25,7 +25,8 @@ std::string percent_encoded(std::string_view text) {
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = text[i] == '%' ? to_number<unsigned char>(text.substr(i + 1, 2), 16) : std::nullopt;
+    const auto byte =
+        text[i] == '%' ? to_number<unsigned char>(text.substr(i + 1, 2), 16) : std::nullopt;
     decoded += byte ? static_cast<char>(*byte) : text[i];
     if (byte) i += 2;
   }
@@ -33,7 +34,8 @@ std::string percent_decoded(std::string_view text) {
 }
 
 LinkParameters link_parameters(std::string_view text) {
-  constexpr std::array<std::string_view, 7> known = {"puzzle", "puzzle_size", "board_w", "board_h", "board_edges", "hints", "motifs_order"};
+  constexpr std::array<std::string_view, 7> known = {
+      "puzzle", "puzzle_size", "board_w", "board_h", "board_edges", "hints", "motifs_order"};
   LinkParameters parameters;
   for (const std::string_view word : split(text, " \t\r\n\"<>`")) {
     if (word.find("board_edges=") == std::string_view::npos) continue;
@@ -62,10 +64,13 @@ Grid size_for_letters(const Edges& edges, Grid expected) {
     if (grid.cells() != cells || grid.height < min_side || grid.height > max_side) continue;
     const bool grey_rim = rim_faults(grid, edges) == 0;
     if (grey_rim && grid.width == grid.height) return grid;
-    if (grey_rim || grid.width == grid.height) fitting.insert(grey_rim ? fitting.begin() : fitting.end(), grid);
+    if (grey_rim || grid.width == grid.height)
+      fitting.insert(grey_rim ? fitting.begin() : fitting.end(), grid);
   }
   if (fitting.empty() || (fitting.size() > 1 && rim_faults(fitting[1], edges) == 0)) {
-    refuse("the size of a board of {} letters cannot be told; it may be cut short, or needs --puzzle", 4 * cells);
+    refuse(
+        "the size of a board of {} letters cannot be told; it may be cut short, or needs --puzzle",
+        4 * cells);
   }
   return fitting[0];
 }
@@ -76,14 +81,18 @@ Document read_letters(std::string_view letters, Grid grid, const ReadOptions& op
   if (grid != Grid{}) {
     grid.validate();
     if (std::ssize(letters) != 4 * std::ptrdiff_t{grid.cells()}) {
-      refuse("board_edges has {} letters, but a {}x{} board needs {}", letters.size(), grid.width, grid.height, 4 * grid.cells());
+      refuse("board_edges has {} letters, but a {}x{} board needs {}", letters.size(), grid.width,
+             grid.height, 4 * grid.cells());
     }
   }
-  if (letters.size() % 4 != 0) refuse("board_edges has {} letters, which is not four for each cell", letters.size());
+  if (letters.size() % 4 != 0)
+    refuse("board_edges has {} letters, which is not four for each cell", letters.size());
   Document document;
   document.edges.resize(letters.size() / 4);
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (letters[i] < 'a' || letters[i] > 'z') refuse("letter {} of board_edges, at '{}', is not one of a to z", i + 1, excerpt(letters.substr(i, 8)));
+    if (letters[i] < 'a' || letters[i] > 'z')
+      refuse("letter {} of board_edges, at '{}', is not one of a to z", i + 1,
+             excerpt(letters.substr(i, 8)));
     document.edges[i / 4][i % 4] = static_cast<Colour>(letters[i] - 'a');
   }
   document.grid = grid != Grid{} ? grid : size_for_letters(document.edges, options.expected);
@@ -99,7 +108,8 @@ Document read_link(std::string_view text, const ReadOptions& options) {
     if (!number) refuse("{} is '{}', not a number", key, excerpt(parameters[key]));
     return *number;
   };
-  Document document = read_letters(parameters["board_edges"], {side("board_w"), side("board_h")}, options);
+  Document document =
+      read_letters(parameters["board_edges"], {side("board_w"), side("board_h")}, options);
   document.name = percent_decoded(parameters["puzzle"]);
   document.motifs_order = parameters["motifs_order"];
   for (const std::string_view hint : split(parameters["hints"], "-")) {
@@ -117,7 +127,9 @@ std::string letters_of(const Edges& edges) {
   letters.reserve(4 * edges.size());
   for (const Sides& sides : edges) {
     for (const Colour colour : sides) {
-      if (colour > max_letter_colour) refuse("letters carry at most {} colours, and this board has colour {}", max_letter_colour, colour);
+      if (colour > max_letter_colour)
+        refuse("letters carry at most {} colours, and this board has colour {}", max_letter_colour,
+               colour);
       letters += static_cast<char>('a' + colour);
     }
   }
@@ -129,12 +141,15 @@ std::string viewer_link(const Puzzle& puzzle, const Board& board, Viewer viewer)
   const bool bucas = viewer == Viewer::bucas;
   // Only the one viewer has a way to say that a board is not square.
   std::string link = bucas || grid.width != grid.height
-      ? fmt::format("https://e2.bucas.name/#puzzle={}&board_w={}&board_h={}", percent_encoded(puzzle.name), grid.width, grid.height)
-      : fmt::format("https://eternity2.dev/viewer?puzzle={}&puzzle_size={}", percent_encoded(puzzle.name), grid.width);
+                         ? fmt::format("https://e2.bucas.name/#puzzle={}&board_w={}&board_h={}",
+                                       percent_encoded(puzzle.name), grid.width, grid.height)
+                         : fmt::format("https://eternity2.dev/viewer?puzzle={}&puzzle_size={}",
+                                       percent_encoded(puzzle.name), grid.width);
   link += "&board_edges=" + letters_of(puzzle.edges(board));
   std::vector<std::string> hints;
   for (const auto& [cell, code] : puzzle.pins) {
-    if (puzzle.sides(board[cell]) == puzzle.sides(code)) hints.push_back(fmt::format("{}.{}", cell, rotation_of(code)));
+    if (puzzle.sides(board[cell]) == puzzle.sides(code))
+      hints.push_back(fmt::format("{}.{}", cell, rotation_of(code)));
   }
   return hints.empty() ? link : link + "&hints=" + join(hints, "-");
 }

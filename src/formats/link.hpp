@@ -18,6 +18,7 @@ std::string letters_of(const Edges& edges);
 
 enum class Viewer : std::uint8_t { eternity2_dev, bucas };
 /// The pins that `board` holds become hints.
-std::string viewer_link(const Puzzle& puzzle, const Board& board, Viewer viewer = Viewer::eternity2_dev);
+std::string viewer_link(const Puzzle& puzzle, const Board& board,
+                        Viewer viewer = Viewer::eternity2_dev);
 
 }  // namespace e2lab

@@ -28,8 +28,16 @@ std::vector<Puzzle> all_builtins() {
   all[2].pins.clear();
 
   // The pieces in the top-left, top-right and bottom-left corners of the study's instances.
-  constexpr std::array<std::array<int, 3>, 10> corners = {{{0, 1, 2}, {1, 0, 3}, {2, 3, 0},
-      {3, 2, 1}, {0, 2, 3}, {1, 3, 2}, {2, 0, 1}, {3, 1, 0}, {0, 3, 1}, {2, 1, 3}}};
+  constexpr std::array<std::array<int, 3>, 10> corners = {{{0, 1, 2},
+                                                           {1, 0, 3},
+                                                           {2, 3, 0},
+                                                           {3, 2, 1},
+                                                           {0, 2, 3},
+                                                           {1, 3, 2},
+                                                           {2, 0, 1},
+                                                           {3, 1, 0},
+                                                           {0, 3, 1},
+                                                           {2, 1, 3}}};
   for (std::size_t i = 0; i < corners.size(); ++i) {
     Puzzle& instance = all.emplace_back(official_puzzle());
     instance.name = "corners-0" + std::to_string(i);

@@ -15,7 +15,8 @@ Edges colour_seams(Grid grid, int colours, Random& random) {
   for (int cell = 0; cell < grid.cells(); ++cell) {
     for (const int side : {1, 2}) {
       const int other = grid.neighbour(cell, side);
-      if (other >= 0) seams[grid.ring_of(cell) + grid.ring_of(other) == 0 ? 0 : 1].push_back({cell, side});
+      if (other >= 0)
+        seams[grid.ring_of(cell) + grid.ring_of(other) == 0 ? 0 : 1].push_back({cell, side});
     }
   }
   const int frame_colours = seams[1].empty() ? colours : std::max(1, colours * 5 / 22);
@@ -26,7 +27,8 @@ Edges colour_seams(Grid grid, int colours, Random& random) {
     random.shuffle(seams[kind]);
     for (int i = 0; i < std::ssize(seams[kind]); ++i) {
       const auto [cell, side] = seams[kind][i];
-      edges[cell][side] = edges[grid.neighbour(cell, side)][opposite(side)] = first[kind] + i % count[kind];
+      edges[cell][side] = edges[grid.neighbour(cell, side)][opposite(side)] =
+          first[kind] + i % count[kind];
     }
   }
   return edges;
@@ -45,7 +47,8 @@ SolvedPuzzle generate_puzzle(Grid grid, int colours, int pins, std::uint64_t see
   std::iota(cells.begin(), cells.end(), 0);
   random.shuffle(cells);
 
-  SolvedPuzzle made{{fmt::format("generated-{}x{}-{}", grid.width, grid.height, seed), grid}, Board(grid.cells())};
+  SolvedPuzzle made{{fmt::format("generated-{}x{}-{}", grid.width, grid.height, seed), grid},
+                    Board(grid.cells())};
   for (int piece = 0; piece < grid.cells(); ++piece) {
     const int turns = random.below(4);
     made.puzzle.pieces.push_back(turned(edges[cells[piece]], -turns));

@@ -28,7 +28,9 @@ class Pool {
   /// A bit for each colour on the pieces.
   [[nodiscard]] std::uint64_t colours_shown() const { return colours_shown_; }
   [[nodiscard]] int lanes() const { return lanes_; }
-  [[nodiscard]] Code code(int lane) const { return code_of(pieces_[piece_of(lane)], rotation_of(lane)); }
+  [[nodiscard]] Code code(int lane) const {
+    return code_of(pieces_[piece_of(lane)], rotation_of(lane));
+  }
   [[nodiscard]] const std::uint8_t* side(int side) const { return &planes_[side * padded_]; }
   [[nodiscard]] const std::uint8_t* ratings() const { return side(rating_plane); }
 

@@ -30,11 +30,13 @@ class AnnealAccept {
  public:
   static const OperatorInfo& info() {
     static const OperatorInfo info{
-        "anneal", "keep a loss with probability exp(-loss / T), as T falls from t0 to t1",
+        "anneal",
+        "keep a loss with probability exp(-loss / T), as T falls from t0 to t1",
         {{"t0", Parameter::real, 3.0, 0.001, 1000}, {"t1", Parameter::real, 0.2, 0.001, 1000}}};
     return info;
   }
-  explicit AnnealAccept(const Choice& choice) : first_(choice.real("t0")), last_(choice.real("t1")) {}
+  explicit AnnealAccept(const Choice& choice)
+      : first_(choice.real("t0")), last_(choice.real("t1")) {}
 
   /// `progress` runs from 0 to 1.
   void cool(double progress) {
@@ -68,7 +70,8 @@ class AnnealAccept {
 class LateAccept {
  public:
   static const OperatorInfo& info() {
-    static const OperatorInfo info{"late", "also keep what is as good as the score n iterations ago",
+    static const OperatorInfo info{"late",
+                                   "also keep what is as good as the score n iterations ago",
                                    {{"n", Parameter::whole, 40, 1, 1e7}}};
     return info;
   }

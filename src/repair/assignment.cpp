@@ -26,7 +26,8 @@ void drop_adjacent(Hole& hole, int stride) {
 }  // namespace
 
 const OperatorInfo& AssignmentRepair::info() {
-  static const OperatorInfo info{"assignment", "the best fill of the hole's pairwise non-adjacent cells", {}};
+  static const OperatorInfo info{
+      "assignment", "the best fill of the hole's pairwise non-adjacent cells", {}};
   return info;
 }
 
@@ -36,7 +37,8 @@ AssignmentRepair::AssignmentRepair(const Choice& /*choice*/, const WorkBoard& bo
   pieces_.reserve(most);
   cost_.resize(most * most);
   rotation_.resize(most * most);
-  for (auto* list : {&cell_of_, &cell_potential_, &piece_potential_, &distance_, &came_from_, &reached_}) {
+  for (auto* list :
+       {&cell_of_, &cell_potential_, &piece_potential_, &distance_, &came_from_, &reached_}) {
     list->resize(most + 1);
   }
 }
@@ -57,13 +59,15 @@ void AssignmentRepair::solve(int size) {
       int nearest = size;
       for (int piece = 0; piece < size; ++piece) {
         if (reached_[piece] != 0) continue;
-        const int reduced = cost_[cell * size + piece] - cell_potential_[cell] - piece_potential_[piece];
+        const int reduced =
+            cost_[cell * size + piece] - cell_potential_[cell] - piece_potential_[piece];
         if (reduced < distance_[piece]) {
           distance_[piece] = reduced;
           came_from_[piece] = at;
         }
         // Of equally near pieces, a free one ends the search at once.
-        if (std::pair(distance_[piece], cell_of_[piece] >= 0) < std::pair(distance_[nearest], cell_of_[nearest] >= 0)) {
+        if (std::pair(distance_[piece], cell_of_[piece] >= 0) <
+            std::pair(distance_[nearest], cell_of_[nearest] >= 0)) {
           nearest = piece;
         }
       }

@@ -22,7 +22,8 @@ bool recounted(WorkBoard& board, std::uint64_t& seen) {
 }  // namespace
 
 const OperatorInfo& MismatchedDestroy::info() {
-  static const OperatorInfo info{"mismatched", "the k cells with most conflicts", {cell_count("k", 12)}};
+  static const OperatorInfo info{
+      "mismatched", "the k cells with most conflicts", {cell_count("k", 12)}};
   return info;
 }
 
@@ -32,7 +33,8 @@ MismatchedDestroy::MismatchedDestroy(const Choice& choice, const WorkBoard& /*bo
 void MismatchedDestroy::rank(const WorkBoard& board) {
   taken_ = 0;
   for (int count = 4; count > 0 && taken_ < wanted_; --count) {
-    const auto end = static_cast<std::int16_t>(board.list_conflicted(count, &ranked_[taken_]) - ranked_.data());
+    const auto end =
+        static_cast<std::int16_t>(board.list_conflicted(count, &ranked_[taken_]) - ranked_.data());
     for (; taken_ < std::min<int>(end, wanted_); ++taken_) tied_until_[taken_] = end;
   }
 }
@@ -40,7 +42,8 @@ void MismatchedDestroy::rank(const WorkBoard& board) {
 void MismatchedDestroy::choose(WorkBoard& board, Random& random, Hole& hole) {
   if (recounted(board, ranked_at_)) rank(board);
   Random local = random;
-  for (int i = 0; i < taken_; ++i) std::swap(ranked_[i], ranked_[i + local.below(tied_until_[i] - i)]);
+  for (int i = 0; i < taken_; ++i)
+    std::swap(ranked_[i], ranked_[i + local.below(tied_until_[i] - i)]);
   random = local;
   board.open(hole, ranked_.data(), taken_);
 }
@@ -61,20 +64,22 @@ void RandomDestroy::draw(int wanted, Random& random, Hole& hole) {
 }
 
 const OperatorInfo& RandomRangeDestroy::info() {
-  static const OperatorInfo info{"random-range", "from min to max free cells, uniformly",
+  static const OperatorInfo info{"random-range",
+                                 "from min to max free cells, uniformly",
                                  {cell_count("min", 6), cell_count("max", 12)}};
   return info;
 }
 
 const OperatorInfo& BandDestroy::info() {
-  static const OperatorInfo info{"band", "the adjacent rows with most conflicts",
-                                 {{"rows", Parameter::rows, 2, 1, max_side}}};
+  static const OperatorInfo info{
+      "band", "the adjacent rows with most conflicts", {{"rows", Parameter::rows, 2, 1, max_side}}};
   return info;
 }
 
 BandDestroy::BandDestroy(const Choice& choice, const WorkBoard& board)
     : grid_(board.context().puzzle.grid), rows_(std::min(choice.whole("rows"), grid_.height)) {
-  for (int cell = 0; cell < grid_.cells(); ++cell) slots_.push_back(static_cast<std::int16_t>(board.slot_of(cell)));
+  for (int cell = 0; cell < grid_.cells(); ++cell)
+    slots_.push_back(static_cast<std::int16_t>(board.slot_of(cell)));
 }
 
 void BandDestroy::choose(WorkBoard& board, Random& /*random*/, Hole& hole) {
@@ -92,14 +97,19 @@ void BandDestroy::choose(WorkBoard& board, Random& /*random*/, Hole& hole) {
 }
 
 const OperatorInfo& ComponentDestroy::info() {
-  static const OperatorInfo info{"component", "up to max connected conflicted cells, and their neighbours",
+  static const OperatorInfo info{"component",
+                                 "up to max connected conflicted cells, and their neighbours",
                                  {cell_count("max", 16)}};
   return info;
 }
 
 ComponentDestroy::ComponentDestroy(const Choice& choice, const WorkBoard& board)
-    : most_(choice.whole("max")), conflicted_(room), queue_(room), available_(kernels::board_slots) {
-  for (int slot = 0; slot < kernels::board_slots; ++slot) available_[slot] = board.choosable(slot) ? 1 : 0;
+    : most_(choice.whole("max")),
+      conflicted_(room),
+      queue_(room),
+      available_(kernels::board_slots) {
+  for (int slot = 0; slot < kernels::board_slots; ++slot)
+    available_[slot] = board.choosable(slot) ? 1 : 0;
 }
 
 void ComponentDestroy::choose(WorkBoard& board, Random& random, Hole& hole) {
@@ -138,8 +148,8 @@ void ComponentDestroy::choose(WorkBoard& board, Random& random, Hole& hole) {
 }
 
 const OperatorInfo& ScatteredDestroy::info() {
-  static const OperatorInfo info{"scattered", "k free cells, no two adjacent, conflicted ones first",
-                                 {cell_count("k", 24)}};
+  static const OperatorInfo info{
+      "scattered", "k free cells, no two adjacent, conflicted ones first", {cell_count("k", 24)}};
   return info;
 }
 
@@ -162,7 +172,8 @@ void ScatteredDestroy::choose(WorkBoard& board, Random& random, Hole& hole) {
 }
 
 const OperatorInfo& AdaptiveDestroy::info() {
-  static const OperatorInfo info{"adaptive", "random, mismatched, band or component, by a roulette that learns",
+  static const OperatorInfo info{"adaptive",
+                                 "random, mismatched, band or component, by a roulette that learns",
                                  {{"reaction", Parameter::real, 0.001, 0, 1}}};
   return info;
 }
@@ -170,13 +181,15 @@ const OperatorInfo& AdaptiveDestroy::info() {
 AdaptiveDestroy::AdaptiveDestroy(const Choice& choice, const WorkBoard& board)
     : reaction_(choice.real("reaction")) {
   for (const OperatorInfo* member : infos_of<Member>()) {
-    members_.push_back(make_operator<Member>(parse_choice(member->name, "destroy", {member}), board));
+    members_.push_back(
+        make_operator<Member>(parse_choice(member->name, "destroy", {member}), board));
   }
 }
 
 void AdaptiveDestroy::choose(WorkBoard& board, Random& random, Hole& hole) {
   double spin = random.fraction() * std::accumulate(weights_.begin(), weights_.end(), 0.0);
-  for (drawn_ = 0; drawn_ + 1 < weights_.size() && spin >= weights_[drawn_]; ++drawn_) spin -= weights_[drawn_];
+  for (drawn_ = 0; drawn_ + 1 < weights_.size() && spin >= weights_[drawn_]; ++drawn_)
+    spin -= weights_[drawn_];
   std::visit([&](auto& member) { member.choose(board, random, hole); }, members_[drawn_]);
 }
 

@@ -22,14 +22,15 @@ class MismatchedDestroy {
   int wanted_;
   int taken_ = 0;
   std::uint64_t ranked_at_ = 0;
-  std::vector<std::int16_t> ranked_;     // most conflicts first
+  std::vector<std::int16_t> ranked_;      // most conflicts first
   std::vector<std::int16_t> tied_until_;  // for each place, where its run of equals ends
 };
 
 class RandomDestroy {
  public:
   static const OperatorInfo& info();
-  RandomDestroy(const Choice& choice, const WorkBoard& board) : RandomDestroy(choice.whole("k"), board) {}
+  RandomDestroy(const Choice& choice, const WorkBoard& board)
+      : RandomDestroy(choice.whole("k"), board) {}
   RandomDestroy(int wanted, const WorkBoard& board) : wanted_(wanted), slots_(board.free_slots()) {}
   void choose(WorkBoard& /*board*/, Random& random, Hole& hole) { draw(wanted_, random, hole); }
   void draw(int wanted, Random& random, Hole& hole);

@@ -15,7 +15,8 @@ class Loop {
  public:
   Loop(const Context& context, const Recipe& recipe, const Opening& opening)
       : context_(context),
-        board_(context, opening.board, opening.frozen.empty() ? context.puzzle.pinned_board() : opening.frozen),
+        board_(context, opening.board,
+               opening.frozen.empty() ? context.puzzle.pinned_board() : opening.frozen),
         destroy_(make_operator<Destroy>(recipe[Axis::destroy], board_)),
         repair_(make_operator<Repair>(recipe[Axis::repair], board_)),
         accept_(make_operator<Accept>(recipe[Axis::accept], board_.score())),
@@ -39,8 +40,9 @@ class Loop {
     for (std::uint64_t stage = 1; stage <= stages && more; ++stage) {
       const double share = static_cast<double>(stage) / static_cast<double>(stages);
       if (anneal != nullptr) anneal->cool(share - 0.5 / cooling_stages);
-      more = budget.timed() ? clock.work_until(began + (budget.seconds - began) * share, work)
-                            : clock.work_for(budget.iterations * stage / stages - result_.iterations, work);
+      more = budget.timed()
+                 ? clock.work_until(began + (budget.seconds - began) * share, work)
+                 : clock.work_for(budget.iterations * stage / stages - result_.iterations, work);
     }
     return std::move(result_);
   }
@@ -53,11 +55,13 @@ class Loop {
       if (best_ >= target_ || result_.iterations - best_at_ >= stall_limit_) return false;
       ++result_.iterations;
       std::visit([&](auto& op) { op.choose(board_, destroy_random_, hole); }, destroy_);
-      const int gain = std::visit([&](auto& op) { return op.refill(board_, repair_random_, hole); }, repair_);
+      const int gain =
+          std::visit([&](auto& op) { return op.refill(board_, repair_random_, hole); }, repair_);
       result_.lifted += hole.size;
 
       Outcome outcome = Outcome::rejected;
-      if (std::visit([&](auto& op) { return op.accepts(board_.score(), gain, accept_random_); }, accept_)) {
+      if (std::visit([&](auto& op) { return op.accepts(board_.score(), gain, accept_random_); },
+                     accept_)) {
         board_.commit(hole, gain);
         ++result_.accepted;
         outcome = gain > 0 ? Outcome::improved : Outcome::accepted;

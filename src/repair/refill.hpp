@@ -33,7 +33,8 @@ struct JitterRepair : KernelRepair<kernels::RefillMode::jitter> {
 
 struct InOrderRepair : KernelRepair<kernels::RefillMode::in_order> {
   static const OperatorInfo& info() {
-    static const OperatorInfo info{"in-order", "the cells as they were lifted, each with its best fit", {}};
+    static const OperatorInfo info{
+        "in-order", "the cells as they were lifted, each with its best fit", {}};
     return info;
   }
 };
@@ -41,7 +42,8 @@ struct InOrderRepair : KernelRepair<kernels::RefillMode::in_order> {
 class ExactRepair {
  public:
   static const OperatorInfo& info() {
-    static const OperatorInfo info{"exact", "the best fill of a hole of up to max cells; jitter above that",
+    static const OperatorInfo info{"exact",
+                                   "the best fill of a hole of up to max cells; jitter above that",
                                    {{"max", Parameter::whole, 6, 1, kernels::max_exact_cells}}};
     return info;
   }
@@ -56,6 +58,7 @@ class ExactRepair {
   int most_;
 };
 
-using Repair = std::variant<GreedyRepair, JitterRepair, InOrderRepair, ExactRepair, AssignmentRepair>;
+using Repair =
+    std::variant<GreedyRepair, JitterRepair, InOrderRepair, ExactRepair, AssignmentRepair>;
 
 }  // namespace e2lab

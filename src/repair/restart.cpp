@@ -15,7 +15,9 @@ const OperatorInfo& NoRestart::info() {
 }
 
 const OperatorInfo& KickRestart::info() {
-  static const OperatorInfo info{"kick", "shuffle and turn k random free cells",
+  static const OperatorInfo info{
+      "kick",
+      "shuffle and turn k random free cells",
       {patience_parameter(), {"k", Parameter::cells, 24, 1, kernels::max_cells}}};
   return info;
 }

@@ -26,7 +26,8 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
   const int stride = planes_->stride = grid.width + 1;
   planes_->shaped = context.rules == Rules::legal;
   std::ranges::fill(planes_->tile, kernels::empty_tile);
-  for (int code = 0; code < std::ssize(tiles_); ++code) tiles_[code] = packed(context.puzzle.sides(code));
+  for (int code = 0; code < std::ssize(tiles_); ++code)
+    tiles_[code] = packed(context.puzzle.sides(code));
   for (int cell = 0; cell < grid.cells(); ++cell) {
     const int slot = slots_.emplace_back(block + cell + cell / grid.width);
     if (planes_->shaped) planes_->shape[slot] = grid.outward_sides(cell);
@@ -34,7 +35,8 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
       movable_[slot] = 1;
       free_slots_.push_back(slots_.back());
     }
-    if (frozen[cell] == no_piece || !planes_->shaped) choosable_[slot / block] |= 1ULL << (slot % block);
+    if (frozen[cell] == no_piece || !planes_->shaped)
+      choosable_[slot / block] |= 1ULL << (slot % block);
     for (const int near : {slot - stride, slot, slot + stride}) {
       blocks_near_[slot] |= (1U << (near / block) >> 1U) & ((1U << blocks_) - 1);
     }
@@ -87,7 +89,8 @@ void WorkBoard::recount() {
 }
 
 std::int16_t* WorkBoard::list_conflicted(int count, std::int16_t* out) const {
-  return out + context_.kernels.list_slots(conflicts_->with_count[count - 1], &choosable_[1], blocks_, out);
+  return out + context_.kernels.list_slots(conflicts_->with_count[count - 1], &choosable_[1],
+                                           blocks_, out);
 }
 
 }  // namespace e2lab

@@ -60,7 +60,9 @@ class WorkBoard {
   [[nodiscard]] int cell_of(int slot) const;
   [[nodiscard]] const std::vector<std::int16_t>& free_slots() const { return free_slots_; }
   [[nodiscard]] kernels::BoardPlanes& planes() const { return *planes_; }
-  [[nodiscard]] std::uint32_t tile(Code code) const { return code == no_piece ? kernels::empty_tile : tiles_[code]; }
+  [[nodiscard]] std::uint32_t tile(Code code) const {
+    return code == no_piece ? kernels::empty_tile : tiles_[code];
+  }
   [[nodiscard]] const Context& context() const { return context_; }
 
  private:

@@ -15,7 +15,8 @@ std::string Budget::text() const {
 
 void Context::require_width(std::size_t width, std::size_t widest) const {
   if (width <= widest) return;
-  refuse("a beam of width {} does not fit in {} MB, which holds width {}; raise --memory", width, memory >> 20U, widest);
+  refuse("a beam of width {} does not fit in {} MB, which holds width {}; raise --memory", width,
+         memory >> 20U, widest);
 }
 
 }  // namespace e2lab

@@ -34,12 +34,13 @@ struct Context {
   const kernels::Kernels& kernels;
   Clock& clock;
   std::uint64_t seed = 1;
-  int frame = -1;                ///< the given frame's number, or -1
-  const Board* given = nullptr;  ///< a frame, or a user's board
+  int frame = -1;                            ///< the given frame's number, or -1
+  const Board* given = nullptr;              ///< a frame, or a user's board
   std::size_t memory = default_beam_memory;  ///< the most bytes that a beam may take
   /// Once set, the guided beam narrows and finishes at once.
   const std::atomic<bool>* hurry = nullptr;
-  bool loops = true;  ///< whether the repair loop follows the start, and needs a share of the budget
+  bool loops =
+      true;  ///< whether the repair loop follows the start, and needs a share of the budget
 
   /// A stream for one purpose. The variant plays no part in it, so that siblings share a start
   /// board and compare in pairs.

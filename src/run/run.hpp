@@ -10,7 +10,7 @@ namespace e2lab {
 
 /// A hash of the boards that a fixed set of runs gives; a test recomputes it. It changes whenever
 /// a seed would give another board, and runs with different signatures never share a file.
-inline constexpr std::string_view engine_signature = "0000000000000000";
+inline constexpr std::string_view engine_signature = "af08ff0befceaf3a";
 
 struct RunResult {
   Opening opening;

@@ -6,7 +6,8 @@
 
 namespace e2lab {
 
-void fill_greedily(const Context& context, Board& board, const std::vector<int>& pieces, Random* random) {
+void fill_greedily(const Context& context, Board& board, const std::vector<int>& pieces,
+                   Random* random) {
   if (pieces.empty()) return;
   const Puzzle& puzzle = context.puzzle;
   Pool pool(puzzle, context.rules, context.kernels);

@@ -8,7 +8,9 @@
 namespace e2lab {
 namespace {
 
-Random start_stream(const Context& context) { return context.stream(static_cast<int>(Axis::start)); }
+Random start_stream(const Context& context) {
+  return context.stream(static_cast<int>(Axis::start));
+}
 
 Opening filled_greedily(const Context& context, Board board) {
   Random random = start_stream(context);
@@ -23,7 +25,9 @@ const OperatorInfo& GreedyStart::info() {
   return info;
 }
 
-Opening GreedyStart::open(const Context& context) { return filled_greedily(context, context.puzzle.pinned_board()); }
+Opening GreedyStart::open(const Context& context) {
+  return filled_greedily(context, context.puzzle.pinned_board());
+}
 
 const OperatorInfo& RandomStart::info() {
   static const OperatorInfo info{"random", "the pieces shuffled and turned", {}};
@@ -45,7 +49,8 @@ Opening RandomStart::open(const Context& context) {
 }
 
 const OperatorInfo& RareStart::info() {
-  static const OperatorInfo info{"greedy-rare", "greedy, offering pieces with rare colours first", {}};
+  static const OperatorInfo info{
+      "greedy-rare", "greedy, offering pieces with rare colours first", {}};
   return info;
 }
 
@@ -59,7 +64,8 @@ Opening RareStart::open(const Context& context) {
   std::vector<int> pieces = puzzle.unused_pieces(board);
   std::ranges::stable_sort(pieces, std::greater{}, [&](int piece) {
     int rarity = 0;
-    for (const Colour colour : puzzle.pieces[piece]) rarity += colour == grey ? 0 : 1000 - count[colour];
+    for (const Colour colour : puzzle.pieces[piece])
+      rarity += colour == grey ? 0 : 1000 - count[colour];
     return rarity;
   });
   Random random = start_stream(context);
@@ -68,8 +74,10 @@ Opening RareStart::open(const Context& context) {
 }
 
 const OperatorInfo& DfsStart::info() {
-  static const OperatorInfo info{"dfs", "break-1, then greedy; with 0 nodes, 7 for each iteration or a third of the time",
-                                 {{"nodes", Parameter::whole, 0, 0, 1e15}}};
+  static const OperatorInfo info{
+      "dfs",
+      "break-1, then greedy; with 0 nodes, 7 for each iteration or a third of the time",
+      {{"nodes", Parameter::whole, 0, 0, 1e15}}};
   return info;
 }
 
@@ -79,7 +87,8 @@ Opening DfsStart::open(const Context& context) const {
   if (nodes_ == 0 && context.budget.timed()) {
     context.clock.work_until(context.budget.seconds / (context.loops ? 3 : 1), work);
   } else {
-    context.clock.work_for(nodes_ > 0 ? nodes_ : nodes_an_iteration * context.budget.iterations, work);
+    context.clock.work_for(nodes_ > 0 ? nodes_ : nodes_an_iteration * context.budget.iterations,
+                           work);
   }
   return filled_greedily(context, search.best_board());
 }
@@ -89,6 +98,8 @@ const OperatorInfo& BoardStart::info() {
   return info;
 }
 
-Opening BoardStart::open(const Context& context) { return filled_greedily(context, context.given_or_pins()); }
+Opening BoardStart::open(const Context& context) {
+  return filled_greedily(context, context.given_or_pins());
+}
 
 }  // namespace e2lab

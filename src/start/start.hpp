@@ -27,7 +27,8 @@ class DfsStart {
   static constexpr std::uint64_t nodes_an_iteration = 7;
 
   static const OperatorInfo& info();
-  explicit DfsStart(const Choice& choice) : nodes_(static_cast<std::uint64_t>(choice.real("nodes"))) {}
+  explicit DfsStart(const Choice& choice)
+      : nodes_(static_cast<std::uint64_t>(choice.real("nodes"))) {}
   [[nodiscard]] Opening open(const Context& context) const;
 
  private:
@@ -39,6 +40,7 @@ struct BoardStart {
   static Opening open(const Context& context);
 };
 
-using Start = std::variant<GreedyStart, RandomStart, RareStart, DfsStart, BoardStart, FrameStart, CasStart, GuidedStart>;
+using Start = std::variant<GreedyStart, RandomStart, RareStart, DfsStart, BoardStart, FrameStart,
+                           CasStart, GuidedStart>;
 
 }  // namespace e2lab

@@ -27,7 +27,8 @@ double parse_value(const OperatorInfo& info, const Parameter& parameter, std::st
   }
   const double value = to_number<double>(text).value_or(NAN);
   const bool whole = parameter.kind != Parameter::real;
-  if (!(value >= parameter.least && value <= parameter.most) || (whole && value != std::floor(value))) {
+  if (!(value >= parameter.least && value <= parameter.most) ||
+      (whole && value != std::floor(value))) {
     refuse("{} of {} must be a {}number from {} to {}, not '{}'", parameter.name, info.name,
            whole ? "whole " : "", parameter.least, parameter.most, excerpt(text));
   }
@@ -53,9 +54,9 @@ std::string Choice::text() const {
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Parameter& parameter = info->parameters[i];
-    arguments.push_back(fmt::format("{}={}", parameter.name,
-        parameter.kind == Parameter::word ? word(parameter.name)
-                                          : fmt::format("{}", values[i])));
+    arguments.push_back(fmt::format(
+        "{}={}", parameter.name,
+        parameter.kind == Parameter::word ? word(parameter.name) : fmt::format("{}", values[i])));
   }
   if (arguments.empty()) return std::string(info->name);
   return fmt::format("{}({})", info->name, join(arguments, ", "));
@@ -88,7 +89,8 @@ Choice parse_choice(std::string_view text, std::string_view axis,
     if (!named && given.size() >= parameters.size()) {
       refuse("'{}' has too many values: {} takes {}", excerpt(text), name, parameters.size());
     }
-    const std::string key(named ? trim(std::string_view(argument).substr(0, equals)) : parameters[given.size()].name);
+    const std::string key(named ? trim(std::string_view(argument).substr(0, equals))
+                                : parameters[given.size()].name);
     if (!given.insert(key).second) refuse("'{}' gives {} twice", excerpt(text), key);
     choice.set(key, named ? argument.substr(equals + 1) : argument);
   }

@@ -65,7 +65,8 @@ template <class AxisVariant>
 std::vector<const OperatorInfo*> infos_of() {
   return []<std::size_t... I>(std::index_sequence<I...>) {
     return std::vector<const OperatorInfo*>{&std::variant_alternative_t<I, AxisVariant>::info()...};
-  }(std::make_index_sequence<std::variant_size_v<AxisVariant>>());
+  }
+  (std::make_index_sequence<std::variant_size_v<AxisVariant>>());
 }
 
 template <class AxisVariant, std::size_t I = 0, class... Args>

@@ -15,10 +15,12 @@ Outcomes outcomes_of(std::size_t jobs, const Machine& machine) {
   Backlog backlog(plan, {});
   Outcomes outcomes;
   std::size_t started = 0;
-  run_flow(machine, [&] { return started++ < jobs ? backlog.next() : std::nullopt; }, [&](const Job& job, const Record& record) {
-    EXPECT_TRUE(outcomes.emplace(record.describe(), record.outcome()).second);
-    EXPECT_TRUE(record.rules == "study" || is_legal(*job.puzzle, record.board));
-  });
+  run_flow(
+      machine, [&] { return started++ < jobs ? backlog.next() : std::nullopt; },
+      [&](const Job& job, const Record& record) {
+        EXPECT_TRUE(outcomes.emplace(record.describe(), record.outcome()).second);
+        EXPECT_TRUE(record.rules == "study" || is_legal(*job.puzzle, record.board));
+      });
   return outcomes;
 }
 
@@ -27,7 +29,8 @@ TEST(Flow, BoardsAreTheSameOnAnyInstructionSetAndThreads) {
     const Outcomes expected = outcomes_of(jobs, {&kernels::scalar_kernels, 1});
     ASSERT_EQ(expected.size(), jobs);
     for (const kernels::Kernels* table : kernels::available_kernels()) {
-      for (const int threads : {1, 2, 8}) EXPECT_EQ(outcomes_of(jobs, {table, threads}), expected) << table->name << ", " << threads;
+      for (const int threads : {1, 2, 8})
+        EXPECT_EQ(outcomes_of(jobs, {table, threads}), expected) << table->name << ", " << threads;
     }
   }
 }
@@ -41,7 +44,11 @@ TEST(Flow, RunsThatFinishedBeforeAnErrorAreWritten) {
     if (++started > 50) refuse("no more");
     return backlog.next();
   };
-  EXPECT_EQ(refusal_of([&] { run_flow({&kernels::best_kernels(), 2}, next, [&](const Job&, const Record&) { ++written; }); }), "no more");
+  EXPECT_EQ(refusal_of([&] {
+              run_flow({&kernels::best_kernels(), 2}, next,
+                       [&](const Job&, const Record&) { ++written; });
+            }),
+            "no more");
   EXPECT_GE(written, 40);  // the rest were waiting to start
 }
 

@@ -19,7 +19,8 @@ class Store : public testing::Test {
   Store() {
     fs::create_directories(folder_);
     Backlog backlog(plan_, {});
-    while (const auto job = backlog.next()) records_.push_back(run_job(*job, {&kernels::best_kernels()}).record);
+    while (const auto job = backlog.next())
+      records_.push_back(run_job(*job, {&kernels::best_kernels()}).record);
   }
   ~Store() override { fs::remove_all(folder_); }
 
@@ -39,7 +40,8 @@ class Store : public testing::Test {
   }
   [[nodiscard]] std::vector<std::string> first_entries(std::size_t count) const {
     std::vector<std::string> entries;
-    for (const Record& record : std::span(records_).first(count)) entries.push_back(journal_entry(record));
+    for (const Record& record : std::span(records_).first(count))
+      entries.push_back(journal_entry(record));
     return entries;
   }
 
@@ -96,13 +98,17 @@ TEST_F(Store, MergeRefusesAConflictAndWritesNothing) {
   write(path_, records_, true);
   ++records_[2].iterations;
   write(other, records_, true);
-  EXPECT_THAT(refusal_of([&] { return merge_files({path_, other}, folder_ / "joined.h5"); }), HasSubstr("conflict"));
+  EXPECT_THAT(refusal_of([&] {
+                return merge_files({path_, other}, folder_ / "joined.h5");
+              }),
+              HasSubstr("conflict"));
   EXPECT_FALSE(fs::exists(folder_ / "joined.h5"));
 }
 
 TEST(Catalog, RunsOfAnotherEngineNeverJoin) {
   Catalog catalog{.launches = {{.engine_signature = "a"}}};
-  EXPECT_THAT(refusal_of([&] { catalog.absorb({.launches = {{.engine_signature = "b"}}}); }), HasSubstr("cannot join"));
+  EXPECT_THAT(refusal_of([&] { catalog.absorb({.launches = {{.engine_signature = "b"}}}); }),
+              HasSubstr("cannot join"));
 }
 
 }  // namespace

@@ -11,7 +11,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace e2lab;
   const auto length = static_cast<std::uint32_t>(size);
-  const auto checksum = static_cast<std::uint32_t>(crc32(0, reinterpret_cast<const Bytef*>(bytes), length));
+  const auto checksum =
+      static_cast<std::uint32_t>(crc32(0, reinterpret_cast<const Bytef*>(bytes), length));
   const std::array envelope = {length, ~length, checksum};
   std::string journal = journal_entry(JournalHeader{});
   journal.append(reinterpret_cast<const char*>(envelope.data()), sizeof envelope);

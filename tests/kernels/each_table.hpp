@@ -17,6 +17,8 @@ class EachTable : public testing::TestWithParam<const Kernels*> {
   Random random_{1};
 };
 
-inline std::string table_name(const testing::TestParamInfo<const Kernels*>& info) { return info.param->name; }
+inline std::string table_name(const testing::TestParamInfo<const Kernels*>& info) {
+  return info.param->name;
+}
 
 }  // namespace e2lab::kernels

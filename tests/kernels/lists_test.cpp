@@ -45,7 +45,9 @@ TEST_P(ListKernels, LanesAreListedAtEveryTailLength) {
   for (int count = 0; count <= longest; ++count) {
     const auto plane = random_items<std::uint8_t>(longest, 3);
     for (const bool equal : {true, false}) {
-      ASSERT_EQ(listed_by([&](auto* out) { return table().list_lanes(plane.data(), count, 2, equal, out); }),
+      ASSERT_EQ(listed_by([&](auto* out) {
+                  return table().list_lanes(plane.data(), count, 2, equal, out);
+                }),
                 indices_where(count, [&](int lane) { return (plane[lane] == 2) == equal; }));
     }
   }
@@ -58,8 +60,10 @@ TEST_P(ListKernels, SlotsAreThoseInBothSets) {
     std::vector<std::int16_t> slots(board_slots);
     slots.resize(table().list_slots(set.data(), among.data(), blocks, slots.data()));
     ASSERT_EQ(List(slots.begin(), slots.end()), indices_where((blocks + 1) * block, [&](int slot) {
-      return slot >= block && ((set[slot / block - 1] & among[slot / block - 1]) >> (slot % block) & 1U) != 0;
-    }));
+                return slot >= block &&
+                       ((set[slot / block - 1] & among[slot / block - 1]) >> (slot % block) & 1U) !=
+                           0;
+              }));
   }
 }
 
@@ -70,7 +74,10 @@ TEST_P(ListKernels, UnusedEntriesAreKeptAtEveryTailLength) {
       const List entries = random_items<std::uint32_t>(count + list_slack, few ? 0xFF3FF : 0xFFFFF);
       List expected(entries.begin(), entries.begin() + count);
       std::erase_if(expected, [&](std::uint32_t entry) { return holds(used.data(), entry); });
-      ASSERT_EQ(listed_by([&](auto* out) { return table().list_unused(used.data(), few, entries.data(), count, out); }), expected);
+      ASSERT_EQ(listed_by([&](auto* out) {
+                  return table().list_unused(used.data(), few, entries.data(), count, out);
+                }),
+                expected);
     }
   }
 }
@@ -81,7 +88,10 @@ TEST_P(ListKernels, RingListsHaveTheWantedGainAtEveryTailLength) {
   for (int count = 0; count <= longest; ++count) {
     const auto ratings = random_items<std::uint8_t>(longest, 3);
     const auto side = random_items<std::uint8_t>(longest, 1);
-    ASSERT_EQ(listed_by([&](auto* out) { return table().ring_list(ratings.data(), side.data(), codes.data(), count, 1, 3, out); }),
+    ASSERT_EQ(listed_by([&](auto* out) {
+                return table().ring_list(ratings.data(), side.data(), codes.data(), count, 1, 3,
+                                         out);
+              }),
               indices_where(count, [&](int lane) { return ratings[lane] + side[lane] == 3; }));
   }
 }
@@ -100,23 +110,29 @@ TEST_P(ListKernels, RingChildrenAddOneUnusedPieceToTheirParent) {
     for (std::uint32_t state = 0; state < states; ++state) {
       const ListSpan list = lists[ends[state] & 1];
       for (std::uint32_t i = list.first; i < list.first + list.count; ++i) {
-        if (!holds(used_of(used, state), entries[i])) expected.push_back(state << code_bits | entries[i]);
+        if (!holds(used_of(used, state), entries[i]))
+          expected.push_back(state << code_bits | entries[i]);
       }
     }
-    ASSERT_EQ(listed_by([&](auto* out) { return table().ring_expand(layer, 0, states, lists, entries.data(), out); }), expected);
+    ASSERT_EQ(listed_by([&](auto* out) {
+                return table().ring_expand(layer, 0, states, lists, entries.data(), out);
+              }),
+              expected);
 
     const auto code_ends = random_items<std::uint16_t>(4 * max_cells, 63);
     List next_used(expected.size() * words);
     List parents(expected.size());
     std::vector<std::uint16_t> next_ends(expected.size());
     std::vector<std::int16_t> codes(expected.size());
-    table().ring_grow(layer, 0, expected.data(), static_cast<int>(expected.size()), code_ends.data(),
+    table().ring_grow(layer, 0, expected.data(), static_cast<int>(expected.size()),
+                      code_ends.data(),
                       {next_used.data(), next_ends.data(), parents.data(), codes.data(), words}, 0);
     for (std::size_t i = 0; i < expected.size(); ++i) {
       ASSERT_EQ(parents[i] << code_bits | codes[i], expected[i]);
       ASSERT_EQ(next_ends[i], (ends[parents[i]] & 0xFF00) | code_ends[codes[i]]);
       for (int code = 0; code < 128 * words; code += 4) {
-        ASSERT_EQ(holds(used_of(next_used, i), code), holds(used_of(used, parents[i]), code) || code / 4 == codes[i] / 4);
+        ASSERT_EQ(holds(used_of(next_used, i), code),
+                  holds(used_of(used, parents[i]), code) || code / 4 == codes[i] / 4);
       }
     }
   }

@@ -12,7 +12,8 @@ namespace e2lab::kernels {
 
 /// A board of random tiles. With `shaped` its rim is grey; without, grey lies anywhere.
 struct RandomPlanes {
-  RandomPlanes(int width, int height, int colours, bool shaped, Random& random) : blocks((height * (width + 1) + block - 1) / block) {
+  RandomPlanes(int width, int height, int colours, bool shaped, Random& random)
+      : blocks((height * (width + 1) + block - 1) / block) {
     planes->stride = width + 1;
     planes->shaped = shaped;
     std::ranges::fill(planes->tile, empty_tile);
@@ -38,7 +39,8 @@ struct RandomPlanes {
     auto made = std::make_unique<Hole>();
     std::vector<std::int16_t> order = slots;
     if (random.below(2) == 0) random.shuffle(order);
-    std::rotate(order.begin(), order.begin() + random.below(static_cast<int>(order.size())), order.end());
+    std::rotate(order.begin(), order.begin() + random.below(static_cast<int>(order.size())),
+                order.end());
     order.resize(size);
     random.shuffle(order);
     made->size = size;
@@ -52,7 +54,9 @@ struct RandomPlanes {
     for (const int slot : slots) {
       for (const int side : {1, 2}) {
         const int colour = side_of(board.tile[slot], side);
-        if (colour != 0 && colour == side_of(board.tile[slot + (side == 1 ? 1 : board.stride)], side ^ 2)) ++total;
+        if (colour != 0 &&
+            colour == side_of(board.tile[slot + (side == 1 ? 1 : board.stride)], side ^ 2))
+          ++total;
       }
     }
     return total;

@@ -29,7 +29,8 @@ Refilled refilled(const RandomPlanes& board, const Hole& hole, const Refill& ref
     lifted.push_back(board.planes->code[hole.slot[i]] / 4);
     placed.push_back(code / 4);
     const int home = board.slots[code / 4];
-    EXPECT_EQ(planes->tile[slot], turn_tile(board.planes->tile[home], code - board.planes->code[home]));
+    EXPECT_EQ(planes->tile[slot],
+              turn_tile(board.planes->tile[home], code - board.planes->code[home]));
     EXPECT_TRUE(!planes->shaped || shape_of(planes->tile[slot]) == planes->shape[slot]);
   }
   EXPECT_TRUE(std::ranges::is_permutation(lifted, placed));
@@ -38,12 +39,15 @@ Refilled refilled(const RandomPlanes& board, const Hole& hole, const Refill& ref
 
 TEST_P(RefillKernels, EveryModeEqualsTheScalarTwinAtEveryHoleSize) {
   for (int trial = 0; trial < 70 * 8; ++trial) {
-    const RandomPlanes board(9 + random_.below(8), 8 + random_.below(4), 2 + random_.below(20), trial % 2 == 0, random_);
+    const RandomPlanes board(9 + random_.below(8), 8 + random_.below(4), 2 + random_.below(20),
+                             trial % 2 == 0, random_);
     const auto hole = board.hole(trial / 8, random_);
     for (const RefillMode mode : {RefillMode::greedy, RefillMode::jitter, RefillMode::in_order}) {
       const std::uint64_t noise = random_.bits();
       const auto with = [&](const Kernels& kernels) {
-        return refilled(board, *hole, [&](BoardPlanes& planes, Hole& own) { return kernels.refill(planes, own, mode, noise); });
+        return refilled(board, *hole, [&](BoardPlanes& planes, Hole& own) {
+          return kernels.refill(planes, own, mode, noise);
+        });
       };
       ASSERT_EQ(with(table()), with(scalar_kernels)) << "hole of " << hole->size;
     }
@@ -59,7 +63,8 @@ int gain_by_brute_force(const RandomPlanes& board, const Hole& hole) {
     for (int turns = 0; turns < 1 << (2 * hole.size); ++turns) {
       bool allowed = true;
       for (int i = 0; i < hole.size; ++i) {
-        const std::uint32_t tile = planes->tile[hole.slot[i]] = turn_tile(board.planes->tile[hole.slot[order[i]]], turns >> (2 * i));
+        const std::uint32_t tile = planes->tile[hole.slot[i]] =
+            turn_tile(board.planes->tile[hole.slot[order[i]]], turns >> (2 * i));
         allowed = allowed && (!planes->shaped || shape_of(tile) == planes->shape[hole.slot[i]]);
       }
       if (allowed) best = std::max(best, board.tile_score(*planes));
@@ -80,7 +85,8 @@ TEST_P(RefillKernels, ExactEqualsTheScalarTwinAtEveryHoleSize) {
   for (int trial = 0; trial < 6 * max_exact_cells; ++trial) {
     const RandomPlanes board(6, 6, 12, trial % 2 == 0, random_);
     const auto hole = board.hole(1 + trial / 6, random_);
-    ASSERT_EQ(refilled(board, *hole, table().refill_exact), refilled(board, *hole, scalar_kernels.refill_exact));
+    ASSERT_EQ(refilled(board, *hole, table().refill_exact),
+              refilled(board, *hole, scalar_kernels.refill_exact));
   }
 }
 

@@ -13,7 +13,8 @@ TEST_P(SeamKernels, ScoreAndConflictsEqualTheScalarTwinAtEverySize) {
     for (int height = 2; height <= 32; ++height) {
       const RandomPlanes board(width, height, width % 2 == 0 ? 3 : 63, height % 2 == 0, random_);
       ASSERT_EQ(table().score_seams(*board.planes, board.blocks), board.tile_score(*board.planes));
-      const auto blocks = static_cast<std::uint32_t>(random_.bits() | random_.bits()) & ((1U << board.blocks) - 1);
+      const auto blocks =
+          static_cast<std::uint32_t>(random_.bits() | random_.bits()) & ((1U << board.blocks) - 1);
       ConflictMap fast{};
       ConflictMap slow{};
       table().count_conflicts(*board.planes, blocks, fast);

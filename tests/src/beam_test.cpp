@@ -10,10 +10,17 @@
 namespace e2lab {
 namespace {
 
-int breaks_of(const Puzzle& puzzle, const Board& board) { return static_cast<int>(breaks(puzzle.grid, puzzle.edges(board)).size()); }
+int breaks_of(const Puzzle& puzzle, const Board& board) {
+  return static_cast<int>(breaks(puzzle.grid, puzzle.edges(board)).size());
+}
 
 GuidedBeam beam_on(const Puzzle& puzzle, const kernels::Kernels& table) {
-  return {puzzle, puzzle.pinned_board(), fill_order(puzzle.grid, puzzle.pinned_board(), 3, 0), Guidance{}, table, Random(1)};
+  return {puzzle,
+          puzzle.pinned_board(),
+          fill_order(puzzle.grid, puzzle.pinned_board(), 3, 0),
+          Guidance{},
+          table,
+          Random(1)};
 }
 
 TEST(GuidedBeam, EveryStateEqualsTheScalarTwinsOnAnyThreads) {
@@ -25,7 +32,8 @@ TEST(GuidedBeam, EveryStateEqualsTheScalarTwinsOnAnyThreads) {
         while (beam.cells_left() > 0) {
           beam.advance(sample.second);
           std::uint64_t& hash = hashes.emplace_back();
-          for (std::size_t i = 0; i < beam.size(); ++i) hash = combine(combine(hash, beam.state(i).key), beam.state(i).trail[0]);
+          for (std::size_t i = 0; i < beam.size(); ++i)
+            hash = combine(combine(hash, beam.state(i).key), beam.state(i).trail[0]);
         }
       });
       return hashes;
@@ -81,7 +89,8 @@ TEST(KeepBest, EqualsAStableSort) {
     std::vector<kernels::BeamChild> all;
     for (auto& chunk : chunks) {
       for (int left = random.below(30); left > 0; --left) {
-        chunk.push_back(all.emplace_back(kernels::BeamChild{random.below(trial % 2 == 0 ? 5 : 20000) - 3, static_cast<std::uint32_t>(all.size())}));
+        chunk.push_back(all.emplace_back(kernels::BeamChild{
+            random.below(trial % 2 == 0 ? 5 : 20000) - 3, static_cast<std::uint32_t>(all.size())}));
       }
     }
     const std::size_t width = 1 + random.below(300);
@@ -91,7 +100,8 @@ TEST(KeepBest, EqualsAStableSort) {
     std::ranges::sort(all, {}, &kernels::BeamChild::entry);
     std::vector<kernels::BeamChild> kept;
     for (const auto& chunk : chunks) kept.insert(kept.end(), chunk.begin(), chunk.end());
-    ASSERT_TRUE(std::ranges::equal(kept, all, {}, &kernels::BeamChild::entry, &kernels::BeamChild::entry));
+    ASSERT_TRUE(
+        std::ranges::equal(kept, all, {}, &kernels::BeamChild::entry, &kernels::BeamChild::entry));
   }
 }
 
@@ -101,7 +111,8 @@ int fewest_breaks(const Puzzle& puzzle, Board& board, std::span<const int> cells
   for (const int piece : puzzle.unused_pieces(board)) {
     for (int turns = 0; turns < 4; ++turns) {
       board[cells[0]] = code_of(piece, turns);
-      if (puzzle.allows(Rules::legal, cells[0], board[cells[0]])) fewest = std::min(fewest, fewest_breaks(puzzle, board, cells.subspan(1)));
+      if (puzzle.allows(Rules::legal, cells[0], board[cells[0]]))
+        fewest = std::min(fewest, fewest_breaks(puzzle, board, cells.subspan(1)));
     }
   }
   board[cells[0]] = no_piece;

@@ -17,7 +17,8 @@ std::vector<int> empty_cells_of_ring(Grid grid, const Board& board, int ring) {
 }
 
 /// The ring beam as its definition reads: make every child, sort, cut.
-Board naive_ring(const Puzzle& puzzle, const Board& before, const std::vector<int>& walk, std::size_t width) {
+Board naive_ring(const Puzzle& puzzle, const Board& before, const std::vector<int>& walk,
+                 std::size_t width) {
   struct Child {
     int score;
     std::size_t parent;
@@ -30,11 +31,16 @@ Board naive_ring(const Puzzle& puzzle, const Board& before, const std::vector<in
       const Board& board = beam[parent].second;
       for (const int piece : puzzle.unused_pieces(board)) {
         for (int turns = 0; turns < 4; ++turns) {
-          Child& child = children.emplace_back(Child{beam[parent].first, parent, code_of(piece, turns)});
+          Child& child =
+              children.emplace_back(Child{beam[parent].first, parent, code_of(piece, turns)});
           for (int side = 0; side < 4; ++side) {
             const int other = puzzle.grid.neighbour(walk[step], side);
-            const bool counts = before[other] != no_piece || (step > 0 && other == walk[step - 1]) || (step + 1 == walk.size() && other == walk[0]);
-            if (counts && puzzle.sides(child.code)[side] == puzzle.sides(board[other])[opposite(side)]) ++child.score;
+            const bool counts = before[other] != no_piece ||
+                                (step > 0 && other == walk[step - 1]) ||
+                                (step + 1 == walk.size() && other == walk[0]);
+            if (counts &&
+                puzzle.sides(child.code)[side] == puzzle.sides(board[other])[opposite(side)])
+              ++child.score;
           }
         }
       }
@@ -42,7 +48,8 @@ Board naive_ring(const Puzzle& puzzle, const Board& before, const std::vector<in
     std::ranges::stable_sort(children, std::greater{}, &Child::score);
     children.resize(std::min(width, children.size()));
     std::vector<std::pair<int, Board>> next;
-    for (const Child& child : children) next.emplace_back(child.score, beam[child.parent].second).second[walk[step]] = child.code;
+    for (const Child& child : children)
+      next.emplace_back(child.score, beam[child.parent].second).second[walk[step]] = child.code;
     beam = std::move(next);
   }
   return beam.front().second;
@@ -57,14 +64,16 @@ void expect_naive_rings(const Puzzle& puzzle, std::size_t width, const kernels::
     if (walk.empty()) continue;
     const Board expected = naive_ring(puzzle, board, walk, width);
     beam.fill(board, walk);
-    ASSERT_EQ(board, expected) << puzzle.name << ", width " << width << ", ring " << ring << ", " << table.name;
+    ASSERT_EQ(board, expected) << puzzle.name << ", width " << width << ", ring " << ring << ", "
+                               << table.name;
   }
 }
 
 TEST(RingBeam, EqualsANaiveBeamAtManyWidths) {
   for (const kernels::Kernels* table : kernels::available_kernels()) {
     for (const std::size_t width : {1, 2, 3, 7, 16, 33, 100}) {
-      for (const Puzzle& puzzle : {made_up(3, 3, 3), made_up(4, 7, 4, 0, width), made_up(7, 7, 9, 5, width), made_up(9, 5, 3, 2, width)}) {
+      for (const Puzzle& puzzle : {made_up(3, 3, 3), made_up(4, 7, 4, 0, width),
+                                   made_up(7, 7, 9, 5, width), made_up(9, 5, 3, 2, width)}) {
         expect_naive_rings(puzzle, width, *table);
       }
     }
@@ -77,14 +86,16 @@ TEST(RingBeam, EqualsANaiveBeamOverSeveralChunksAndPastAWordOfPieces) {
 }
 
 TEST(Cas, RebuildsThePublishedBoardFromItsFrame) {
-  const Board published = start_board(read_document(read_file(E2LAB_TEST_DATA "/cas-437.txt"), {}), official_puzzle(), {});
+  const Board published = start_board(read_document(read_file(E2LAB_TEST_DATA "/cas-437.txt"), {}),
+                                      official_puzzle(), {});
   ASSERT_EQ(score_of(official_puzzle(), published), 437);
   const Board frame = frame_of(official_puzzle(), published);
   for (const kernels::Kernels* table : kernels::available_kernels()) {
     for (const int threads : {1, 2, 8}) {
       Trial trial(official_puzzle(), Rules::legal, *table);
       trial.context.given = &frame;
-      with_threads(threads, [&] { EXPECT_EQ(trial.run("start=cas; destroy=none").loop.board, published); });
+      with_threads(threads,
+                   [&] { EXPECT_EQ(trial.run("start=cas; destroy=none").loop.board, published); });
     }
   }
 }
@@ -100,10 +111,13 @@ TEST(Cas, TheRingsAnswerForEveryBreak) {
 
 TEST(Cas, TheBaselineAndTheHybridLeaveTheirRingsAlone) {
   for (const auto& [start, rings] : {std::pair("frame", 1), {"cas(16, rings=3)", 3}}) {
-    const RunResult result = Trial(official_puzzle()).run(fmt::format("start={}; destroy=random; accept=anneal(0.4, 0.1)", start), 50000);
+    const RunResult result =
+        Trial(official_puzzle())
+            .run(fmt::format("start={}; destroy=random; accept=anneal(0.4, 0.1)", start), 50000);
     EXPECT_NE(result.loop.board, result.opening.board);
     for (int cell = 0; cell < 256; ++cell) {
-      EXPECT_TRUE(official_puzzle().grid.ring_of(cell) >= rings || result.loop.board[cell] == result.opening.board[cell]);
+      EXPECT_TRUE(official_puzzle().grid.ring_of(cell) >= rings ||
+                  result.loop.board[cell] == result.opening.board[cell]);
     }
   }
 }
@@ -123,12 +137,14 @@ TEST(Frames, AreDistinctAndPerfect) {
 TEST(Frames, AnImperfectOneIsRefusedAtItsCell) {
   auto [puzzle, board] = generate_puzzle({5, 5}, 60, 0, 1);
   std::swap(board[1], board[3]);
-  EXPECT_THAT(refusal_of([&, &own = puzzle, &swapped = board] { return frame_of(own, swapped); }), HasSubstr("cell 0 (row 0, column 0) does not match"));
+  EXPECT_THAT(refusal_of([&, &own = puzzle, &swapped = board] { return frame_of(own, swapped); }),
+              HasSubstr("cell 0 (row 0, column 0) does not match"));
 }
 
 TEST(Frames, APuzzleWithNoneIsRefused) {
   const Puzzle puzzle{"odd", {2, 2}, {{0, 0, 1, 1}, {0, 0, 1, 1}, {0, 0, 1, 1}, {0, 0, 1, 2}}};
-  EXPECT_THAT(refusal_of([&] { return FrameSearch(puzzle, Random(1)).next(); }), HasSubstr("no perfect frame"));
+  EXPECT_THAT(refusal_of([&] { return FrameSearch(puzzle, Random(1)).next(); }),
+              HasSubstr("no perfect frame"));
 }
 
 int best_by_brute_force(const Puzzle& puzzle, Board& board, std::span<const int> cells) {
@@ -166,7 +182,10 @@ TEST(RingMip, AtAnyLimitIsNeverBelowTheBeamNorAboveItsBound) {
   const Puzzle puzzle = made_up(7, 7, 9);
   const int by_beam = Trial(puzzle).run("start=cas(2); destroy=none").opening.rings[0].matches;
   for (const int pivots : {1, 100, 1000, 5000}) {
-    const RingResult ring = Trial(puzzle).run(fmt::format("start=cas(2, mip, pivots={}); destroy=none", pivots)).opening.rings[0];
+    const RingResult ring =
+        Trial(puzzle)
+            .run(fmt::format("start=cas(2, mip, pivots={}); destroy=none", pivots))
+            .opening.rings[0];
     EXPECT_GE(ring.matches, by_beam);
     EXPECT_LE(ring.matches, ring.bound);
     EXPECT_EQ(ring.optimal == 1, ring.matches == ring.bound);

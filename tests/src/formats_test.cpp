@@ -19,8 +19,12 @@ class Formats : public testing::Test {
  protected:
   Document read(const std::string& text) { return read_document({"file", text}, options_); }
   Puzzle puzzle_in(const std::string& text) { return puzzle_of(read(text), options_); }
-  PlacedBoard board_in(const std::string& text, const Puzzle* puzzle = nullptr) { return place_board(read(text), puzzle, options_); }
-  std::string refusal(const std::string& text) { return refusal_of([&] { return board_in(text); }); }
+  PlacedBoard board_in(const std::string& text, const Puzzle* puzzle = nullptr) {
+    return place_board(read(text), puzzle, options_);
+  }
+  std::string refusal(const std::string& text) {
+    return refusal_of([&] { return board_in(text); });
+  }
 
   std::string warnings_;
   ReadOptions options_{.warn = [this](const std::string& text) { warnings_ += text + '\n'; }};
@@ -30,7 +34,9 @@ class Formats : public testing::Test {
 };
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+  for (std::size_t at = text.find(from); at != std::string::npos;
+       at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
   return text;
 }
 
@@ -46,7 +52,8 @@ TEST_F(Formats, PuzzlesKeepPinsAndRotationsInARoundTrip) {
 TEST_F(Formats, WholeAndPartialBoardsSurviveARoundTrip) {
   for (const Board& board : {board_, official_.pinned_board()}) {
     for (const std::string& format : board_formats) {
-      const Converted converted = convert(read(viewer_link(official_, board)), &official_, format, options_);
+      const Converted converted =
+          convert(read(viewer_link(official_, board)), &official_, format, options_);
       EXPECT_EQ(board_in(converted.text, &official_).board, board) << format;
     }
   }
@@ -57,7 +64,8 @@ TEST_F(Formats, AConversionSaysWhatItLoses) {
   EXPECT_EQ(convert(read(instance_json(official_)), nullptr, "csv", options_).loss, "");
   EXPECT_EQ(convert(read(link_), nullptr, "edges", options_).loss, "the pins");
   EXPECT_EQ(convert(read(link_), nullptr, "bucas", options_).loss, "");
-  EXPECT_THAT(refusal_of([] { return binary_csv(made_up(4, 3, 4)); }), HasSubstr("cannot describe a 4x3"));
+  EXPECT_THAT(refusal_of([] { return binary_csv(made_up(4, 3, 4)); }),
+              HasSubstr("cannot describe a 4x3"));
 }
 
 TEST_F(Formats, TheOfficialSetIsKnownUnderAnyNumberingOrderAndTurn) {
@@ -70,11 +78,13 @@ TEST_F(Formats, TheOfficialSetIsKnownUnderAnyNumberingOrderAndTurn) {
     for (const Sides& piece : official_.pieces) {
       const Sides shown = turned(piece, random.below(4));
       std::string& line = lines.emplace_back();
-      for (const char side : sides) line += fmt::format(" {}", numbers[shown[std::string_view("urdl").find(side)]]);
+      for (const char side : sides)
+        line += fmt::format(" {}", numbers[shown[std::string_view("urdl").find(side)]]);
     }
     random.shuffle(lines);
     const Puzzle puzzle = puzzle_in("ntiles: 256\n" + join(lines, "\n"));
-    EXPECT_THAT(warnings_, HasSubstr(fmt::format("official set, with side order {} and {} as grey", sides, numbers[0])));
+    EXPECT_THAT(warnings_, HasSubstr(fmt::format("official set, with side order {} and {} as grey",
+                                                 sides, numbers[0])));
     const PlacedBoard placed = board_in(link_, &puzzle);
     EXPECT_TRUE(placed.problems.empty());
     EXPECT_EQ(clues_held(puzzle, placed.edges), 5);
@@ -84,7 +94,8 @@ TEST_F(Formats, TheOfficialSetIsKnownUnderAnyNumberingOrderAndTurn) {
 TEST_F(Formats, IdsOrderAListThatHasNoHeader) {
   const Puzzle puzzle = made_up(8, 5, 8);
   std::string text;
-  for (int piece = 39; piece >= 0; --piece) text += fmt::format("{} {}\n", piece + 1, fmt::join(puzzle.pieces[piece], " "));
+  for (int piece = 39; piece >= 0; --piece)
+    text += fmt::format("{} {}\n", piece + 1, fmt::join(puzzle.pieces[piece], " "));
   EXPECT_EQ(puzzle_in(text).fingerprint(), puzzle.fingerprint());
   EXPECT_THAT(warnings_, HasSubstr("--sides settles it"));
 }
@@ -92,7 +103,8 @@ TEST_F(Formats, IdsOrderAListThatHasNoHeader) {
 TEST_F(Formats, ACourseFileIsUpDownLeftRight) {
   const Puzzle puzzle = made_up(7, 7, 8);
   std::string text = "7\r\n";
-  for (const auto& [up, right, down, left] : puzzle.pieces) text += fmt::format("{} {} {} {}\r\n", up, down, left, right);
+  for (const auto& [up, right, down, left] : puzzle.pieces)
+    text += fmt::format("{} {} {} {}\r\n", up, down, left, right);
   EXPECT_EQ(puzzle_in(text).pieces, puzzle.pieces);
 }
 
@@ -106,16 +118,21 @@ TEST_F(Formats, TheZeroWordCanBeAColourOfBinaryCsv) {
   EXPECT_EQ(puzzle_in(text).fingerprint(), puzzle.fingerprint());
 }
 
-TEST_F(Formats, TheDataSetDialectHasAnId) { EXPECT_EQ(puzzle_in(replaced(instance_json(official_), "\"name\"", "\"id\"")).name, "official"); }
+TEST_F(Formats, TheDataSetDialectHasAnId) {
+  EXPECT_EQ(puzzle_in(replaced(instance_json(official_), "\"name\"", "\"id\"")).name, "official");
+}
 
 TEST_F(Formats, UntidinessChangesNothing) {
   const Puzzle puzzle = made_up(6, 4, 7);
   const std::string list = piece_list(puzzle);
-  for (const std::string& text : {replaced(list, "\n", "\r\n"), replaced(list, "\n", " \n\n# note\n"), replaced(list, " ", "\t"), replaced(list, " ", ", "),
-                                  replaced(list, " ", ";"), "My puzzle of 24 pieces\n" + list + "\n\n"}) {
+  for (const std::string& text :
+       {replaced(list, "\n", "\r\n"), replaced(list, "\n", " \n\n# note\n"),
+        replaced(list, " ", "\t"), replaced(list, " ", ", "), replaced(list, " ", ";"),
+        "My puzzle of 24 pieces\n" + list + "\n\n"}) {
     EXPECT_EQ(puzzle_in(text).fingerprint(), puzzle.fingerprint()) << text;
   }
-  for (const std::string& text : {"See [this](" + link_ + ").", link_.substr(link_.find('?') + 1), letters_of(official_.edges(board_)) + "\r\n"}) {
+  for (const std::string& text : {"See [this](" + link_ + ").", link_.substr(link_.find('?') + 1),
+                                  letters_of(official_.edges(board_)) + "\r\n"}) {
     EXPECT_EQ(board_in(text).board, board_);
   }
 }
@@ -123,7 +140,10 @@ TEST_F(Formats, UntidinessChangesNothing) {
 TEST_F(Formats, AMotifOrderIsFollowedAndAWrongOneIsCorrected) {
   ColourMap to_jef{};
   for (Colour letter = 0; letter <= 22; ++letter) to_jef[motif_map("jef")[letter]] = letter;
-  EXPECT_EQ(board_in("motifs_order=jef&board_edges=" + letters_of(recoloured(official_.edges(board_), to_jef))).board, board_);
+  EXPECT_EQ(board_in("motifs_order=jef&board_edges=" +
+                     letters_of(recoloured(official_.edges(board_), to_jef)))
+                .board,
+            board_);
   EXPECT_EQ(warnings_, "");
   EXPECT_EQ(board_in(link_ + "&motifs_order=jef").board, board_);
   EXPECT_THAT(warnings_, HasSubstr("fit the default order"));
@@ -131,10 +151,12 @@ TEST_F(Formats, AMotifOrderIsFollowedAndAWrongOneIsCorrected) {
 
 TEST_F(Formats, NothingThatAFileClaimsIsTrusted) {
   const std::string honest = fmt::format("\"score\":{}", score_of(official_, board_));
-  EXPECT_EQ(board_in(replaced(board_json(official_, board_), honest, "\"score\":480")).board, board_);
+  EXPECT_EQ(board_in(replaced(board_json(official_, board_), honest, "\"score\":480")).board,
+            board_);
   EXPECT_THAT(warnings_, HasSubstr("claims a score of 480"));
   board_[17] = board_[18];
-  EXPECT_THAT(board_in(viewer_link(official_, board_)).problems, testing::ElementsAre(HasSubstr("cell 18 (row 1, column 2) repeats piece")));
+  EXPECT_THAT(board_in(viewer_link(official_, board_)).problems,
+              testing::ElementsAre(HasSubstr("cell 18 (row 1, column 2) repeats piece")));
 }
 
 TEST_F(Formats, ABoardWithNoPuzzleIsStillScored) {
@@ -146,8 +168,10 @@ TEST_F(Formats, ABoardWithNoPuzzleIsStillScored) {
 
 TEST_F(Formats, DamageIsRefusedWithItsCause) {
   const std::string list = piece_list(official_);
-  EXPECT_THAT(refusal(replaced(link_, "board_edges=", "board_edges=abcd")), HasSubstr("1028 letters"));
-  EXPECT_THAT(refusal(list.substr(0, list.rfind('\n'))), HasSubstr("needs 256 pieces, but there are 255"));
+  EXPECT_THAT(refusal(replaced(link_, "board_edges=", "board_edges=abcd")),
+              HasSubstr("1028 letters"));
+  EXPECT_THAT(refusal(list.substr(0, list.rfind('\n'))),
+              HasSubstr("needs 256 pieces, but there are 255"));
   EXPECT_THAT(refusal(list.substr(6, list.rfind('\n') - 6)), HasSubstr("cut short"));
   EXPECT_THAT(refusal(list + "x"), HasSubstr("file: line 257: field 4"));
   EXPECT_THAT(refusal(instance_json(official_).substr(0, 500)), HasSubstr("bad JSON"));
@@ -157,10 +181,13 @@ TEST_F(Formats, DamageIsRefusedWithItsCause) {
   EXPECT_THAT(warnings_, HasSubstr("odd number of times"));
 }
 
-TEST_F(Formats, TheBoardHashIsTheSolversOne) { EXPECT_EQ(board_hash({3, 16, 24, 1023}), 0xbc00b9b69188c7a0U); }
+TEST_F(Formats, TheBoardHashIsTheSolversOne) {
+  EXPECT_EQ(board_hash({3, 16, 24, 1023}), 0xbc00b9b69188c7a0U);
+}
 
 TEST_F(Formats, ADrawingMarksEveryBreak) {
-  EXPECT_EQ(std::ranges::count(draw_text(official_.grid, official_.edges(board_), false), '#'), 480 - score_of(official_, board_));
+  EXPECT_EQ(std::ranges::count(draw_text(official_.grid, official_.edges(board_), false), '#'),
+            480 - score_of(official_, board_));
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ class Holes : public testing::Test {
   bool is_free(int cell) const { return trial_.puzzle.pinned_board()[cell] == no_piece; }
 
   Trial trial_{instance(0)};
-  WorkBoard work_{trial_.context, trial_.run("destroy=none").loop.board, trial_.puzzle.pinned_board()};
+  WorkBoard work_{trial_.context, trial_.run("destroy=none").loop.board,
+                  trial_.puzzle.pinned_board()};
   Random random_{1};
   std::unique_ptr<Hole> hole_ = std::make_unique<Hole>();
 };
@@ -34,7 +35,8 @@ TEST_F(Holes, MismatchedLeavesNoWorseCellBehind) {
   ASSERT_EQ(cells.size(), 12U);
   const int least = conflicts_at(work_.cell_of(hole_->slot[11]));
   for (int cell = 0; cell < 256; ++cell) {
-    EXPECT_TRUE(cells.contains(cell) ? conflicts_at(cell) >= least : !is_free(cell) || conflicts_at(cell) <= least);
+    EXPECT_TRUE(cells.contains(cell) ? conflicts_at(cell) >= least
+                                     : !is_free(cell) || conflicts_at(cell) <= least);
   }
 }
 
@@ -51,7 +53,8 @@ TEST_F(Holes, BandIsTheTopmostWorstWindow) {
   }
   const auto top = static_cast<int>(std::ranges::max_element(sums) - sums.begin());
   const std::set<int> cells = cells_chosen_by("band(2)");
-  for (int cell = 0; cell < 256; ++cell) EXPECT_EQ(cells.contains(cell), is_free(cell) && cell / 16 >= top && cell / 16 <= top + 1);
+  for (int cell = 0; cell < 256; ++cell)
+    EXPECT_EQ(cells.contains(cell), is_free(cell) && cell / 16 >= top && cell / 16 <= top + 1);
 }
 
 TEST_F(Holes, AComponentOfOneIsAConflictedCellAndItsNeighbours) {
@@ -60,7 +63,8 @@ TEST_F(Holes, AComponentOfOneIsAConflictedCellAndItsNeighbours) {
   EXPECT_GT(conflicts_at(centre), 0);
   std::set<int> expected = {centre};
   for (int side = 0; side < 4; ++side) {
-    if (const int other = trial_.puzzle.grid.neighbour(centre, side); other >= 0 && is_free(other)) expected.insert(other);
+    if (const int other = trial_.puzzle.grid.neighbour(centre, side); other >= 0 && is_free(other))
+      expected.insert(other);
   }
   EXPECT_EQ(cells, expected);
 }
@@ -106,9 +110,13 @@ TEST(Accept, LateLooksBackExactlyItsHistory) {
 TEST(Recipe, ReadsBackItsTextAndRefusesWithTheChoices) {
   const Recipe recipe("start=cas(8, shell=mip); accept=anneal(t1=0.1); restart=kick(5, 6)");
   EXPECT_EQ(Recipe(recipe.text()), recipe);
-  EXPECT_THAT(refusal_of([] { return Recipe("destroy=rnadom"); }), HasSubstr("choose from: mismatched, random"));
+  EXPECT_THAT(refusal_of([] { return Recipe("destroy=rnadom"); }),
+              HasSubstr("choose from: mismatched, random"));
   EXPECT_THAT(refusal_of([] { return Recipe("accept=late(0)"); }), HasSubstr("from 1 to"));
-  EXPECT_THAT(refusal_of([] { Recipe("destroy=random(17)").require_fit({4, 4}); }), HasSubstr("larger than the board"));
+  EXPECT_THAT(refusal_of([] {
+                Recipe("destroy=random(17)").require_fit({4, 4});
+              }),
+              HasSubstr("larger than the board"));
 }
 
 }  // namespace

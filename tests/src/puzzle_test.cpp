@@ -44,7 +44,8 @@ TEST(Score, LegalityNeedsEveryPieceOnceThePinsAndTheRim) {
   puzzle.pins = {{5, solution[5]}};
   EXPECT_TRUE(is_legal(puzzle, solution));
   const auto turn = [](Code code) { return code_of(piece_of(code), (rotation_of(code) + 1) % 4); };
-  for (const auto& [cell, code] : {Pin{6, no_piece}, Pin{6, solution[9]}, Pin{5, turn(solution[5])}, Pin{0, turn(solution[0])}}) {
+  for (const auto& [cell, code] : {Pin{6, no_piece}, Pin{6, solution[9]}, Pin{5, turn(solution[5])},
+                                   Pin{0, turn(solution[0])}}) {
     Board board = solution;
     board[cell] = code;
     EXPECT_FALSE(is_legal(puzzle, board)) << cell;

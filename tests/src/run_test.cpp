@@ -29,12 +29,15 @@ std::uint64_t hash_of_runs(const Puzzle& puzzle, const kernels::Kernels& table) 
 
 TEST(Run, TheEngineSignatureHoldsOnEveryInstructionSet) {
   for (const kernels::Kernels* table : kernels::available_kernels()) {
-    EXPECT_EQ(fmt::format("{:016x}", hash_of_runs(instance(3), *table)), engine_signature) << table->name;
+    EXPECT_EQ(fmt::format("{:016x}", hash_of_runs(instance(3), *table)), engine_signature)
+        << table->name;
   }
 }
 
 TEST(Run, EveryOperatorGivesALegalBoardOfAnyShape) {
-  for (const Puzzle& puzzle : {made_up(2, 2, 2), made_up(2, 2, 3, 4), made_up(2, 7, 3, 1), made_up(3, 3, 1), made_up(7, 7, 12, 6), made_up(5, 12, 40, 3), made_up(32, 32, 63, 9)}) {
+  for (const Puzzle& puzzle :
+       {made_up(2, 2, 2), made_up(2, 2, 3, 4), made_up(2, 7, 3, 1), made_up(3, 3, 1),
+        made_up(7, 7, 12, 6), made_up(5, 12, 40, 3), made_up(32, 32, 63, 9)}) {
     for (const std::string& recipe : recipes) {
       const RunResult result = Trial(puzzle).run(recipe, 100);
       EXPECT_TRUE(is_legal(puzzle, result.loop.board)) << recipe << " on " << puzzle.name;
@@ -46,7 +49,8 @@ TEST(Run, EveryOperatorGivesALegalBoardOfAnyShape) {
 TEST(Run, SiblingsShareAStartAndPuzzlesDoNot) {
   const Board start = Trial(instance(0)).run("destroy=random", 1).opening.board;
   EXPECT_EQ(Trial(instance(0)).run("accept=strict", 1).opening.board, start);
-  EXPECT_NE(Trial(instance(0)).context.stream(0).bits(), Trial(instance(1)).context.stream(0).bits());
+  EXPECT_NE(Trial(instance(0)).context.stream(0).bits(),
+            Trial(instance(1)).context.stream(0).bits());
 }
 
 TEST(Run, EventsRiseFromTheStartToTheFinalScore) {
@@ -75,10 +79,17 @@ TEST(Run, AHoleOfPinsAloneDoesNotEndTheRun) {
 }
 
 TEST(Run, ATimedRunRepeatsFromItsTape) {
-  for (const char* text : {"destroy=random; accept=anneal", "start=dfs", "start=guided(width=0); destroy=none"}) {
+  for (const char* text :
+       {"destroy=random; accept=anneal", "start=dfs", "start=guided(width=0); destroy=none"}) {
     Clock timed;
     const auto run = [&](Clock& clock) {
-      return run_recipe({official_puzzle(), Rules::legal, {.seconds = 0.03}, kernels::best_kernels(), clock}, Recipe(text)).loop;
+      return run_recipe({official_puzzle(),
+                         Rules::legal,
+                         {.seconds = 0.03},
+                         kernels::best_kernels(),
+                         clock},
+                        Recipe(text))
+          .loop;
     };
     const LoopResult first = run(timed);
     Clock replay(nullptr, &timed.tape());
@@ -92,13 +103,18 @@ TEST(Run, AStoppedRunHasNoResult) {
   const std::atomic<bool> stop = true;
   for (const std::string& recipe : recipes) {
     Clock clock(&stop);
-    EXPECT_THROW(run_recipe({official_puzzle(), Rules::legal, {1000}, kernels::best_kernels(), clock}, Recipe(recipe)), Interrupted);
+    EXPECT_THROW(
+        run_recipe({official_puzzle(), Rules::legal, {1000}, kernels::best_kernels(), clock},
+                   Recipe(recipe)),
+        Interrupted);
   }
 }
 
 // The figures are those of the reference program, after 20,000,000 nodes.
 TEST(FullSizeBreakOne, GivesTheReferenceScoreAndDepthOnEachInstance) {
-  const std::vector<std::pair<int, int>> expected = {{401, 227}, {359, 197}, {365, 200}, {366, 200}, {393, 220}, {359, 197}, {361, 198}, {403, 226}, {364, 199}, {362, 198}};
+  const std::vector<std::pair<int, int>> expected = {{401, 227}, {359, 197}, {365, 200}, {366, 200},
+                                                     {393, 220}, {359, 197}, {361, 198}, {403, 226},
+                                                     {364, 199}, {362, 198}};
   for (int number = 0; number < 10; ++number) {
     const Puzzle puzzle = instance(number);
     BreakOneSearch search(puzzle, Rules::study, kernels::best_kernels());
@@ -111,7 +127,8 @@ TEST(FullSizeBreakOne, GivesThePublishedScoreAndDepth) {
   const Puzzle puzzle = instance(0);
   BreakOneSearch search(puzzle, Rules::study, kernels::best_kernels());
   search.search(185'134'848);
-  EXPECT_EQ(std::pair(score_of(puzzle, search.best_board()), search.deepest()), std::pair(429, 242));
+  EXPECT_EQ(std::pair(score_of(puzzle, search.best_board()), search.deepest()),
+            std::pair(429, 242));
 }
 
 }  // namespace

@@ -22,20 +22,25 @@ void expect_rescan_agrees(WorkBoard& work) {
     }
     const int slot = work.slot_of(cell);
     ASSERT_EQ(map.count[slot], conflicts) << "cell " << cell;
-    for (int n = 1; n <= 4; ++n) ASSERT_EQ(map.with_count[n - 1][slot / 64 - 1] >> (slot % 64) & 1U, n == conflicts ? 1U : 0U);
+    for (int n = 1; n <= 4; ++n)
+      ASSERT_EQ(map.with_count[n - 1][slot / 64 - 1] >> (slot % 64) & 1U, n == conflicts ? 1U : 0U);
   }
 }
 
 TEST(WorkBoard, ScoreAndConflictsEqualARescanAfterRandomPlacesAndLifts) {
   Random random(1);
   for (const kernels::Kernels* table : kernels::available_kernels()) {
-    for (const Puzzle& puzzle : {made_up(2, 2, 2), made_up(7, 12, 5), instance(0), made_up(32, 32, 9)}) {
+    for (const Puzzle& puzzle :
+         {made_up(2, 2, 2), made_up(7, 12, 5), instance(0), made_up(32, 32, 9)}) {
       const Trial trial(puzzle, Rules::study, *table);
       const int cells = puzzle.grid.cells();
       WorkBoard work(trial.context, puzzle.pinned_board(), puzzle.pinned_board());
       for (int edit = 0; edit < 4000; ++edit) {
-        work.put(work.slot_of(random.below(cells)), random.below(4) == 0 ? no_piece : static_cast<Code>(random.below(4 * cells)));
-        if (random.below(1 + cells / 16) == 0) { ASSERT_NO_FATAL_FAILURE(expect_rescan_agrees(work)); }
+        work.put(work.slot_of(random.below(cells)),
+                 random.below(4) == 0 ? no_piece : static_cast<Code>(random.below(4 * cells)));
+        if (random.below(1 + cells / 16) == 0) {
+          ASSERT_NO_FATAL_FAILURE(expect_rescan_agrees(work));
+        }
       }
     }
   }
@@ -45,12 +50,14 @@ TEST(WorkBoard, ScoreAndConflictsEqualARescanAfterKeptAndDroppedRefills) {
   Random random(2);
   for (const Rules rules : {Rules::legal, Rules::study}) {
     Trial trial(instance(1), rules);
-    WorkBoard work(trial.context, trial.run("destroy=none").loop.board, trial.puzzle.pinned_board());
+    WorkBoard work(trial.context, trial.run("destroy=none").loop.board,
+                   trial.puzzle.pinned_board());
     RandomDestroy destroy(20, work);
     const auto hole = std::make_unique<Hole>();
     for (int edit = 0; edit < 1000; ++edit) {
       destroy.choose(work, random, *hole);
-      const int gain = trial.context.kernels.refill(work.planes(), *hole, kernels::RefillMode::jitter, random.bits());
+      const int gain = trial.context.kernels.refill(work.planes(), *hole,
+                                                    kernels::RefillMode::jitter, random.bits());
       random.below(2) == 0 ? work.commit(*hole, gain) : work.restore(*hole);
       ASSERT_NO_FATAL_FAILURE(expect_rescan_agrees(work));
     }
