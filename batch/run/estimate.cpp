@@ -33,16 +33,11 @@ double start_seconds(const Job& job, Recipe& small, const Machine& machine) {
   } else if (start.is("cas") || start.is("guided")) {
     scale = shrink("width", start.real("width"), 1024);
   }
+  // A hard ring could hold the trial up for as long as the run.
+  if (start.is("cas") && start.real("seconds") == 0) small.set("start.seconds", "0.5");
   Recipe alone = small;
   alone.set("destroy", "none");
-  if (!start.is("cas") || start.word("shell") != "mip")
-    return scale * trial_seconds(job, alone, {}, machine);
-  // The MIP is too slow to try; a ring that it cannot prove takes about this long.
-  constexpr double seconds_a_pivot = 1e-4;
-  small.set("start.shell", "beam");
-  const double a_ring = start.real("pivots") * seconds_a_pivot;
-  return (job.puzzle->grid.rings() - 1) *
-         (start.real("seconds") > 0 ? std::min(a_ring, start.real("seconds")) : a_ring);
+  return scale * trial_seconds(job, alone, {}, machine);
 }
 
 double run_seconds(const Job& job, const Machine& machine) {

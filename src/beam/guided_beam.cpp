@@ -11,6 +11,7 @@ namespace e2lab {
 namespace {
 
 constexpr std::size_t chunk_size = 1024;
+constexpr std::size_t sample_chunk = 256;
 constexpr std::int32_t lowest_key = -(1 << 30);
 constexpr kernels::BeamCut no_cut = {lowest_key, lowest_key, lowest_key};
 
@@ -95,16 +96,40 @@ std::int32_t GuidedBeam::best_gain(const kernels::BeamStep& step) const {
   return best;
 }
 
-// Finds the cut that about `wanted` children reach, by expanding a sample of the layer.
-kernels::BeamCut GuidedBeam::estimate_cut(const kernels::BeamStep& step, double wanted) {
-  const std::size_t count = std::min(size_, std::clamp<std::size_t>(size_ / 24, 192, 8192));
+std::vector<std::int32_t> GuidedBeam::draw_sample() {
+  const std::size_t count = std::min(size_, std::clamp<std::size_t>(size_ / 32, 192, 4096));
   const std::size_t bytes = steps_.state_bytes();
   sample_.resize(count * bytes);
   std::vector<std::int32_t> keys(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    std::memcpy(&sample_[i * bytes], bytes_of(i * size_ / count), bytes);
-    keys[i] = state(i * size_ / count).key;
-  }
+  for_each_chunk(chunks_of(count, sample_chunk), [&](std::size_t chunk) {
+    for (std::size_t i = chunk * sample_chunk; i < std::min(count, (chunk + 1) * sample_chunk);
+         ++i) {
+      std::memcpy(&sample_[i * bytes], bytes_of(i * size_ / count), bytes);
+      keys[i] = state(i * size_ / count).key;
+    }
+  });
+  return keys;
+}
+
+std::size_t GuidedBeam::expand_in_chunks(const kernels::BeamStep& step, const kernels::BeamCut& cut,
+                                         const std::uint8_t* states, std::size_t count,
+                                         std::size_t chunk_states,
+                                         std::vector<Children>& chunks) const {
+  chunks.resize(chunks_of(count, chunk_states));
+  for_each_chunk(chunks.size(), [&](std::size_t chunk) {
+    const std::size_t first = chunk * chunk_states;
+    expand(step, cut, states + first * steps_.state_bytes(), std::min(chunk_states, count - first),
+           chunks[chunk]);
+  });
+  std::size_t total = 0;
+  for (const Children& chunk : chunks) total += chunk.size();
+  return total;
+}
+
+// Finds the cut that about `wanted` children reach, by expanding a sample of the layer.
+kernels::BeamCut GuidedBeam::estimate_cut(const kernels::BeamStep& step, double wanted) {
+  std::vector<std::int32_t> keys = draw_sample();
+  const std::size_t count = keys.size();
   const auto middle = keys.begin() + std::ssize(keys) / 2;
   std::nth_element(keys.begin(), middle, keys.end());
   const std::int32_t worst = std::ranges::min(keys);
@@ -118,29 +143,16 @@ kernels::BeamCut GuidedBeam::estimate_cut(const kernels::BeamStep& step, double 
   };
   const auto rank =
       static_cast<std::size_t>(wanted * static_cast<double>(count) / static_cast<double>(size_));
-  Children children;
   for (std::int32_t guess = *middle + gain + cut_above_median_ - key_unit / 2;; guess -= key_unit) {
     const bool lists_all = cut_at(guess).two_breaks <= worst;
-    expand(step, lists_all ? no_cut : cut_at(guess), sample_.data(), count, children);
-    if (children.size() > rank) {
-      const auto last = children.begin() + static_cast<std::ptrdiff_t>(rank);
-      std::ranges::nth_element(children, last, std::greater{}, &kernels::BeamChild::key);
-      cut_above_median_ = last->key - *middle - gain;
-      return cut_at(last->key);
+    const kernels::BeamCut cut = lists_all ? no_cut : cut_at(guess);
+    if (expand_in_chunks(step, cut, sample_.data(), count, sample_chunk, sample_children_) > rank) {
+      const std::int32_t last = key_at_rank(sample_children_, rank + 1).key;
+      cut_above_median_ = last - *middle - gain;
+      return cut_at(last);
     }
     if (lists_all) return no_cut;
   }
-}
-
-std::size_t GuidedBeam::expand_layer(const kernels::BeamStep& step, const kernels::BeamCut& cut) {
-  children_.resize(chunks_of(size_, chunk_size));
-  for_each_chunk(children_.size(), [&](std::size_t chunk) {
-    const std::size_t first = chunk * chunk_size;
-    expand(step, cut, bytes_of(first), std::min(chunk_size, size_ - first), children_[chunk]);
-  });
-  std::size_t total = 0;
-  for (const Children& chunk : children_) total += chunk.size();
-  return total;
 }
 
 void GuidedBeam::grow(const kernels::BeamStep& step, std::size_t width) {
@@ -169,7 +181,9 @@ void GuidedBeam::advance(std::size_t width) {
   // Aim a little high; and if the sample misled badly all the same, aim higher.
   for (double wanted = static_cast<double>(width) * 1.1;; wanted *= 2) {
     const kernels::BeamCut cut = estimate_cut(step, wanted);
-    if (expand_layer(step, cut) > width * 3 / 4 || cut.key == lowest_key) break;
+    const std::size_t found =
+        expand_in_chunks(step, cut, bytes_of(0), size_, chunk_size, children_);
+    if (found > width * 3 / 4 || cut.key == lowest_key) break;
   }
   grow(step, width);
   if (++depth_ % kernels::trail_length == 0) {

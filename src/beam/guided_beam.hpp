@@ -42,8 +42,13 @@ class GuidedBeam {
   void expand(const kernels::BeamStep& step, const kernels::BeamCut& cut,
               const std::uint8_t* states, std::size_t count, Children& children) const;
   [[nodiscard]] std::int32_t best_gain(const kernels::BeamStep& step) const;
+  /// Returns how many children there are in all.
+  std::size_t expand_in_chunks(const kernels::BeamStep& step, const kernels::BeamCut& cut,
+                               const std::uint8_t* states, std::size_t count,
+                               std::size_t chunk_states, std::vector<Children>& chunks) const;
+  /// Copies evenly spaced states to `sample_`, and returns their keys.
+  std::vector<std::int32_t> draw_sample();
   kernels::BeamCut estimate_cut(const kernels::BeamStep& step, double wanted);
-  std::size_t expand_layer(const kernels::BeamStep& step, const kernels::BeamCut& cut);
   void grow(const kernels::BeamStep& step, std::size_t width);
 
   Board start_;
@@ -58,6 +63,7 @@ class GuidedBeam {
   int depth_ = 0;
   std::vector<Children> children_;  // by chunk
   std::vector<std::uint8_t> sample_;
+  std::vector<Children> sample_children_;
   std::int32_t cut_above_median_ = 0;  // where the last step's search for a cut ended
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <limits>
 
 #include "src/util/parallel.hpp"
 
@@ -31,27 +32,28 @@ std::array<std::uint32_t, bins + 2> histogram(Chunks chunks, std::int32_t low) {
 
 }  // namespace
 
-void keep_best(Chunks chunks, std::size_t width) {
-  std::int32_t low = 0;
-  std::size_t total = 0;
-  for (const auto& chunk : chunks) {
-    if (total == 0 && !chunk.empty()) low = chunk[0].key;
-    total += chunk.size();
-  }
-  if (total <= width) return;
-
-  // The last key to keep is nearly always within one histogram of the lowest in a few chunks.
-  for (std::size_t i = 0; i < std::min<std::size_t>(chunks.size(), 4); ++i) {
+RankedKey key_at_rank(Chunks chunks, std::size_t rank) {
+  // The key is nearly always within one histogram of the lowest in a few chunks.
+  std::int32_t low = std::numeric_limits<std::int32_t>::max();
+  for (std::size_t i = 0, seen = 0; i < chunks.size() && seen < 2048; seen += chunks[i++].size()) {
     for (const auto& child : chunks[i]) low = std::min(low, child.key);
   }
-  std::size_t above = 0;
   for (;;) {
     const auto counts = histogram(chunks, low);
     int bin = bins + 1;
-    for (above = 0; above + counts[bin] < width; --bin) above += counts[bin];
+    std::size_t above = 0;
+    for (; above + counts[bin] < rank; --bin) above += counts[bin];
     low += bin == 0 ? -static_cast<int>(bins) : bin - 1;
-    if (bin != 0 && bin != bins + 1) break;
+    if (bin != 0 && bin != bins + 1) return {low, above};
   }
+}
+
+void keep_best(Chunks chunks, std::size_t width) {
+  std::size_t total = 0;
+  for (const auto& chunk : chunks) total += chunk.size();
+  if (total <= width) return;
+  const RankedKey last = key_at_rank(chunks, width);
+  const std::int32_t low = last.key;
 
   std::vector<std::size_t> ties(chunks.size());
   for_each_chunk(chunks.size(), [&](std::size_t i) {
@@ -67,7 +69,7 @@ void keep_best(Chunks chunks, std::size_t width) {
     ties[i] = tied;
   });
   std::vector<std::size_t> allowed(chunks.size());
-  for (std::size_t i = 0, room = width - above; i < chunks.size(); room -= allowed[i++]) {
+  for (std::size_t i = 0, room = width - last.above; i < chunks.size(); room -= allowed[i++]) {
     allowed[i] = std::min(ties[i], room);
   }
   for_each_chunk(chunks.size(), [&](std::size_t i) {

@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <set>
 
 #include "batch/run/flow.hpp"
@@ -176,6 +177,29 @@ TEST(RingMip, AgreesWithBruteForceOnTinyRings) {
     improved += score_of(puzzle, board) > greedy ? 1 : 0;
   }
   EXPECT_GT(improved, 0);
+}
+
+// The optima come from an independent model of the same rings.
+TEST(FullSizeRingMip, ProvesTheKnownOptimaInsideTheFirstPublishedBoard) {
+  const std::string path = E2LAB_TEST_DATA "/../../../shared/data/cas-published.tsv";
+  if (!std::filesystem::exists(path)) GTEST_SKIP() << "the folder ../shared is absent";
+  const std::string table = read_file(path).text;
+  const Source letters{path, table.substr(table.find('\n', table.find('\n') + 1) - 1024, 1024)};
+  const Trial trial(official_puzzle());
+  const Puzzle& puzzle = trial.puzzle;
+  for (const auto& [ring, optimum] : {std::pair(2, 81), {4, 54}, {5, 35}}) {
+    Board board = start_board(read_document(letters, {}), puzzle, {});
+    for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
+      if (puzzle.grid.ring_of(cell) >= ring) board[cell] = puzzle.pinned_board()[cell];
+    }
+    const int before = score_of(puzzle, board);
+    const std::vector<int> walk = empty_cells_of_ring(puzzle.grid, board, ring);
+    RingBeam(trial.context, 1024, walk.size()).fill(board, walk);
+    const MipProof proof = improve_ring_by_mip(trial.context, board, walk, {1'000'000});
+    EXPECT_TRUE(proof.optimal);
+    EXPECT_EQ(proof.bound, optimum);
+    EXPECT_EQ(score_of(puzzle, board) - before, optimum);
+  }
 }
 
 TEST(RingMip, AtAnyLimitIsNeverBelowTheBeamNorAboveItsBound) {
