@@ -9,7 +9,6 @@ void add(const std::string& name, const std::string& unit, const std::function<W
     while (state.KeepRunning()) units += work();
     state.counters[unit] = benchmark::Counter(units, benchmark::Counter::kIsRate);
   };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
   benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime()->Unit(benchmark::kMicrosecond);
 }
 

@@ -7,7 +7,8 @@ function(e2lab_add_kernel_table name)
     E2LAB_VECTOR_TABLE=${name}_kernels E2LAB_VECTOR_NAME="${name}")
   # Optimised in every build type: a function of xsimd's that is not inlined would be shared
   # between the tables, and might run on a processor that lacks its instructions.
-  target_compile_options(e2lab_kernels_${name} PRIVATE -O3 -fno-strict-aliasing ${ARGN})
+  target_compile_options(e2lab_kernels_${name} PRIVATE
+    $<IF:$<BOOL:${E2LAB_SANITIZE}>,-O1,-O3> -fno-strict-aliasing ${ARGN})
   target_sources(e2lab_kernels PRIVATE $<TARGET_OBJECTS:e2lab_kernels_${name}>)
   set(e2lab_kernel_tables ${e2lab_kernel_tables} ${name} PARENT_SCOPE)
 endfunction()

@@ -3,7 +3,7 @@
 #include "kernels/lanes.hpp"
 
 namespace e2lab::kernels {
-namespace {  // NOLINT(google-build-namespaces): each instruction set needs its own copy
+namespace {  // each instruction set needs its own copy
 
 /// Branch and bound over a small hole. Sets of candidates are 64-bit masks, a lane a bit.
 class ExactRefill {
@@ -76,7 +76,7 @@ class ExactRefill {
     }
   }
 
-  void descend(int index, int score, std::uint64_t unused) {  // NOLINT(misc-no-recursion)
+  void descend(int index, int score, std::uint64_t unused) {
     int hope = 0;
     for (int later = index + 1; later < size_; ++later) {
       hope += cells_[later].fixed.most(unused) + cells_[later].links;

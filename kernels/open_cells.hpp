@@ -3,7 +3,7 @@
 #include "kernels/tile.hpp"
 
 namespace e2lab::kernels {
-namespace {  // NOLINT(google-build-namespaces): each instruction set needs its own copy
+namespace {  // each instruction set needs its own copy
 
 /// The open cells of a hole of up to `16 * Size` cells, in the order in which the greedy refill
 /// takes them, with no branch on the data.

@@ -4,7 +4,7 @@
 #include "kernels/simd.hpp"
 
 namespace e2lab::kernels {
-namespace {  // NOLINT(google-build-namespaces): each instruction set needs its own copy
+namespace {  // each instruction set needs its own copy
 
 /// Every rotation of up to `Pieces` lifted pieces, a candidate a byte lane, held in registers.
 ///

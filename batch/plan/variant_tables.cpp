@@ -15,7 +15,7 @@ constexpr std::size_t longest_lineage = 100;
 /// A child of `parent` with these values. A refusal names the line of the value at fault.
 Variant changed_by(const Variant& parent, std::string name, std::vector<TomlValue> values) {
   // An operator is chosen before its parameters, wherever they stand in the table.
-  std::ranges::stable_partition(values, [](const TomlValue& value) {
+  std::stable_partition(values.begin(), values.end(), [](const TomlValue& value) {
     return std::ranges::count(axis_names, value.key()) > 0;
   });
   std::vector<Setting> settings;

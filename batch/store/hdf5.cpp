@@ -54,8 +54,9 @@ Handle open_file(const std::string& path, File::Mode mode) {
   errno = 0;
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // The 1.10 layout checksums its metadata. A file is replaced, never changed, so it needs no lock.
-  checked(H5Pset_libver_bounds(*access, H5F_LIBVER_V110,
-                               mode == File::Mode::read ? H5F_LIBVER_LATEST : H5F_LIBVER_V110));
+  // NOLINTNEXTLINE(bugprone-branch-clone): they differ from HDF5 1.12 on
+  const H5F_libver_t newest = mode == File::Mode::read ? H5F_LIBVER_LATEST : H5F_LIBVER_V110;
+  checked(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, newest));
   checked(H5Pset_file_locking(*access, false, true));
   if (mode == File::Mode::create)
     return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *access));

@@ -7,16 +7,13 @@
 #include "src/util/error.hpp"
 
 namespace e2lab {
-namespace {
-
-constexpr std::size_t rows_a_read = 1024;
 
 template <class Row, class AnyColumn>
 using ItemOf = typename ValueOf<Row, AnyColumn>::value_type;
 
 /// One list of every run, end to end, with the length of each under /counts.
 template <class AnyColumn>
-class List {
+class RunList {
  public:
   using Item = ItemOf<Record, AnyColumn>;
 
@@ -25,7 +22,7 @@ class List {
     Table<std::int32_t>::create(file, "counts", {}, list.name);
   }
 
-  List(const hdf5::File& file, const AnyColumn& list)
+  RunList(const hdf5::File& file, const AnyColumn& list)
       : list_(list), items_(file, list.name), counts_(file, "counts", list.name) {}
 
   void append(std::span<const Record> records) {
@@ -63,8 +60,12 @@ class List {
   std::vector<Item> block_;
 };
 
+namespace {
+
+constexpr std::size_t rows_a_read = 1024;
+
 auto open_lists(const hdf5::File& file) {
-  return std::apply([&](const auto&... list) { return std::tuple(List(file, list)...); },
+  return std::apply([&](const auto&... list) { return std::tuple(RunList(file, list)...); },
                     record_lists);
 }
 
@@ -89,8 +90,9 @@ void ResultsFile::create(const std::string& path) {
   file.add_attribute("e2lab_id", std::uniform_int_distribution<std::int64_t>()(entropy));
   file.add_attribute("format_version", format_version);
   Table<Record>::create(file, "runs");
-  for_each_of(record_lists,
-              [&]<class AnyColumn>(const AnyColumn& list) { List<AnyColumn>::create(file, list); });
+  for_each_of(record_lists, [&]<class AnyColumn>(const AnyColumn& list) {
+    RunList<AnyColumn>::create(file, list);
+  });
   write_catalog(file, {});
   file.flush();
   file.close();

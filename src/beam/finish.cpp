@@ -48,7 +48,6 @@ inline void ExactFinish::move(Colour colour, int change, Shortage& shortage) {
   shortage.unpaired += std::max(-after, after & 1) - std::max(-before, before & 1);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 inline void ExactFinish::try_lane(std::size_t depth, int lane, int breaks, Lanes unused,
                                   Shortage shortage) {
   const Cell& cell = cells_[depth];
@@ -72,8 +71,7 @@ inline void ExactFinish::try_lane(std::size_t depth, int lane, int breaks, Lanes
   shift(-1);
 }
 
-void ExactFinish::descend(std::size_t depth, int breaks, Lanes unused,
-                          Shortage shortage) {  // NOLINT(misc-no-recursion)
+void ExactFinish::descend(std::size_t depth, int breaks, Lanes unused, Shortage shortage) {
   if (depth == cells_.size()) {
     limit_ = breaks;
     best_lanes_ = lanes_;

@@ -71,8 +71,8 @@ void GuidedBeam::expand(const kernels::BeamStep& step, const kernels::BeamCut& c
   // One state can list every candidate twice after the room has run out.
   constexpr int room = 1024;
   constexpr int most = room + 8 * kernels::max_cells + kernels::list_slack;
-  std::array<std::uint32_t, most> entries;      // NOLINT(*-member-init)
-  std::array<kernels::BeamChild, most> passed;  // NOLINT(*-member-init)
+  std::array<std::uint32_t, most> entries;
+  std::array<kernels::BeamChild, most> passed;
   children.clear();
   for (int first = 0, end = static_cast<int>(count); first < end;) {
     const int listed = kernels_.beam_list(step, cut, states, first, end, room, entries.data());

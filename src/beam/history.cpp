@@ -25,10 +25,11 @@ bool drop_childless(std::vector<BeamHistory::Stretch>& parents,
 }  // namespace
 
 void BeamHistory::checkpoint(std::uint8_t* states, std::size_t count, std::size_t state_bytes) {
-  constexpr std::size_t chunk_size = 4096;
+  constexpr std::size_t states_a_chunk = 4096;
   auto& layer = layers_.emplace_back(count);
-  for_each_chunk(chunks_of(count, chunk_size), [&](std::size_t chunk) {
-    for (std::size_t i = chunk * chunk_size; i < std::min(count, (chunk + 1) * chunk_size); ++i) {
+  for_each_chunk(chunks_of(count, states_a_chunk), [&](std::size_t chunk) {
+    for (std::size_t i = chunk * states_a_chunk; i < std::min(count, (chunk + 1) * states_a_chunk);
+         ++i) {
       auto& state = *reinterpret_cast<kernels::BeamState*>(states + i * state_bytes);
       layer[i].parent = std::exchange(state.ancestor, static_cast<std::uint32_t>(i));
       std::ranges::copy(state.trail, layer[i].codes.begin());
@@ -45,10 +46,10 @@ std::vector<Code> BeamHistory::path(const kernels::BeamState& state, int depth) 
   auto stretch = codes.end() - kernels::trail_length;
   std::ranges::copy(state.trail, stretch);
   std::uint32_t index = state.ancestor;
-  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
+  for (std::size_t layer = layers_.size(); layer > 0; --layer) {
     stretch -= kernels::trail_length;
-    std::ranges::copy((*layer)[index].codes, stretch);
-    index = (*layer)[index].parent;
+    std::ranges::copy(layers_[layer - 1][index].codes, stretch);
+    index = layers_[layer - 1][index].parent;
   }
   codes.resize(depth);
   return codes;

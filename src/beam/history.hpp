@@ -14,7 +14,7 @@ namespace e2lab {
 class BeamHistory {
  public:
   struct Stretch {
-    Stretch() {}  // NOLINT(*-equals-default, *-member-init): a layer is not zeroed before its use
+    Stretch() {}  // a layer is not zeroed before its use
     std::uint32_t parent;
     std::array<Code, kernels::trail_length> codes;
   };

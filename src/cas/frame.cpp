@@ -72,7 +72,7 @@ std::vector<Code>& FrameSearch::candidates(int outward, int side, Colour colour)
   return candidates_[(outward * (any_side + 1) + side) * (max_colour + 1) + colour];
 }
 
-FrameSearch::Verdict FrameSearch::descend(std::size_t depth) {  // NOLINT(misc-no-recursion)
+FrameSearch::Verdict FrameSearch::descend(std::size_t depth) {
   if (depth == cells_.size()) return Verdict::found;
   const Cell& step = cells_[depth];
   Sides wanted{};
@@ -81,7 +81,7 @@ FrameSearch::Verdict FrameSearch::descend(std::size_t depth) {  // NOLINT(misc-n
   }
   const auto& list = candidates(step.outward, step.entry_side,
                                 step.entry_side == any_side ? grey : wanted[step.entry_side]);
-  std::array<Code, 4 * std::size_t{max_side}> fitting;  // NOLINT(*-member-init)
+  std::array<Code, 4 * std::size_t{max_side}> fitting;
   int count = 0;
   for (const Code code : list) {
     bool fits = used_[piece_of(code)] == 0;

@@ -86,7 +86,7 @@ RingBeam::Lists& RingBeam::lists(int gain) {
 void RingBeam::expand(const Lists& lists, const kernels::RingLayer& parents, std::size_t first,
                       std::size_t end, std::vector<std::uint32_t>& children) const {
   constexpr std::size_t room = 4 * std::size_t{kernels::max_cells};
-  std::array<std::uint32_t, room + kernels::list_slack> listed;  // NOLINT(*-member-init)
+  std::array<std::uint32_t, room + kernels::list_slack> listed;
   const std::size_t batch = room / lists.longest;
   children.clear();
   for (std::size_t at = first; at < end && children.size() < width_ - next_size_; at += batch) {
