@@ -58,6 +58,7 @@ void run_grid(Plan& plan, Shard shard, const std::string& path, const Machine& m
         [&](const Job& job, const Record& record) {
           writer.add(record);
           listener.stored(job, record);
+          writer.throw_if_publishing_failed();
         });
   } catch (const InputError&) {
     writer.finish(stop);

@@ -112,13 +112,16 @@ void StoreWriter::add(const Record& record) {
     try {
       journal_->write(journal_end_, entries);
     } catch (const std::system_error&) {
-      journal_->truncate(
-          journal_end_);  // or a shorter entry would leave part of this one behind it
+      // Or a shorter entry would leave part of this one behind it.
+      journal_->truncate(journal_end_);
       throw;
     }
   });
   journal_end_ += entries.size();
   waiting_entries_.clear();
+}
+
+void StoreWriter::throw_if_publishing_failed() {
   const std::scoped_lock guard(failure_mutex_);
   if (failure_) std::rethrow_exception(failure_);
 }

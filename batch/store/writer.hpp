@@ -23,6 +23,7 @@ class StoreWriter {
   /// From now on the `.h5` trails the journal by two seconds, or by ten times as long as the last
   /// update took. Nothing else may use HDF5 until `finish`.
   void publish_in_background();
+  void throw_if_publishing_failed();
 
   void extend_catalog(const Catalog& catalog);
   void add(const Record& record);
