@@ -1,6 +1,6 @@
 #include "src/formats/draw.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

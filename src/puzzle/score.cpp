@@ -1,6 +1,6 @@
 #include "src/puzzle/score.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
