@@ -7,6 +7,6 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc)
+pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc osi-clp clp osi coinutils)
 # Boost.Math is header-only, and not every distribution ships a CMake package for the headers.
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
