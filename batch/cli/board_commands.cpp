@@ -4,9 +4,7 @@
 #include "batch/cli/board_input.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/row_text.hpp"
-#include "src/formats/colours.hpp"
 #include "src/formats/draw.hpp"
-#include "src/puzzle/builtin.hpp"
 #include "src/puzzle/score.hpp"
 
 namespace e2lab {
@@ -49,7 +47,7 @@ int verify(const Arguments& arguments) {
   const PlacedBoard board = input.placed();
   const Verdict verdict(board);
   const Puzzle& puzzle = board.puzzle;
-  const bool official = match_colours(puzzle.pieces, official_puzzle().pieces).has_value();
+  const bool official = is_official(puzzle);
   const auto pins_held = std::ranges::count_if(
       puzzle.pins, [&](const Pin& pin) { return board.edges[pin.cell] == puzzle.sides(pin.code); });
   if (arguments.has("--json")) {

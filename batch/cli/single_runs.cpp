@@ -46,11 +46,12 @@ void print_record(const Record& record, const Puzzle& puzzle, bool json) {
     print_line(
         RowText().add_record(record).add("clues", clues).add_board(puzzle, record.board).line());
   } else {
-    print_line(fmt::format(
-        "score {} of {}, {}, {} of 5 official clues", record.score, puzzle.grid.max_score(),
-        record.rim_faults == 0 ? "legal"
+    const bool official = is_official(puzzle);
+    print_line(fmt::format("score {} of {}, {}{}", record.score, puzzle.grid.max_score(),
+                           record.rim_faults == 0
+                               ? "legal"
                                : fmt::format("illegal ({} rim faults)", record.rim_faults),
-        clues));
+                           official ? fmt::format(", {} of 5 official clues", clues) : ""));
     print_line(
         fmt::format("{}; {} on {}", record.describe(), duration(record.seconds), record.isa));
     if (record.iterations > 0) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "batch/cli/console.hpp"
 #include "batch/cli/shared_flags.hpp"
@@ -6,8 +7,10 @@
 #include "batch/report/page.hpp"
 #include "batch/run/flow.hpp"
 #include "batch/run/solve.hpp"
+#include "src/beam/order.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/formats/tables.hpp"
+#include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -15,8 +18,25 @@ namespace {
 
 constexpr double default_solve_seconds = 10;
 
-/// The part of `--start` that stays, in a form that a variant takes as its board.
-std::string kept_board(const Arguments& arguments, const Study& study, const ReadOptions& options) {
+/// The part of `--start` that stays.
+struct Kept {
+  Grid grid;
+  Board board;
+  int start_score;
+};
+
+bool keeps_part(const Arguments& arguments) {
+  return arguments.has("--keep-rows") || arguments.has("--keep-last-rows") ||
+         arguments.has("--keep-rings");
+}
+
+std::optional<Kept> kept_board(const Arguments& arguments, const Study& study,
+                               const ReadOptions& options) {
+  if (!arguments.has("--start")) {
+    if (keeps_part(arguments))
+      refuse("--keep-rows, --keep-last-rows and --keep-rings need --start");
+    return std::nullopt;
+  }
   const std::vector<Puzzle> puzzles = load_puzzles(study.puzzles.front().text, options);
   if (puzzles.size() > 1)
     refuse("--start needs one puzzle, and '{}' stands for {}", study.puzzles.front().text,
@@ -27,37 +47,37 @@ std::string kept_board(const Arguments& arguments, const Study& study, const Rea
   sized.expected = grid;
   Board board =
       start_board(read_document(read_argument(arguments.text("--start")), sized), puzzle, sized);
-  if (arguments.has("--keep-rows") || arguments.has("--keep-rings")) {
-    const int rows = arguments.small("--keep-rows", 0, grid.height);
+  const int start_score = is_legal(puzzle, board) ? score(grid, puzzle.edges(board)) : 0;
+  if (keeps_part(arguments)) {
+    const int first_row = arguments.small("--keep-rows", 0, grid.height);
+    const int end_row = grid.height - arguments.small("--keep-last-rows", 0, grid.height);
     const int rings = arguments.small("--keep-rings", 0, grid.rings());
-    for (int cell = 0; cell < grid.cells(); ++cell) {
-      if (cell / grid.width >= rows && grid.ring_of(cell) >= rings) board[cell] = no_piece;
+    for (int cell = first_row * grid.width; cell < end_row * grid.width; ++cell) {
+      if (grid.ring_of(cell) >= rings) board[cell] = no_piece;
     }
   }
-  if (std::ranges::count(board, no_piece) == 0)
-    refuse("the start board is full; say what stays with --keep-rows or --keep-rings");
-  return piece_grid(grid, board);
+  if (std::ranges::count(board, no_piece) == 0) {
+    refuse(
+        "the start board is full; say what stays with --keep-rows, --keep-last-rows or "
+        "--keep-rings");
+  }
+  return Kept{grid, std::move(board), start_score};
 }
 
-Study solve_study(const Arguments& arguments, const ReadOptions& options) {
+Variant solve_variant(const Arguments& arguments, const std::optional<Kept>& kept) {
   arguments.exclude("--seconds", "--width");
   if (arguments.text("--rules", "legal") != "legal")
     refuse("solve makes legal boards only; leave out --rules");
   std::vector<Setting> settings = settings_of(arguments);
   if (arguments.has("--width"))
     settings.emplace_back("width", std::to_string(arguments.whole("--width", 1, max_beam_width)));
-  Variant variant = with_settings(variant_named(builtin_variants(), "guided"), settings);
+  Variant guided = variant_named(builtin_variants(), "guided");
+  if (kept) guided.recipe.set("turn", std::to_string(turn_beside(kept->grid, kept->board)));
+  Variant variant = with_settings(guided, settings);
   if (!variant.recipe[Axis::start].is("guided") || variant.recipe.loops())
     refuse("solve runs the guided beam alone; `run` takes any other variant");
-  Study study;
-  apply_axes(arguments, study);
-  if (arguments.has("--start")) {
-    variant.start_from(kept_board(arguments, study, options));
-  } else if (arguments.has("--keep-rows") || arguments.has("--keep-rings")) {
-    refuse("--keep-rows and --keep-rings need --start");
-  }
-  study.variants = {variant};
-  return study;
+  if (kept) variant.start_from(piece_grid(kept->grid, kept->board));
+  return variant;
 }
 
 int solve(const Arguments& arguments) {
@@ -65,7 +85,11 @@ int solve(const Arguments& arguments) {
   const ReadOptions options = read_options_of(arguments);
   const Budget budget = overlay(budget_of(arguments), {.seconds = default_solve_seconds});
   const bool by_width = arguments.has("--width");
-  Plan plan(solve_study(arguments, options), {}, options);
+  Study study;
+  apply_axes(arguments, study);
+  const std::optional<Kept> kept = kept_board(arguments, study, options);
+  study.variants = {solve_variant(arguments, kept)};
+  Plan plan(std::move(study), {}, options);
   const VariantEntry planned = plan.catalog().variants.front();
 
   const std::atomic<bool>& hurry = *(machine.hurry = &catch_stop_signals());
@@ -94,6 +118,8 @@ int solve(const Arguments& arguments) {
     if (by_width && !hurry) store.add(best, planned);
     best.seconds = clock.seconds();
     print_record(best, *job.puzzle, arguments.has("--json"));
+    if (kept && kept->start_score > best.score)
+      warn(fmt::format("the start board is still the better one, with {}", kept->start_score));
   }
   store.finish();
   return 0;
@@ -114,6 +140,7 @@ Command solve_command() {
             {"--rules", "legal", "Always legal"},
             {"--start", "BOARD", "Keep the pieces of this board, and solve its empty cells"},
             {"--keep-rows", "N", "Of --start, keep only the top N rows"},
+            {"--keep-last-rows", "N", "Of --start, keep only the bottom N rows"},
             {"--keep-rings", "N", "Of --start, keep only the outer N rings"},
             set_flag(),
             output_flag("Store every beam in this results file"),

@@ -1,6 +1,7 @@
 #include "src/beam/order.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace e2lab {
 
@@ -24,6 +25,17 @@ std::vector<int> fill_order(Grid grid, const Board& board, int tail, int turn) {
     for (int line = whole_lines; line < lines; ++line) visit(line, place);
   }
   return order;
+}
+
+int turn_beside(Grid grid, const Board& board) {
+  const auto lateness = [&](int turn) {
+    const std::vector<int> order = fill_order(grid, Board(board.size(), no_piece), 0, turn);
+    int sum = 0;
+    for (int step = 0; step < grid.cells(); ++step)
+      sum += board[order[step]] == no_piece ? 0 : step;
+    return sum;
+  };
+  return std::ranges::min(std::array{0, 1, 2, 3, 4, 5, 6, 7}, {}, lateness);
 }
 
 }  // namespace e2lab

@@ -11,4 +11,7 @@ namespace e2lab {
 /// along the lines, bit 1 starts from the far end, and bit 2 takes a square board by columns.
 std::vector<int> fill_order(Grid grid, const Board& board, int tail, int turn);
 
+/// The turn that begins nearest to the pieces of `board`. Ending against them would force breaks.
+int turn_beside(Grid grid, const Board& board);
+
 }  // namespace e2lab

@@ -191,6 +191,10 @@ std::vector<Puzzle> load_puzzles(const std::string& argument, const ReadOptions&
   return {puzzle_of(read_document(read_argument(argument), options), options)};
 }
 
+bool is_official(const Puzzle& puzzle) {
+  return match_colours(puzzle.pieces, official_puzzle().pieces).has_value();
+}
+
 int clues_held(const Puzzle& puzzle, const Edges& edges) {
   const Puzzle& official = official_puzzle();
   const auto map = match_colours(puzzle.pieces, official.pieces);

@@ -31,6 +31,9 @@ Puzzle puzzle_of(const Document& document, const ReadOptions& options);
 /// A built-in name, which may stand for several puzzles, or anything that `read_argument` takes.
 std::vector<Puzzle> load_puzzles(const std::string& argument, const ReadOptions& options);
 
+/// Whether the pieces are the official ones, under any colour numbering, rotation and order.
+bool is_official(const Puzzle& puzzle);
+
 /// How many of the five official clues hold; 0 for any other set of pieces.
 int clues_held(const Puzzle& puzzle, const Edges& edges);
 

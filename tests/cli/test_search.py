@@ -59,6 +59,15 @@ class Solve(ProgramTest):
         self.assertEqual(new["board_edges"][:384], old["board_edges"][:384])
         self.assertGreater(new["score"], old["score"])
 
+    def test_it_works_away_from_what_it_keeps(self):
+        [old] = self.rows("solve --width 200 --set turn=0")
+        keep = "solve --width 200 --keep-rows 8 --start"
+        [away], [toward] = (self.rows(keep, old["url"], turn) for turn in ("", "--set turn=3"))
+        self.assertGreater(away["score"], toward["score"])
+        weak = self.call("solve --width 1 --keep-last-rows 2 --json --start", old["url"])
+        self.assertEqual(json.loads(weak.stdout)["board_edges"][-128:], old["board_edges"][-128:])
+        self.assertIn(f"still the better one, with {old['score']}", weak.stderr)
+
 
 class AnyPuzzle(ProgramTest):
     def test_every_method_runs_on_the_smallest_and_the_largest(self):
