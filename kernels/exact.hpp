@@ -76,17 +76,28 @@ class ExactRefill {
     }
   }
 
-  void descend(int index, int score, std::uint64_t unused) {
-    int hope = 0;
-    for (int later = index + 1; later < size_; ++later) {
-      hope += cells_[later].fixed.most(unused) + cells_[later].links;
-    }
-    const Cell& cell = cells_[index];
+  /// The matches of a cell once the first `filled` cells are placed. Its other links add to `hope`.
+  [[nodiscard]] Tally tally_of(const Cell& cell, int filled, int& hope) const {
     Tally tally = cell.fixed;
     for (int link = 0; link < cell.links; ++link) {
       const int side = cell.link_side[link];
-      tally.add(showing(side, side_[side ^ 2][lane_[cell.link_cell[link]]]));
+      const int other = cell.link_cell[link];
+      if (other < filled) {
+        tally.add(showing(side, side_[side ^ 2][lane_[other]]));
+      } else {
+        ++hope;
+      }
     }
+    return tally;
+  }
+
+  void descend(int index, int score, std::uint64_t unused) {
+    int hope = 0;
+    for (int later = index + 1; later < size_; ++later) {
+      const int most = tally_of(cells_[later], index, hope).most(unused);
+      hope += most;
+    }
+    const Tally tally = tally_of(cells_[index], index, hope);
     for (int gain = tally.most(unused); gain >= 0 && score + gain + hope > best_; --gain) {
       std::uint64_t lanes = tally.at_least[gain] & ~tally.at_least[gain + 1] & unused;
       // Last pieces first, so that ties move pieces and the search can cross a plateau.
