@@ -52,7 +52,7 @@ class ExactRefill {
     Tally fixed;
     int links;  // seams with cells that are filled earlier
     int link_side[4];
-    int link_cell[4];
+    std::uint8_t link_cell[4];
   };
 
   [[nodiscard]] std::uint64_t showing(int side, int colour) const {
@@ -71,7 +71,7 @@ class ExactRefill {
       for (int earlier = 0; earlier < index; ++earlier) {
         if (hole_.slot[earlier] != slot + steps[side]) continue;
         cell.link_side[cell.links] = side;
-        cell.link_cell[cell.links++] = earlier;
+        cell.link_cell[cell.links++] = static_cast<std::uint8_t>(earlier);
       }
     }
   }

@@ -13,23 +13,21 @@ namespace {  // each instruction set needs its own copy
 template <int Size>
 class OpenCells {
  public:
-  OpenCells(BoardPlanes& board, const Hole& hole, std::int16_t* list)
-      : mark_(board.open_mark), list_(list), stride_(board.stride) {
-    for (int place = 0; place < hole.size; ++place) {
-      const int slot = hole.slot[place];
-      const int filled = filled_neighbours(board.tile + slot, stride_);
-      for (int word = 0; word < Size; ++word) fields_[word] |= levels(word, filled) << place;
-      list_[place] = static_cast<std::int16_t>(slot);
-      mark_[slot] = every_field << place;
-    }
+  OpenCells(std::uint64_t* marks, std::int16_t* list) : mark_(marks), list_(list) {}
+
+  void add(int place, std::ptrdiff_t slot, int empty_neighbours) {
+    for (int word = 0; word < Size; ++word)
+      fields_[word] |= levels(word, empty_neighbours) << place;
+    list_[place] = static_cast<std::int16_t>(slot);
+    mark_[slot] = every_field << place;
   }
 
   /// Takes the next cell from a list whose last place is `last`.
-  int take(int last) {
+  std::ptrdiff_t take(std::ptrdiff_t last, std::ptrdiff_t stride) {
     std::uint64_t top = std::uint64_t{1} << last;
     for (const std::uint64_t word : fields_) top = word != 0 ? word : top;
-    const int place = highest_bit(top) & (field_bits - 1);
-    const int slot = list_[place];
+    const std::size_t place = highest_bit(top) & (field_bits - 1);
+    const std::ptrdiff_t slot = list_[place];
     const std::int16_t moved = list_[last];
     list_[place] = moved;
     const std::uint64_t here = every_field << place;
@@ -37,7 +35,7 @@ class OpenCells {
     mark_[slot] = 0;
 
     const std::uint64_t neighbours =
-        mark_[slot - stride_] | mark_[slot + 1] | mark_[slot + stride_] | mark_[slot - 1];
+        mark_[slot - stride] | mark_[slot + 1] | mark_[slot + stride] | mark_[slot - 1];
     std::uint64_t below = ~std::uint64_t{0};
     for (std::uint64_t& word : fields_) {
       const std::uint64_t kept =
@@ -54,24 +52,16 @@ class OpenCells {
   static constexpr std::uint64_t every_field =
       Size == 1 ? 0x0001000100010001 : (Size == 2 ? 0x0000000100000001 : 1);
 
-  /// Bit 0 of each field of `word` to which a cell with `filled` filled neighbours belongs.
-  static std::uint64_t levels(int word, int filled) {
-    static constexpr std::uint64_t first_fields[9] = {0,
-                                                      0,
-                                                      0,
-                                                      0,
-                                                      0,
-                                                      1,
-                                                      Size == 1 ? 0x10001 : every_field,
-                                                      Size == 1 ? 0x100010001 : every_field,
-                                                      every_field};
-    return first_fields[4 + filled - word * (4 / Size)];
+  /// Bit 0 of each field of `word` to which a cell with that many empty neighbours belongs.
+  static std::uint64_t levels(int word, int empty_neighbours) {
+    static constexpr std::uint64_t first_fields[9] = {
+        every_field, Size == 1 ? 0x100010001 : every_field, Size == 1 ? 0x10001 : every_field, 1};
+    return first_fields[static_cast<unsigned>(empty_neighbours + word * (4 / Size))];
   }
 
   std::uint64_t fields_[Size] = {};
   std::uint64_t* mark_;
   std::int16_t* list_;
-  int stride_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/lifted_hole.hpp"
 #include "kernels/open_cells.hpp"
-#include "kernels/simd.hpp"
 
 namespace e2lab::kernels {
 namespace {  // each instruction set needs its own copy
@@ -13,9 +13,8 @@ namespace {  // each instruction set needs its own copy
 template <int Pieces>
 class LiftedPlanes {
  public:
-  LiftedPlanes(const Lifted* pieces, int count, bool shaped) : last_(splat_halves(4 * count - 4)) {
-    alignas(block) std::uint32_t reversed[vectors * vector_bytes / 4] = {};
-    for (int i = 0; i < count; ++i) reversed[i] = __builtin_bswap32(pieces[i].tile);
+  LiftedPlanes(const std::uint32_t* reversed, int count, bool shaped)
+      : last_(splat_halves(4 * count - 4)) {
     for (int v = 0; v < vectors; ++v) {
       // Lane r of a reversed tile is its left side at rotation r; the other sides follow by turns.
       const Bytes left = as<Bytes>(Words::load_aligned(reversed + v * vector_bytes / 4));
@@ -45,7 +44,7 @@ class LiftedPlanes {
   /// Drops the first best candidate for the cell at `tile` and returns its key: misses (doubled,
   /// plus the jitter, if any) in the high byte, place * 4 + rotation in the low one.
   template <bool Jitter>
-  int take(const std::uint32_t* tile, int stride, int shape) {
+  int take(const std::uint32_t* tile, std::ptrdiff_t stride, int shape) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(tile);
     const Bytes facing[4] = {splat(bytes[2 - 4 * stride]), splat(bytes[4 + 3]),
                              splat(bytes[4 * stride]), splat(bytes[1 - 4])};
@@ -75,8 +74,8 @@ class LiftedPlanes {
   }
 
  private:
-  static constexpr int vectors = (4 * Pieces + vector_bytes - 1) / vector_bytes;
-  static constexpr int unmatchable = 0x7F;  // grey never scores
+  static constexpr int vectors = LiftedHole<Pieces>::vectors;
+  static constexpr int unmatchable = 0xFF;  // grey never scores
   static constexpr int gone = 0xFFFF;
 
   struct Places {
@@ -95,51 +94,63 @@ class LiftedPlanes {
   Halves last_;
 };
 
-template <int Pieces, RefillMode Mode>
+/// `Stride` is the board's, or 0 for any. A constant one frees the registers that the loop needs.
+template <int Pieces, RefillMode Mode, int Stride>
 [[gnu::flatten, gnu::noinline]] int refill_up_to(BoardPlanes& board, Hole& hole,
                                                  std::uint64_t noise) {
   constexpr bool jitter = Mode == RefillMode::jitter;
+  constexpr bool in_order = Mode == RefillMode::in_order;
   const int size = hole.size;
-  const int stride = board.stride;
-  Lifted pieces[Pieces];
-  int gain = 4 * size - lift(board, hole, pieces);
-  LiftedPlanes<Pieces> planes(pieces, size, board.shaped);
-
-  const auto place = [&](int step, int slot) {
-    if (jitter && step % 8 == 0) planes.draw_jitter(noise, step, size);
-    const int key = planes.template take<jitter>(board.tile + slot, stride, board.shape[slot]);
-    Lifted& taken = pieces[(key & 0xFF) >> 2];
-    board.tile[slot] = turn_tile(taken.tile, key);
-    hole.fill[step] = {static_cast<std::int16_t>(slot),
-                       static_cast<std::int16_t>(taken.code + (key & 3))};
-    taken = pieces[size - 1 - step];
-    gain -= key >> (jitter ? 9 : 8);
-  };
-  if constexpr (Mode == RefillMode::in_order) {
-    for (int step = 0; step < size; ++step) place(step, hole.slot[step]);
-  } else {
-    std::int16_t list[Pieces];
-    OpenCells<(Pieces <= 16 ? 1 : (Pieces <= 32 ? 2 : 4))> open(board, hole, list);
-    for (int step = 0; step < size; ++step) place(step, open.take(size - 1 - step));
+  const std::ptrdiff_t stride = Stride != 0 ? Stride : board.stride;
+  LiftedHole<Pieces> lifted(board, hole, size);
+  std::int16_t list[Pieces];
+  OpenCells<(Pieces <= 16 ? 1 : (Pieces <= 32 ? 2 : 4))> open(board.open_mark, list);
+  for (int i = 0; i < size; ++i) {
+    const std::ptrdiff_t slot = hole.slot[i];
+    const std::uint32_t facing = lifted.facing[i] = facing_tile(board.tile + slot, stride);
+    if (!in_order) open.add(i, slot, count_bits(facing & empty_tile));
   }
-  return gain;
+  LiftedPlanes<Pieces> planes(lifted.reversed, size, board.shaped);
+
+  int misses = 0;
+  Placement* fill = hole.fill;
+  for (std::ptrdiff_t last = size - 1; last >= 0; --last) {
+    const auto step = static_cast<int>(size - 1 - last);
+    if (jitter && step % 8 == 0) planes.draw_jitter(noise, step, size);
+    const std::ptrdiff_t slot = in_order ? hole.slot[step] : open.take(last, stride);
+    const unsigned key = planes.template take<jitter>(board.tile + slot, stride, board.shape[slot]);
+    Lifted& taken = lifted.pieces[(key & 0xFC) / 4];
+    board.tile[slot] = turn_tile(taken.tile, static_cast<int>(key));
+    fill->slot = static_cast<std::int16_t>(slot);
+    fill++->code = static_cast<std::int16_t>(taken.code + (key & 3));
+    taken = lifted.pieces[last];
+    misses += static_cast<int>(key >> (jitter ? 9 : 8));
+  }
+  return 4 * size - misses - lifted.lost(hole);
+}
+
+template <RefillMode Mode, int Stride>
+int refill_by_size(BoardPlanes& board, Hole& hole, std::uint64_t noise) {
+  if (vector_bytes < 64 && hole.size <= 8) return refill_up_to<8, Mode, Stride>(board, hole, noise);
+  if (hole.size <= 16) return refill_up_to<16, Mode, Stride>(board, hole, noise);
+  if (hole.size <= 32) return refill_up_to<32, Mode, Stride>(board, hole, noise);
+  if (hole.size <= 64) return refill_up_to<64, Mode, 0>(board, hole, noise);
+  return plain_refill(board, hole, Mode, noise);
 }
 
 template <RefillMode Mode>
-int refill_by_size(BoardPlanes& board, Hole& hole, std::uint64_t noise) {
-  if (vector_bytes < 64 && hole.size <= 8) return refill_up_to<8, Mode>(board, hole, noise);
-  if (hole.size <= 16) return refill_up_to<16, Mode>(board, hole, noise);
-  if (hole.size <= 32) return refill_up_to<32, Mode>(board, hole, noise);
-  if (hole.size <= 64) return refill_up_to<64, Mode>(board, hole, noise);
-  return plain_refill(board, hole, Mode, noise);
+int refill_by_stride(BoardPlanes& board, Hole& hole, std::uint64_t noise) {
+  constexpr int official_stride = 17;
+  return board.stride == official_stride ? refill_by_size<Mode, official_stride>(board, hole, noise)
+                                         : refill_by_size<Mode, 0>(board, hole, noise);
 }
 
 }  // namespace
 
 static int refill(BoardPlanes& board, Hole& hole, RefillMode mode, std::uint64_t noise) {
-  if (mode == RefillMode::greedy) return refill_by_size<RefillMode::greedy>(board, hole, noise);
-  if (mode == RefillMode::jitter) return refill_by_size<RefillMode::jitter>(board, hole, noise);
-  return refill_by_size<RefillMode::in_order>(board, hole, noise);
+  if (mode == RefillMode::greedy) return refill_by_stride<RefillMode::greedy>(board, hole, noise);
+  if (mode == RefillMode::jitter) return refill_by_stride<RefillMode::jitter>(board, hole, noise);
+  return refill_by_stride<RefillMode::in_order>(board, hole, noise);
 }
 
 }  // namespace e2lab::kernels

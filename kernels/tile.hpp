@@ -28,7 +28,7 @@ static inline std::uint32_t nonzero_bytes(std::uint32_t word) {
 }
 
 /// The colours that the four neighbours show to `slot`, as the tile that would match them all.
-static inline std::uint32_t facing_tile(const std::uint32_t* slot, int stride) {
+static inline std::uint32_t facing_tile(const std::uint32_t* slot, std::ptrdiff_t stride) {
   return turn_tile((slot[-stride] & 0xFF0000U) | (slot[1] & 0xFF000000U) | (slot[stride] & 0xFFU) |
                        (slot[-1] & 0xFF00U),
                    2);
