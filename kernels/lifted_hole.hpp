@@ -22,7 +22,9 @@ struct LiftedHole {
       board.tile[slot] = tile | empty_tile;
       hole.lifted_tile[i] = tile;
       pieces[i] = {turn_tile(tile, -code), code & ~3};
-      reversed[i] = __builtin_bswap32(pieces[i].tile);
+      const std::uint32_t reversed = __builtin_bswap32(pieces[i].tile);
+      left_sides[0][i] = static_cast<std::uint16_t>(reversed);
+      left_sides[1][i] = static_cast<std::uint16_t>(reversed >> 16U);
     }
   }
 
@@ -40,7 +42,8 @@ struct LiftedHole {
     return outer + inner / 2;
   }
 
-  alignas(block) std::uint32_t reversed[room] = {};  ///< each piece, its sides in reverse order
+  /// Each piece's left side at rotations 0 and 1, and at 2 and 3.
+  alignas(block) std::uint16_t left_sides[2][Pieces] = {};
   alignas(block) std::uint32_t facing[room] = {};
   Lifted pieces[Pieces];
 };

@@ -43,9 +43,9 @@ static int rate_candidates(const CandidatePlanes& candidates, std::uint32_t faci
   const CandidatePlanes planes = candidates;
   const int padded = (planes.count + block - 1) / block * block;
   for (int at = 0; at < padded; at += vector_bytes) {
-    Bytes misses = splat(-4 * miss_bias);
+    Bytes misses = splat(-4 * miss_bias<Bytes>);
     for (int side = 0; side < 4; ++side) {
-      misses = add_miss(misses, load(planes.side[side] + at), splat(side_of(facing, side)));
+      misses = misses + miss(load(planes.side[side] + at), splat(side_of(facing, side)));
     }
     const Bytes rating =
         xsimd::select(load(planes.shape + at) == splat(shape), splat(5) - misses, splat(0));

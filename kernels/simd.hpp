@@ -27,7 +27,6 @@ using Arch = xsimd::neon64;
 #endif
 
 using Bytes = xsimd::batch<std::uint8_t, Arch>;
-using Halves = xsimd::batch<std::uint16_t, Arch>;
 using Words = xsimd::batch<std::uint32_t, Arch>;
 using ByteMask = xsimd::batch_bool<std::uint8_t, Arch>;
 inline constexpr int vector_bytes = static_cast<int>(Bytes::size);
@@ -38,9 +37,6 @@ static inline To as(From from) {
 }
 
 static inline Bytes splat(int value) { return Bytes::broadcast(static_cast<std::uint8_t>(value)); }
-static inline Halves splat_halves(int value) {
-  return Halves::broadcast(static_cast<std::uint16_t>(value));
-}
 static inline Bytes load(const std::uint8_t* from) { return Bytes::load_unaligned(from); }
 
 /// One bit a lane.
@@ -58,36 +54,59 @@ static inline std::uint64_t bits_of(ByteMask mask) {
 #endif
 }
 
-/// `total`, plus one in each lane where `a` and `b` differ, plus a constant that is the same in
-/// every call: `miss_bias`.
-#if defined(__AVX512BW__)
-inline constexpr int miss_bias = 0;
-static inline Bytes add_miss(Bytes total, Bytes a, Bytes b) {
-  return total + xsimd::min(a ^ b, splat(1));
-}
+/// The narrowest vectors that hold that many bytes, or else the widest.
+#if defined(__AVX2__)
+template <int Size>
+using ArchFor = std::conditional_t<Size <= 16, xsimd::sse4_2,
+                                   std::conditional_t<Size <= 32, xsimd::avx2, Arch>>;
 #else
-inline constexpr int miss_bias = -1;
-static inline Bytes add_miss(Bytes total, Bytes a, Bytes b) { return total + Bytes((a == b).data); }
+template <int Size>
+using ArchFor = Arch;
 #endif
 
-/// The smallest lane, in every lane.
-static inline Halves spread_min(Halves values) {
-#if defined(__AVX512BW__)
-  const __m256i half = _mm256_min_epu16(_mm512_castsi512_si256(values.data),
-                                        _mm512_extracti64x4_epi64(values.data, 1));
-  return _mm512_broadcastw_epi16(_mm_minpos_epu16(
-      _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1))));
-#elif defined(__AVX2__)
-  return _mm256_broadcastw_epi16(_mm_minpos_epu16(_mm_min_epu16(
-      _mm256_castsi256_si128(values.data), _mm256_extracti128_si256(values.data, 1))));
-#elif defined(__SSE4_2__)
-  return _mm_shuffle_epi8(_mm_minpos_epu16(values.data), _mm_set1_epi16(0x0100));
-#else
-  return vdupq_n_u16(vminvq_u16(values.data));
-#endif
+/// What `miss` gives where two lanes are equal. Where they differ it gives one more.
+template <class Lanes>
+inline constexpr int miss_bias = Lanes::size == 64 ? 0 : -1;
+
+template <class Lanes>
+static inline Lanes miss(Lanes a, Lanes b) {
+  if constexpr (Lanes::size == 64) {
+    return xsimd::min(a ^ b, Lanes::broadcast(std::uint8_t{1}));  // sooner than through a mask
+  } else {
+    return Lanes((a == b).data);
+  }
 }
 
-static inline int first_lane(Halves values) { return static_cast<int>(values.data[0] & 0xFFFF); }
+// For 16-bit lanes: the smallest, in the first lane of a short vector; and that lane, in all.
+#if defined(__SSE4_2__)
+static inline __m128i least_first(__m128i lanes) { return _mm_minpos_epu16(lanes); }
+static inline void spread_first(__m128i lanes, __m128i& all) {
+  all = _mm_shuffle_epi8(lanes, _mm_set1_epi16(0x0100));
+}
+#else
+static inline uint16x8_t least_first(uint16x8_t lanes) { return vdupq_n_u16(vminvq_u16(lanes)); }
+static inline void spread_first(uint16x8_t lanes, uint16x8_t& all) {
+  all = vdupq_laneq_u16(lanes, 0);
+}
+#endif
+#if defined(__AVX2__)
+static inline __m128i least_first(__m256i lanes) {
+  return least_first(
+      _mm_min_epu16(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1)));
+}
+static inline void spread_first(__m128i lanes, __m256i& all) {
+  all = _mm256_broadcastw_epi16(lanes);
+}
+#endif
+#if defined(__AVX512BW__)
+static inline __m128i least_first(__m512i lanes) {
+  return least_first(
+      _mm256_min_epu16(_mm512_castsi512_si256(lanes), _mm512_extracti64x4_epi64(lanes, 1)));
+}
+static inline void spread_first(__m128i lanes, __m512i& all) {
+  all = _mm512_broadcastw_epi16(lanes);
+}
+#endif
 
 #if defined(__AVX2__) && !defined(__AVX512BW__)
 /// For each mask of eight lanes, the lanes that are set, a byte each.
