@@ -7,7 +7,7 @@ void add(const std::string& name, const std::string& unit, const std::function<W
     const Work work = prepare();
     double units = 0;
     while (state.KeepRunning()) units += work();
-    state.counters[unit] = benchmark::Counter(units, benchmark::Counter::kIsRate);
+    state.counters[unit + "_per_second"] = benchmark::Counter(units, benchmark::Counter::kIsRate);
   };
   benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime()->Unit(benchmark::kMicrosecond);
 }
