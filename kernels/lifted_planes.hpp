@@ -32,10 +32,11 @@ class LiftedPlanes {
         left_[v][half] = as<Lanes>(left[half]);
       }
       for (int half = 0; half < 2; ++half) {
-        shape_[v][half] = lanes(0);
+        shape_[v][half] = lanes(-4 * miss_bias<Lanes>);
         for (int side = 0; side < 4 && shaped; ++side) {
           const auto grey = plane(v, half, side) == lanes(unmatchable);
-          shape_[v][half] = shape_[v][half] | xsimd::select(grey, lanes(1 << side), lanes(0));
+          shape_[v][half] =
+              shape_[v][half] | xsimd::select(grey, lanes(1 << (side + shape_shift)), lanes(0));
         }
       }
       const Pairs place = Pairs::load_unaligned(first_places.lanes + v * Pairs::size);
@@ -63,10 +64,11 @@ class LiftedPlanes {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(tile);
     const Lanes facing[4] = {lanes(bytes[2 - 4 * stride]), lanes(bytes[4 + 3]),
                              lanes(bytes[4 * stride]), lanes(bytes[1 - 4])};
+    const auto wanted = as<Lanes>(as<Pairs>(lanes(shape)) << shape_shift);
     Pairs best = pairs(gone);
     for (int v = 0; v < vectors; ++v) {
-      const Pairs keys = xsimd::min(best_of_half<Jitter>(v, 0, facing, shape),
-                                    best_of_half<Jitter>(v, 1, facing, shape));
+      const Pairs keys = xsimd::min(best_of_half<Jitter>(v, 0, facing, wanted),
+                                    best_of_half<Jitter>(v, 1, facing, wanted));
       best = v == 0 ? keys | place_[v] : xsimd::min(best, keys | place_[v]);
     }
     using Short = xsimd::batch<std::uint16_t, ArchFor<16>>;
@@ -84,7 +86,8 @@ class LiftedPlanes {
  private:
   static constexpr int vectors = Pieces / Pairs::size;
   static constexpr int unmatchable = 0xFF;  // grey never scores
-  static constexpr int misfit = 32;
+  /// A shape lies above the bits that count misses, so that a wrong one outweighs them all.
+  static constexpr int shape_shift = 3;
   static constexpr int gone = 0xFFFF;
 
   struct Places {
@@ -105,11 +108,9 @@ class LiftedPlanes {
 
   /// Each piece's better key of two rotations, without its place.
   template <bool Jitter>
-  Pairs best_of_half(int v, int half, const Lanes* facing, int shape) {
+  Pairs best_of_half(int v, int half, const Lanes* facing, Lanes wanted) {
     const auto at = [&](int side) { return miss(plane(v, half, side), facing[side]); };
-    const Lanes base =
-        xsimd::select(shape_[v][half] == lanes(shape), lanes(-4 * miss_bias<Lanes>), lanes(misfit));
-    Lanes misses = ((base + at(1)) + at(2)) + (at(0) + at(3));
+    Lanes misses = (((shape_[v][half] ^ wanted) + at(1)) + at(2)) + (at(0) + at(3));
     if constexpr (Jitter) {
       misses = misses + misses + (as<Lanes>(jitter_[v][half]) & lanes(1));
       jitter_[v][half] = jitter_[v][half] >> 1;

@@ -34,6 +34,7 @@ static int list_slots(const std::uint64_t* set, const std::uint64_t* among, int 
   int found = 0;
   for (int index = 0; index < blocks; ++index) {
     std::uint64_t bits = set[index] & among[index];
+    if (bits == 0) continue;
     std::int16_t* out = slots + found;
     found += count_bits(bits);
     // Four at a time, whether or not there are as many: the count is too hard to predict.
