@@ -71,13 +71,11 @@ struct RingBench {
   const Kernels& table;
   std::array<std::uint32_t, states * 2 * 8> used{};
   std::array<std::uint16_t, codes> ends{};
-  std::array<std::uint32_t, 2 * states> parents{};
-  std::array<std::int16_t, 2 * states> placed{};
   std::array<std::uint32_t, codes + kernels::list_slack> entries{};
   std::array<std::uint8_t, 2 * codes> plane{};
   std::array<kernels::ListSpan, 16> lists{};
   std::array<std::uint32_t, states * list_length + kernels::list_slack> out{};
-  kernels::RingLayer layer{used.data(), ends.data(), parents.data(), placed.data(), 8};
+  kernels::RingLayer layer{used.data(), ends.data(), 8};
 };
 
 /// A layer of the guided beam at an inner cell, halfway down the board.

@@ -78,9 +78,7 @@ struct ListSpan {
 struct RingLayer {
   std::uint32_t* used;  ///< `words` words a state, a bit a piece
   std::uint16_t* ends;  ///< the colour toward the next cell; in the high byte, toward the last
-  std::uint32_t* parent;
-  std::int16_t* code;
-  int words;  ///< a multiple of 8
+  int words;            ///< a multiple of 8
 };
 
 /// The front of a state of the guided beam; BeamStep says where the rest lies.

@@ -43,8 +43,6 @@ static int ring_expand(const RingLayer& layer, std::size_t first, int count, con
     copy_state(from, to, 4 * words);
     to[code >> 7U] = from[code >> 7U] | 1U << (code >> 2U & 31U);
     next.ends[at] = static_cast<std::uint16_t>((layer.ends[parent] & 0xFF00) | ends[code]);
-    next.parent[at] = static_cast<std::uint32_t>(parent);
-    next.code[at] = static_cast<std::int16_t>(code);
   }
 }
 

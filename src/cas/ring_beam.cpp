@@ -1,14 +1,17 @@
 #include "src/cas/ring_beam.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
+#include <tuple>
 
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
 namespace {
 
-constexpr std::size_t ring_chunk = 2048;
+/// Parents and children together. Where chunks end changes no result.
+constexpr double states_a_ring_chunk = 4096;
 
 int words_for(std::size_t pieces) { return static_cast<int>(chunks_of(pieces + 1, 256) * 8); }
 
@@ -23,18 +26,16 @@ RingBeam::RingBeam(const Context& context, std::size_t width, std::size_t longes
       lane_ends_(lanes_.size()) {
   const Grid grid = context.puzzle.grid;
   const std::size_t words = words_for(static_cast<std::size_t>(grid.width - 2) * (grid.height - 2));
-  context.require_width(width, context.memory / (2 * (4 * words + 2) + 6 * longest + 8));
+  context.require_width(width, context.memory / (2 * (4 * words + 2) + 4 * longest + 8));
   std::iota(lanes_.begin(), lanes_.end(), 0);
   for (auto& used : used_) used = Buffer<std::uint32_t>(width * words);
   for (auto& ends : ends_) ends = Buffer<std::uint16_t>(width);
-  parents_ = Buffer<std::uint32_t>(width * longest);
-  codes_ = Buffer<std::int16_t>(width * longest);
+  history_ = RingHistory(width, longest);
   for (Lists& lists : lists_) lists.entries = Buffer<std::uint32_t>(colours_ * lanes_.size());
 }
 
 kernels::RingLayer RingBeam::layer(std::size_t depth) const {
-  return {used_[depth % 2].data(), ends_[depth % 2].data(), &parents_[depth * width_],
-          &codes_[depth * width_], words_};
+  return {used_[depth % 2].data(), ends_[depth % 2].data(), words_};
 }
 
 int RingBeam::side_toward(int cell, int other) const {
@@ -110,24 +111,35 @@ void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
                                                  candidates.yield) +
                         16;
     const std::size_t end = std::min(group.end, first + needed);
-    const std::size_t chunks = chunks_of(end - first, ring_chunk);
+    const auto chunk_size =
+        1 + static_cast<std::size_t>(states_a_ring_chunk / (1 + candidates.yield));
+    const std::size_t chunks = chunks_of(end - first, chunk_size);
     children_.resize(std::max(chunks, children_.size()));
-    for_each_chunk(chunks, [&](std::size_t chunk) {
-      const std::size_t from = first + chunk * ring_chunk;
-      expand(candidates, parents, from, std::min(end, from + ring_chunk), children_[chunk]);
-    });
-    places_.assign(1, next_size_);
-    for (std::size_t i = 0; i < chunks; ++i) places_.push_back(places_[i] + children_[i].size());
-    for_each_chunk(chunks, [&](std::size_t chunk) {
-      if (places_[chunk] >= width_) return;
-      context_.kernels.ring_grow(
-          parents, first + chunk * ring_chunk, children_[chunk].data(),
-          static_cast<int>(std::min(places_[chunk + 1], width_) - places_[chunk]),
-          lane_ends_.data(), next, places_[chunk]);
-    });
-    candidates.yield =
-        static_cast<double>(places_.back() - next_size_ + 1) / static_cast<double>(end - first);
-    next_size_ = std::min(places_.back(), width_);
+    places_.assign(chunks + 1, next_size_);
+    const auto from = [&](std::size_t chunk) { return std::min(end, first + chunk * chunk_size); };
+    std::atomic<std::size_t> useful = chunks;  // the chunks that it takes to fill the layer
+    const auto list = [&](std::size_t chunk) {
+      if (chunk >= useful) return;
+      expand(candidates, parents, from(chunk), from(chunk + 1), children_[chunk]);
+    };
+    const auto place = [&](std::size_t chunk) {
+      if (chunk >= useful) return;
+      places_[chunk + 1] = places_[chunk] + children_[chunk].size();
+      if (places_[chunk + 1] >= width_) useful = chunk + 1;
+      history_.open_brood(depth + 1, places_[chunk], from(chunk));
+    };
+    const auto grow = [&](std::size_t chunk) {
+      if (chunk >= useful) return;
+      const std::size_t at = places_[chunk];
+      const std::span kept(children_[chunk].data(), std::min(places_[chunk + 1], width_) - at);
+      history_.store(depth + 1, at, kept);
+      context_.kernels.ring_grow(parents, from(chunk), kept.data(), static_cast<int>(kept.size()),
+                                 lane_ends_.data(), next, at);
+    };
+    pipe_chunks(chunks, std::cref(list), std::cref(place), std::cref(grow));
+    candidates.yield = static_cast<double>(places_[useful] - next_size_ + 1) /
+                       static_cast<double>(from(useful) - first);
+    next_size_ = std::min(places_[useful], width_);
     first = end;
   }
 }
@@ -187,6 +199,7 @@ void RingBeam::fill(Board& board, const std::vector<int>& walk) {
   std::fill_n(used_[0].data(), words_, 0);
   ends_[0][0] = 0;
   groups_ = {{0, 0, 1}};
+  history_.begin(walk.size());
   for (std::size_t depth = 0; depth < walk.size(); ++depth) {
     context_.clock.throw_if_stopped();
     prepare(board, walk, depth);
@@ -195,8 +208,8 @@ void RingBeam::fill(Board& board, const std::vector<int>& walk) {
   auto [state, lane] = close(walk);
   board[walk.back()] = pool_.code(lane);
   for (std::size_t depth = walk.size() - 1; depth > 0; --depth) {
-    board[walk[depth - 1]] = pool_.code(layer(depth).code[state]);
-    state = layer(depth).parent[state];
+    std::tie(state, lane) = history_.origin(depth, state);
+    board[walk[depth - 1]] = pool_.code(lane);
   }
 }
 

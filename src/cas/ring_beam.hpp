@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "src/cas/ring_history.hpp"
 #include "src/puzzle/pool.hpp"
 #include "src/run/context.hpp"
 #include "src/util/buffer.hpp"
@@ -52,8 +53,7 @@ class RingBeam {
   std::vector<std::uint32_t> lanes_;  // 0, 1, 2...
   std::array<Buffer<std::uint32_t>, 2> used_;
   std::array<Buffer<std::uint16_t>, 2> ends_;
-  Buffer<std::uint32_t> parents_;  // by depth, then state
-  Buffer<std::int16_t> codes_;
+  RingHistory history_;
 
   std::vector<Group> groups_;
   std::size_t next_size_ = 0;

@@ -8,6 +8,8 @@
 
 namespace e2lab {
 
+inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
+
 /// Uninitialised room for plain values, aligned to a cache line. Pages cost memory only once
 /// written, so a beam can reserve its widest layer at no cost.
 template <class Value>
@@ -15,7 +17,6 @@ class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(std::size_t count) {
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
     const std::size_t wanted = count * sizeof(Value);
     const std::size_t unit = wanted >= huge_page ? huge_page : 64;
     const std::size_t bytes = (wanted / unit + 1) * unit;

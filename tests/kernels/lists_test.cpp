@@ -104,7 +104,7 @@ TEST_P(ListKernels, RingChildrenAddOneUnusedPieceToTheirParent) {
     auto ends = random_items<std::uint16_t>(states, 0x0F01);
     const List entries = random_items<std::uint32_t>(block + list_slack, 128 * words - 1);
     const ListSpan lists[2] = {{0, static_cast<std::uint32_t>(trial / 2)}, {7, 19}};
-    const RingLayer layer{used.data(), ends.data(), nullptr, nullptr, words};
+    const RingLayer layer{used.data(), ends.data(), words};
     const auto used_of = [&](const List& sets, std::size_t state) { return &sets[state * words]; };
     List expected;
     for (std::uint32_t state = 0; state < states; ++state) {
@@ -121,18 +121,16 @@ TEST_P(ListKernels, RingChildrenAddOneUnusedPieceToTheirParent) {
 
     const auto code_ends = random_items<std::uint16_t>(4 * max_cells, 63);
     List next_used(expected.size() * words);
-    List parents(expected.size());
     std::vector<std::uint16_t> next_ends(expected.size());
-    std::vector<std::int16_t> codes(expected.size());
     table().ring_grow(layer, 0, expected.data(), static_cast<int>(expected.size()),
-                      code_ends.data(),
-                      {next_used.data(), next_ends.data(), parents.data(), codes.data(), words}, 0);
+                      code_ends.data(), {next_used.data(), next_ends.data(), words}, 0);
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      ASSERT_EQ(parents[i] << code_bits | codes[i], expected[i]);
-      ASSERT_EQ(next_ends[i], (ends[parents[i]] & 0xFF00) | code_ends[codes[i]]);
+      const std::uint32_t parent = expected[i] >> code_bits;
+      const auto placed = static_cast<int>(expected[i] & code_mask);
+      ASSERT_EQ(next_ends[i], (ends[parent] & 0xFF00) | code_ends[placed]);
       for (int code = 0; code < 128 * words; code += 4) {
         ASSERT_EQ(holds(used_of(next_used, i), code),
-                  holds(used_of(used, parents[i]), code) || code / 4 == codes[i] / 4);
+                  holds(used_of(used, parent), code) || code / 4 == placed / 4);
       }
     }
   }
