@@ -89,7 +89,7 @@ int solve(const Arguments& arguments) {
   apply_axes(arguments, study);
   const std::optional<Kept> kept = kept_board(arguments, study, options);
   study.variants = {solve_variant(arguments, kept)};
-  Plan plan(std::move(study), {}, options);
+  Plan plan(study, {}, options);
   const VariantEntry planned = plan.catalog().variants.front();
 
   const std::atomic<bool>& hurry = *(machine.hurry = &catch_stop_signals());

@@ -111,12 +111,14 @@ void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
                                                  candidates.yield) +
                         16;
     const std::size_t end = std::min(group.end, first + needed);
-    const auto chunk_size =
+    const auto parents_a_chunk =
         1 + static_cast<std::size_t>(states_a_ring_chunk / (1 + candidates.yield));
-    const std::size_t chunks = chunks_of(end - first, chunk_size);
+    const std::size_t chunks = chunks_of(end - first, parents_a_chunk);
     children_.resize(std::max(chunks, children_.size()));
     places_.assign(chunks + 1, next_size_);
-    const auto from = [&](std::size_t chunk) { return std::min(end, first + chunk * chunk_size); };
+    const auto from = [&](std::size_t chunk) {
+      return std::min(end, first + chunk * parents_a_chunk);
+    };
     std::atomic<std::size_t> useful = chunks;  // the chunks that it takes to fill the layer
     const auto list = [&](std::size_t chunk) {
       if (chunk >= useful) return;
