@@ -22,6 +22,12 @@ if grep -qvx installed <<<"$installed"; then
   as_root=(env DEBIAN_FRONTEND=noninteractive)
   ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
   "${as_root[@]}" apt-get update -qq
+  for package in "${packages[@]}"; do
+    apt-cache show "$package" &>/dev/null && continue
+    echo "This system has no package $package. setup.sh needs Debian 12, Ubuntu 24.04 or later;" \
+      "on others, use conda as in docs/install.md." >&2
+    exit 1
+  done
   "${as_root[@]}" apt-get install -qq --no-install-recommends "${packages[@]}"
 fi
 

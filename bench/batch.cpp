@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "batch/host/host.hpp"
 #include "batch/run/grid.hpp"
-#include "batch/run/host.hpp"
 #include "batch/store/writer.hpp"
 #include "bench/suites.hpp"
 
@@ -25,26 +25,27 @@ const std::string& scratch_file() {
 
 Work write_rows(int rows) {
   const auto plan = plan_of("variants = 'random-destroy'\niterations = 3000");
-  const Record record = run_job(plan->job({}), {&kernels::best_kernels()}).record;
+  const Record record = run_job(plan->job({}), {&kernels::best_kernels()});
   return [=, row = record]() mutable {
     StoreWriter writer(scratch_file(), plan->catalog(), [](const Record&) {});
-    writer.publish_in_background();
-    for (row.seed = 0; row.seed < rows; ++row.seed) writer.add(row);
-    writer.finish(false);
+    writer.publishing([&] {
+      for (row.seed = 0; row.seed < rows; ++row.seed) writer.add(row);
+    });
     std::filesystem::remove(scratch_file());
     return rows;
   };
 }
 
 void add_grid(const std::string& name, const std::string& study) {
-  for (int threads = 1; threads < 2 * default_threads(); threads *= 2) {
-    const Machine machine{&kernels::best_kernels(), std::min(threads, default_threads())};
+  const int cores = host_limits().cores;
+  for (int threads = 1; threads < 2 * cores; threads *= 2) {
+    const Machine machine{&kernels::best_kernels(), std::min(threads, cores)};
     add(fmt::format("threads/{}/{}", name, machine.threads), "runs", [=]() -> Work {
       return [=] {
         const auto plan = plan_of(study);
         run_grid(*plan, {}, scratch_file(), machine, "benchmark");
         std::filesystem::remove(scratch_file());
-        return static_cast<double>(plan->axes().size());
+        return static_cast<double>(plan->space().size());
       };
     });
   }

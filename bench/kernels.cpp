@@ -38,9 +38,8 @@ struct BoardBench {
   }
 
   const Kernels& table;
-  Clock clock;
-  Context context{instance(), Rules::legal, {}, table, clock};
-  WorkBoard board{context, run_recipe(context, Recipe("destroy=none")).loop.board,
+  Context context{{&instance()}, {&table}};
+  WorkBoard board{context, Engine({&table}).run(Recipe().start_alone(), {&instance()}).loop.board,
                   instance().pinned_board()};
   std::vector<std::int16_t> slots = board.free_slots();
   Pool pool{instance(), Rules::legal, table};

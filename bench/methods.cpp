@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "batch/plan/study.hpp"
-#include "batch/run/flow.hpp"
 #include "bench/suites.hpp"
 #include "src/cas/frame.hpp"
+#include "src/util/parallel.hpp"
 
 namespace e2lab::bench {
 namespace {
@@ -20,9 +20,9 @@ void add_runs(const std::string& name, const std::string& unit, double units, co
               Rules rules, const Kernels& table) {
   add(fmt::format("{}/{}", name, table.name), unit, [=, &table]() -> Work {
     return [=, &table, seed = std::uint64_t{0}]() mutable {
-      Clock clock;
-      with_threads(1, [&] {
-        run_recipe({instance(), rules, {iterations}, table, clock, ++seed}, recipe);
+      with_threads(1, [&](int /*threads*/) {
+        benchmark::DoNotOptimize(
+            Engine({&table}).run(recipe, {&instance(), rules, {iterations}, ++seed}));
       });
       return units;
     };
@@ -32,7 +32,7 @@ void add_runs(const std::string& name, const std::string& unit, double units, co
 void add_repair_benchmarks() {
   for (Variant variant : read_study(study_source("repair-study")).variants) {
     // The search before the loop has a benchmark of its own.
-    if (variant.recipe[Axis::start].is("dfs")) variant.recipe.set("nodes", "10000");
+    if (variant.recipe.start_alone().uses_budget()) variant.recipe.set("nodes", "10000");
     for (const Rules rules : {Rules::study, Rules::legal}) {
       for (const Kernels* table : kernels::available_kernels()) {
         add_runs(fmt::format("repair/{}/{}/{}", variant.family, variant.name, name_of(rules)),

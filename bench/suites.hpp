@@ -6,8 +6,8 @@
 #include <string>
 
 #include "kernels/dispatch.hpp"
+#include "src/engine/engine.hpp"
 #include "src/puzzle/builtin.hpp"
-#include "src/run/run.hpp"
 
 namespace e2lab::bench {
 

@@ -27,15 +27,3 @@ if(E2LAB_FUZZ)
   target_compile_options(e2lab_options INTERFACE -fsanitize=fuzzer-no-link)
   target_link_options(e2lab_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
-
-set(E2LAB_PROFILE "" CACHE STRING "Profile-guided build with GCC: record, then use")
-if(E2LAB_PROFILE STREQUAL "record")
-  target_compile_options(e2lab_options INTERFACE -fprofile-generate)
-  target_link_options(e2lab_options INTERFACE -fprofile-generate)
-elseif(E2LAB_PROFILE STREQUAL "use")
-  # Partial training keeps the code that the recording missed, such as other instruction sets, fast.
-  target_compile_options(e2lab_options INTERFACE
-    -fprofile-use -fprofile-partial-training -fprofile-correction -Wno-missing-profile)
-elseif(E2LAB_PROFILE)
-  message(FATAL_ERROR "E2LAB_PROFILE must be record or use, not ${E2LAB_PROFILE}")
-endif()

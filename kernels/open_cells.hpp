@@ -9,7 +9,13 @@ namespace {  // each instruction set needs its own copy
 /// takes them, with no branch on the data.
 ///
 /// Four bit fields, indexed by place in the list, hold the cells with at least one, two, three and
-/// four filled neighbours. The highest bit of all is then the last of the most enclosed cells.
+/// four filled neighbours. The highest bit of all is then the last of the most enclosed cells:
+///
+///   field    4 or more   3 or more   2 or more   1 or more
+///   place    . 2 1 0     . 2 1 0     . 2 1 0     . 2 1 0
+///   bits     0 0 0 0     0 0 1 0     0 1 1 0     0 1 1 1     -> take place 1
+///
+/// When a neighbour is filled, a cell's bits are copied one field up.
 template <int Size>
 class OpenCells {
  public:

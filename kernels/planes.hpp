@@ -93,7 +93,9 @@ struct BeamState {
 struct BeamCandidate {
   std::uint32_t tile;
   std::int32_t bonus;
-  /// How earlier sides of the same colour have moved the tally by the time each side is counted.
+  /// A piece may show one colour on several sides. Each of them moves that colour's tally, so a
+  /// later side must look up its gain at the tally that the earlier ones left: the state's tally
+  /// plus `repeat[side]`. It is 0 for the first side of each colour.
   std::int16_t repeat[4];
 };
 

@@ -38,6 +38,9 @@ static inline int matches(std::uint32_t tile, std::uint32_t facing) {
   return count_bits(nonzero_bytes(tile) & ~nonzero_bytes(tile ^ facing));
 }
 
+/// A bit for each grey side. The product gathers the four flags in its top four bits:
+///
+///   l....... d....... r....... u.......  ->  ldru.... ........ ........ ........
 static inline int shape_of(std::uint32_t tile) {
   return static_cast<int>(((~nonzero_bytes(tile) & high_bits) * 0x00204081U) >> 28U);
 }

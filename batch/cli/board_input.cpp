@@ -16,28 +16,27 @@ Puzzle one_puzzle(const std::string& name, const ReadOptions& options) {
 
 }  // namespace
 
-BoardInput::BoardInput(const Arguments& arguments) : options(read_options_of(arguments)) {
-  if (arguments.has("--puzzle")) {
-    puzzle = one_puzzle(arguments.text("--puzzle"), options);
-    options.expected = puzzle->grid;
-  }
-  const std::string given = arguments.text("BOARD");
-  if (builtin_puzzles(given).empty()) {
-    document = read_document(read_argument(given), options);
-  } else {
-    const Puzzle builtin = one_puzzle(given, options);
-    document = {given, given, builtin.grid, builtin};
-  }
+void BoardFlags::declare(Flags& flags) {
+  flags.text("BOARD", "FILE|LINK|-", board_, "A board or a puzzle, in any format").required();
+  puzzle_flag(flags, puzzle_,
+              "Its pieces and pins (default: the official set if the pieces are those, else the "
+              "board's own)");
+  reading_.declare(flags);
 }
 
-Flags BoardInput::flags() {
-  return joined({{{.names = "BOARD",
-                   .value = "FILE|LINK|-",
-                   .help = "A board or a puzzle, in any format",
-                   .required = true},
-                  puzzle_flag("Its pieces and pins (default: the official set if the pieces are "
-                              "those, else the board's own)")},
-                 reading_flags()});
+BoardInput BoardFlags::read() const {
+  BoardInput input{reading_.options()};
+  if (!puzzle_.empty()) {
+    input.puzzle = one_puzzle(puzzle_, input.options);
+    input.options.expected = input.puzzle->grid;
+  }
+  if (builtin_puzzles(board_).empty()) {
+    input.document = read_document(read_argument(board_), input.options);
+  } else {
+    const Puzzle builtin = one_puzzle(board_, input.options);
+    input.document = {board_, board_, builtin.grid, builtin};
+  }
+  return input;
 }
 
 }  // namespace e2lab

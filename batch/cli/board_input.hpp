@@ -5,18 +5,27 @@
 
 namespace e2lab {
 
-/// The BOARD argument of `verify`, `show` and `convert`, with its `--puzzle`.
+/// A board that the user named, with its `--puzzle`.
 struct BoardInput {
-  explicit BoardInput(const Arguments& arguments);
   [[nodiscard]] PlacedBoard placed() const {
     return place_board(document, puzzle ? &*puzzle : nullptr, options);
   }
 
-  static Flags flags();
-
   ReadOptions options;
   std::optional<Puzzle> puzzle;
   Document document;
+};
+
+/// The BOARD argument of `verify`, `show` and `convert`, and how to read it.
+class BoardFlags {
+ public:
+  void declare(Flags& flags);
+  [[nodiscard]] BoardInput read() const;
+
+ private:
+  std::string board_;
+  std::string puzzle_;
+  ReadingFlags reading_;
 };
 
 }  // namespace e2lab

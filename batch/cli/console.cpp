@@ -1,12 +1,11 @@
 #include "batch/cli/console.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
+#include <system_error>
 
 #include "batch/report/page.hpp"
 #include "src/util/error.hpp"
@@ -28,6 +27,13 @@ void note_signal(int signal) {
 
 }  // namespace
 
+void fill_closed_streams() {
+  // Each is opened the wrong way round, so that using it still fails.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
 }
@@ -46,26 +52,6 @@ bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 void tell(std::string_view line) { std::fputs(fmt::format("{}\n", line).c_str(), stderr); }
 void warn(const std::string& text) { tell("e2lab: warning: " + text); }
 void complain(const char* text) noexcept { std::fprintf(stderr, "e2lab: %s\n", text); }
-
-void require_replaceable(const std::string& path, bool force, std::string_view own_start) {
-  std::error_code unreachable;
-  if (force || !std::filesystem::is_regular_file(path, unreachable) ||
-      std::filesystem::is_empty(path, unreachable))
-    return;
-  std::string start(own_start.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  if (own_start.empty() || start != own_start)
-    refuse("{}: it exists; choose another name, or replace it with --force", path);
-}
-
-void write_file(const std::string& path, std::string_view text, bool force,
-                std::string_view own_start) {
-  require_replaceable(path, force, own_start);
-  std::ofstream file(path, std::ios::binary);
-  if (!file) refuse("{}: cannot write there: {}", path, std::strerror(errno));
-  if (!(file << text << std::flush))
-    throw std::system_error(errno, std::generic_category(), path + ": cannot write");
-}
 
 const std::atomic<bool>& catch_stop_signals() {
   std::signal(SIGINT, note_signal);

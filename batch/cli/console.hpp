@@ -4,11 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "src/run/clock.hpp"
+#include "src/search/clock.hpp"
 
 // Results go to standard output; progress, warnings and errors to standard error.
 
 namespace e2lab {
+
+/// Occupies the number of a standard stream that is closed. Otherwise the next file to be opened
+/// would get that number, and all that is printed.
+void fill_closed_streams();
 
 void print(std::string_view text);
 void print_line(std::string_view line);
@@ -19,13 +23,6 @@ bool output_is_terminal();
 void tell(std::string_view line);
 void warn(const std::string& text);
 void complain(const char* text) noexcept;
-
-/// Writes a whole file. One that exists is replaced only with `force`, or if it is empty or begins
-/// with `own_start`.
-void write_file(const std::string& path, std::string_view text, bool force,
-                std::string_view own_start = {});
-/// Refuses what `write_file` would refuse to replace.
-void require_replaceable(const std::string& path, bool force, std::string_view own_start = {});
 
 /// From now on, Ctrl-C and SIGTERM set this flag and do not end the program.
 const std::atomic<bool>& catch_stop_signals();

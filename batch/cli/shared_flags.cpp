@@ -4,7 +4,7 @@
 #include <set>
 
 #include "batch/cli/console.hpp"
-#include "batch/run/host.hpp"
+#include "batch/host/host.hpp"
 #include "src/formats/piece_list.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/util/error.hpp"
@@ -12,90 +12,102 @@
 
 namespace e2lab {
 
-Flags joined(std::initializer_list<Flags> groups) {
-  Flags flags;
-  for (const Flags& group : groups) flags.insert(flags.end(), group.begin(), group.end());
-  return flags;
+Flag json_flag(Flags& flags, bool& json) {
+  return flags.toggle("--json", json, "Print JSON, one object a line");
+}
+Flag quiet_flag(Flags& flags, bool& quiet) {
+  return flags.toggle("-q,--quiet", quiet, "Show no progress and no closing report");
+}
+Flag force_flag(Flags& flags, bool& force) {
+  return flags.toggle("--force", force, "Replace an output file that exists");
+}
+Flag output_flag(Flags& flags, std::string& path, const std::string& help) {
+  return flags.text("-o,--output", "FILE", path, help);
+}
+Flag puzzle_flag(Flags& flags, std::string& puzzle, const std::string& help) {
+  return flags.text("--puzzle", "NAME|FILE", puzzle, help).offer(builtin_puzzle_names());
+}
+Flag results_flag(Flags& flags, std::string& path) {
+  return flags.text("FILE", "FILE.h5", path, "A results file; a grid may still be writing it")
+      .required();
+}
+Flag target_flag(Flags& flags, int& target, const std::string& help) {
+  return flags.whole("--target", "SCORE", target, 1, Grid{max_side, max_side}.max_score(), help);
 }
 
-Flag json_flag() { return {"--json", "", "Print JSON, one object a line"}; }
-Flag quiet_flag() { return {"-q,--quiet", "", "Show no progress and no closing report"}; }
-Flag force_flag() { return {"--force", "", "Replace an output file that exists"}; }
-Flag output_flag(std::string help) { return {"-o,--output", "FILE", std::move(help)}; }
-Flag rules_flag() {
-  return {"--rules",
-          "legal|study",
-          "legal (the default) keeps the rim grey; study is the published study's",
-          {},
-          {"legal", "study"}};
-}
-Flag set_flag() {
-  return {.names = "--set",
-          .value = "KEY=VALUE",
-          .help = "Change an operator or a parameter; `variants --operators` lists them",
-          .repeats = true};
-}
-Flag puzzle_flag(std::string help) {
-  return {"--puzzle", "NAME|FILE", std::move(help), {}, builtin_puzzle_names()};
+void budget_flags(Flags& flags, Budget& budget) {
+  const Flag iterations = flags.whole("--iterations", "N", budget.iterations, 1, max_iterations,
+                                      "The budget of a run, in iterations of the repair loop");
+  flags.real("--seconds", "S", budget.seconds, 1e-6, max_seconds, "The budget of a run, in seconds")
+      .excludes(iterations);
+  target_flag(flags, budget.target, "Stop a run at this score");
+  flags.whole("--stall", "N", budget.stall, 1, max_iterations,
+              "Stop a run after N iterations without a new best");
 }
 
-std::vector<std::string> builtin_variant_names() {
-  std::vector<std::string> names;
+Words builtin_variant_names() {
+  Words names;
   for (const Variant& variant : builtin_variants()) names.push_back(variant.name);
   return names;
 }
 
-Flags machine_flags() {
-  return {
-      {"--threads", "N", "Default: every core that the affinity mask and Slurm allow"},
-      {"--isa",
-       "NAME",
-       "auto (the default), scalar, sse4, avx2, avx512 or neon; boards are the same",
-       {},
-       {"auto", "scalar", "sse4", "avx2", "avx512", "neon"}},
-      {"--memory", "MB",
-       fmt::format("The most that one beam may take (default {})", default_beam_memory >> 20U)}};
+std::vector<Mention> mentions_in(const std::string& list, const std::string& flag) {
+  std::vector<Mention> mentions;
+  if (list.empty()) return mentions;
+  for (const std::string& item : split_list(list)) mentions.push_back({item, flag});
+  return mentions;
 }
 
-Machine machine_of(const Arguments& arguments) {
-  return {
-      &kernels_named(arguments.text("--isa", "auto")),
-      arguments.small("--threads", 1, 4096, default_threads()),
-      static_cast<std::size_t>(arguments.whole("--memory", 16, 1 << 24, default_beam_memory >> 20U))
-          << 20U};
+void MachineFlags::declare(Flags& flags) {
+  flags.whole("--threads", "N", threads_, 1, 4096,
+              "Default: every core that the affinity mask, the control group and Slurm allow");
+  flags
+      .text("--isa", "NAME", isa_,
+            "auto (the default), scalar, sse4, avx2, avx512 or neon; boards are the same")
+      .offer({"auto", "scalar", "sse4", "avx2", "avx512", "neon"});
+  flags.whole("--memory", "MB", megabytes_, 16, 1 << 24,
+              fmt::format("The most that one beam may take (default {}), if the host has as much",
+                          megabytes_));
 }
 
-Flags budget_flags() {
-  return {{"--iterations", "N", "The budget of a run, in iterations of the repair loop"},
-          {"--seconds", "S", "The budget of a run, in seconds"},
-          {"--target", "SCORE", "Stop a run at this score"},
-          {"--stall", "N", "Stop a run after N iterations without a new best"}};
+Machine MachineFlags::machine(bool timed) const {
+  const HostLimits limits = host_limits();
+  const int wanted = threads_ > 0 ? threads_ : limits.cores;
+  Machine machine{&kernels_named(isa_), wanted, megabytes_ << 20U};
+  spare_address_space(limits);
+  fit_to_host(machine, limits);
+  if (machine.threads < wanted)
+    warn(fmt::format("the limit on memory leaves room for {} of the {} threads", machine.threads,
+                     wanted));
+  if (timed && machine.threads > limits.cores) {
+    warn(fmt::format("{} threads share {} cores, so a timed run gets less than its seconds of work",
+                     machine.threads, limits.cores));
+  }
+  return machine;
 }
 
-Budget budget_of(const Arguments& arguments) {
-  arguments.exclude("--iterations", "--seconds");
-  return {static_cast<std::uint64_t>(arguments.whole("--iterations", 1, max_iterations)),
-          arguments.real("--seconds", 1e-6, max_seconds),
-          arguments.small("--target", 1, Grid{max_side, max_side}.max_score()),
-          static_cast<std::uint64_t>(arguments.whole("--stall", 1, max_iterations))};
+void ReadingFlags::declare(Flags& flags) {
+  flags.choice("--sides", side_orders, sides_, "A piece list's side order, if it cannot be told");
+  flags.whole("--grey", "N", grey_, 0, 65535,
+              "A piece list's number for grey, if it cannot be told");
 }
 
-Flags reading_flags() {
-  return {{"--sides", "ORDER", "A piece list's side order, if it cannot be told", side_orders},
-          {"--grey", "N", "A piece list's number for grey, if it cannot be told"}};
-}
-
-ReadOptions read_options_of(const Arguments& arguments) {
-  return {.sides = arguments.text("--sides"),
-          .grey = arguments.small("--grey", 0, 65535, -1),
+ReadOptions ReadingFlags::options() const {
+  return {.sides = sides_,
+          .grey = grey_,
           .warn = [told = std::make_shared<std::set<std::string>>()](const std::string& text) {
             if (told->insert(text).second) warn(text);
           }};
 }
 
-std::vector<Setting> settings_of(const Arguments& arguments) {
+void SettingFlags::declare(Flags& flags) {
+  flags.texts("--set", "KEY=VALUE", given_,
+              "Change an operator or a parameter; `variants --operators` lists them");
+}
+
+std::vector<Setting> SettingFlags::settings() const {
   std::vector<Setting> settings;
-  for (const std::string& text : arguments.all("--set")) {
+  for (const std::string& text : given_) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) refuse("--set takes KEY=VALUE, not '{}'", excerpt(text));
     settings.emplace_back(trim(text.substr(0, equals)), trim(text.substr(equals + 1)));
@@ -107,28 +119,34 @@ Variant with_settings(const Variant& variant, const std::vector<Setting>& settin
   const Variant child = at_place(fmt::format("variant '{}'", variant.name), [&] {
     return variant.child(variant.name + '/' + settings_suffix(settings), settings);
   });
-  return child.recipe == variant.recipe ? variant : child;
+  return child.change.empty() ? variant : child;
 }
 
-std::vector<Mention> mentions_of(const Arguments& arguments, const std::string& name) {
-  std::vector<Mention> mentions;
-  if (!arguments.has(name)) return mentions;
-  for (const std::string& item : split_list(arguments.text(name))) mentions.push_back({item, name});
-  if (mentions.empty()) refuse("{} names nothing", name);
-  return mentions;
+void SelectionFlags::declare(Flags& flags, Takes takes) {
+  const bool several = takes == Takes::several;
+  const Flag puzzle = several ? puzzle_flag(flags, puzzle_, "One puzzle: a built-in name or a file")
+                              : puzzle_flag(flags, puzzle_);
+  const Flag seed =
+      flags.whole("--seed", "N", seed_, 0, INT64_MAX, several ? "One seed" : "Default 1");
+  if (several) {
+    flags.text("--puzzles", "A,B", puzzles_, "Several puzzles")
+        .offer(builtin_puzzle_names())
+        .excludes(puzzle);
+    flags.text("--seeds", "1-10", seeds_, "Seeds and ranges of them, with commas").excludes(seed);
+  }
+  flags
+      .text("--rules", "legal|study", rules_,
+            "legal (the default) keeps the rim grey; study is the published study's")
+      .offer({"legal", "study"});
 }
 
-void apply_axes(const Arguments& arguments, Study& study) {
-  arguments.exclude("--puzzle", "--puzzles");
-  arguments.exclude("--seed", "--seeds");
-  if (arguments.has("--puzzle")) study.puzzles = {{arguments.text("--puzzle"), ""}};
-  if (arguments.has("--puzzles")) study.puzzles = mentions_of(arguments, "--puzzles");
-  if (arguments.has("--seed"))
-    study.seeds = Seeds(std::to_string(arguments.whole("--seed", 0, INT64_MAX)));
-  if (arguments.has("--seeds"))
-    study.seeds = at_place("--seeds", [&] { return Seeds(arguments.text("--seeds")); });
-  if (arguments.has("--rules")) study.rules.clear();
-  for (const Mention& name : mentions_of(arguments, "--rules"))
+void SelectionFlags::apply_to(Study& study) const {
+  if (!puzzle_.empty()) study.puzzles = {{puzzle_, ""}};
+  if (!puzzles_.empty()) study.puzzles = mentions_in(puzzles_, "--puzzles");
+  if (seed_ >= 0) study.seeds = Seeds(std::to_string(seed_));
+  if (!seeds_.empty()) study.seeds = at_place("--seeds", [&] { return Seeds(seeds_); });
+  if (!rules_.empty()) study.rules.clear();
+  for (const Mention& name : mentions_in(rules_, "--rules"))
     study.rules.push_back(rules_named(name.text));
 }
 

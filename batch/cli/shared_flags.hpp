@@ -1,42 +1,77 @@
 #pragma once
 
-#include "batch/cli/command.hpp"
+#include "batch/cli/flags.hpp"
 #include "batch/plan/study.hpp"
-#include "batch/run/job.hpp"
 #include "src/formats/document.hpp"
+#include "src/search/machine.hpp"
 
 // The flags that several commands take, and what each group of them means.
 
 namespace e2lab {
 
-using Flags = std::vector<Flag>;
-Flags joined(std::initializer_list<Flags> groups);
+Flag json_flag(Flags& flags, bool& json);
+Flag quiet_flag(Flags& flags, bool& quiet);
+Flag force_flag(Flags& flags, bool& force);
+Flag output_flag(Flags& flags, std::string& path, const std::string& help);
+Flag puzzle_flag(Flags& flags, std::string& puzzle,
+                 const std::string& help = "A built-in puzzle or a file (default: official)");
+Flag results_flag(Flags& flags, std::string& path);
+Flag target_flag(Flags& flags, int& target, const std::string& help);
+/// --iterations, --seconds, --target and --stall.
+void budget_flags(Flags& flags, Budget& budget);
 
-Flag json_flag();
-Flag quiet_flag();
-Flag force_flag();
-Flag output_flag(std::string help);
-Flag rules_flag();
-Flag set_flag();
-Flag puzzle_flag(std::string help = "A built-in puzzle or a file (default: official)");
-std::vector<std::string> builtin_variant_names();
+Words builtin_variant_names();
+/// The items of a flag that takes a comma-separated list.
+std::vector<Mention> mentions_in(const std::string& list, const std::string& flag);
 
-Flags machine_flags();
-Machine machine_of(const Arguments& arguments);
+class MachineFlags {
+ public:
+  void declare(Flags& flags);
+  /// What was asked for, as far as the host allows. `timed` if runs have a budget in seconds.
+  [[nodiscard]] Machine machine(bool timed = false) const;
 
-Flags budget_flags();
-Budget budget_of(const Arguments& arguments);
+ private:
+  int threads_ = 0;
+  std::string isa_ = "auto";
+  std::uint64_t megabytes_ = default_beam_memory >> 20U;
+};
 
-Flags reading_flags();
-ReadOptions read_options_of(const Arguments& arguments);
+class ReadingFlags {
+ public:
+  void declare(Flags& flags);
+  [[nodiscard]] ReadOptions options() const;
 
-std::vector<Setting> settings_of(const Arguments& arguments);
+ private:
+  std::string sides_;
+  int grey_ = -1;
+};
+
+/// --set.
+class SettingFlags {
+ public:
+  void declare(Flags& flags);
+  [[nodiscard]] std::vector<Setting> settings() const;
+
+ private:
+  Words given_;
+};
+
 /// With settings that change anything, a child named after them.
 Variant with_settings(const Variant& variant, const std::vector<Setting>& settings);
 
-/// The items of a flag that takes a comma-separated list.
-std::vector<Mention> mentions_of(const Arguments& arguments, const std::string& name);
-/// Applies --puzzle, --puzzles, --seed, --seeds and --rules.
-void apply_axes(const Arguments& arguments, Study& study);
+/// Which puzzles, seeds and rules to run.
+class SelectionFlags {
+ public:
+  enum class Takes : std::uint8_t { one, several };
+  void declare(Flags& flags, Takes takes);
+  void apply_to(Study& study) const;
+
+ private:
+  std::string puzzle_;
+  std::string puzzles_;
+  std::int64_t seed_ = -1;
+  std::string seeds_;
+  std::string rules_;
+};
 
 }  // namespace e2lab

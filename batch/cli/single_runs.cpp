@@ -1,50 +1,73 @@
 #include "batch/cli/single_runs.hpp"
 
+#include <fmt/format.h>
+
 #include "batch/cli/console.hpp"
+#include "batch/cli/outputs.hpp"
+#include "batch/host/host.hpp"
+#include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
-#include "batch/row_text.hpp"
-#include "batch/run/host.hpp"
-#include "batch/run/solve.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/formats/tables.hpp"
+#include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 
-OptionalStore::OptionalStore(const Arguments& arguments, const Plan& plan, const Machine& machine,
-                             bool with_variants) {
-  if (!arguments.has("--output")) return;
-  Catalog catalog = plan.catalog();
-  if (!with_variants) catalog.variants.clear();
-  catalog.launches.push_back(launch_on(machine, arguments.command_line, ""));
-  writer_.emplace(arguments.text("--output"), catalog, [&](const Record& record) {
-    if (plan.axes().seeds.index_of(record.seed)) stored_.insert(record.describe());
-    if (!record.variant.starts_with(attempt_prefix)) return;
+OptionalStore::OptionalStore(const std::string& path, const Plan& plan, Catalog catalog,
+                             const Machine& machine, const std::string& command_line)
+    : path_(path) {
+  if (path.empty()) return;
+  claim_results(path);
+  catalog.launches.push_back(launch_on(machine, command_line, ""));
+  const auto note = [&](const Record& record) {
+    if (plan.space().index_of(record)) planned_runs_.emplace(record.describe(), record);
+    if (!is_attempt(record.variant)) return;
+    attempts_.insert(keys_.of(record));
+    const std::string rest = record.variant.substr(attempt_prefix.size());
     next_attempt_ =
-        std::max(next_attempt_,
-                 to_number<int>(record.variant.substr(attempt_prefix.size())).value_or(0) + 1);
+        std::max(next_attempt_, to_number<int>(rest.substr(0, rest.find('/'))).value_or(0) + 1);
+  };
+  writer_.emplace(path, catalog, note,
+                  StoreOptions{warn, machine.stop != nullptr ? machine.stop : machine.hurry});
+}
+
+const Record* OptionalStore::stored(const Job& job) const {
+  const auto found = planned_runs_.find(job.record.describe());
+  if (found == planned_runs_.end()) return nullptr;
+  warn(fmt::format("{} has a run of {} already; this is that one", path_, found->first));
+  return &found->second;
+}
+
+void OptionalStore::while_open(const std::function<void()>& work) {
+  if (!writer_) return work();
+  writer_->publishing([&] {
+    work();
+    if (failure_) std::rethrow_exception(failure_);
   });
-  writer_->publish_in_background();
 }
 
 void OptionalStore::add(const Record& record, const VariantEntry& variant) {
-  if (!writer_) return;
-  if (!stored_.insert(record.describe()).second)
-    return warn(
-        fmt::format("the file has a run of {} already, and keeps that one", record.describe()));
-  writer_->extend_catalog({.variants = {variant}});
-  writer_->add(record);
-}
-
-void OptionalStore::finish() {
-  if (writer_) writer_->finish(false);
+  if (!writer_ || (is_attempt(record.variant) && !attempts_.insert(keys_.of(record)).second))
+    return;
+  try {
+    writer_->extend_catalog({.variants = {variant}});
+    writer_->add(record);
+  } catch (const std::runtime_error&) {
+    if (!failure_) warn(fmt::format("the run of {} could not be stored", record.describe()));
+    failure_ = std::current_exception();
+  }
 }
 
 void print_record(const Record& record, const Puzzle& puzzle, bool json) {
   const int clues = clues_held(puzzle, puzzle.edges(record.board));
   if (json) {
-    print_line(
-        RowText().add_record(record).add("clues", clues).add_board(puzzle, record.board).line());
+    print_line(Fields()
+                   .add_record(record)
+                   .add("clues", clues)
+                   .add_board(puzzle, record.board)
+                   .add_revision(record)
+                   .json());
   } else {
     const bool official = is_official(puzzle);
     print_line(fmt::format("score {} of {}, {}{}", record.score, puzzle.grid.max_score(),

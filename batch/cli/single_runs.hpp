@@ -1,29 +1,37 @@
 #pragma once
 
-#include <set>
+#include <map>
 
-#include "batch/cli/command.hpp"
 #include "batch/plan/plan.hpp"
 #include "batch/store/writer.hpp"
 
 namespace e2lab {
 
-/// The optional `-o` file of `run` and `solve`.
+/// The optional `-o` file of `run` and `solve`. With no path it does nothing.
 class OptionalStore {
  public:
-  OptionalStore(const Arguments& arguments, const Plan& plan, const Machine& machine,
-                bool with_variants);
+  OptionalStore(const std::string& path, const Plan& plan, Catalog catalog, const Machine& machine,
+                const std::string& command_line);
 
-  /// Does nothing without a file, or if the file has that run.
-  void add(const Record& record, const VariantEntry& variant);
-  void finish();
+  /// The file's own run of that job, if it has one. It stands in for a second run, so that no
+  /// board is printed that the file does not hold.
+  [[nodiscard]] const Record* stored(const Job& job) const;
   /// The number after the last of the file's `solve` attempts.
   [[nodiscard]] int next_attempt() const { return next_attempt_; }
 
+  /// Calls `work`, which adds runs. If one could not be stored, that is thrown only afterwards,
+  /// when its board has been printed.
+  void while_open(const std::function<void()>& work);
+  void add(const Record& record, const VariantEntry& variant);
+
  private:
+  std::string path_;
   std::optional<StoreWriter> writer_;
-  std::set<std::string> stored_;
+  std::map<std::string, Record> planned_runs_;
+  RunKeys keys_;
+  std::unordered_set<RunKeys::Key, RunKeys::Hash> attempts_;
   int next_attempt_ = 0;
+  std::exception_ptr failure_;
 };
 
 /// Prints a record as JSON, or as a few lines with the score, the clues and the link.

@@ -1,6 +1,6 @@
 #include "batch/plan/frames.hpp"
 
-#include "batch/plan/axes.hpp"
+#include "batch/record/run_space.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/util/error.hpp"
 

@@ -5,28 +5,39 @@
 #include "src/formats/json.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/util/error.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-bool starts_from_frame(const Recipe& recipe) {
-  return recipe[Axis::start].is("cas") || recipe[Axis::start].is("frame");
+bool needs_legal_rim(const Recipe& recipe, const std::vector<Rules>& rules) {
+  return recipe.has(Trait::legal_only) || std::ranges::count(rules, Rules::legal) > 0;
 }
 
-bool needs_legal_rim(const Recipe& recipe, const std::vector<Rules>& rules) {
-  return starts_from_frame(recipe) || recipe[Axis::start].is("guided") ||
-         std::ranges::count(rules, Rules::legal) > 0;
+std::string starts_that_build_on_given() {
+  std::vector<std::string> names;
+  for (const OperatorInfo* info : operators_of(Axis::start)) {
+    if (info->has(Trait::builds_on_given)) names.emplace_back(info->name);
+  }
+  return join(names, ", ");
 }
 
 }  // namespace
 
+void require_reachable(int target, std::span<const Puzzle> puzzles) {
+  int most = 0;
+  for (const Puzzle& puzzle : puzzles) most = std::max(most, puzzle.grid.max_score());
+  if (!puzzles.empty() && target > most)
+    refuse("a target of {} cannot be reached: a perfect board scores {}", target, most);
+}
+
 Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
     : variants_(study.variants) {
-  axes_.seeds = study.seeds;
-  axes_.frames = study.frames;
+  space_.seeds = study.seeds;
+  space_.frames = study.frames;
   for (const Rules rules : study.rules) {
-    if (std::ranges::count(axes_.rules, name_of(rules)) == 0)
-      axes_.rules.emplace_back(name_of(rules));
+    if (std::ranges::count(space_.rules, name_of(rules)) == 0)
+      space_.rules.emplace_back(name_of(rules));
   }
   for (const Mention& mention : study.puzzles) add_puzzles(mention, options);
   for (Variant& variant : variants_) {
@@ -34,10 +45,11 @@ Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
         overlay(forced, overlay(variant.budget, overlay(study.budget, {default_iterations})));
     // What a run never looks at is not stored, so it cannot keep two equal runs out of one file.
     variant.budget = variant.recipe.uses_budget() ? wanted : Budget{};
-    axes_.variants.push_back(variant.name);
-    axes_.frame_limits.push_back(variant.frame_limit);
+    space_.variants.push_back(variant.name);
+    space_.frame_limits.push_back(variant.frame_limit);
+    space_.revisions.push_back(variant.recipe.revision());
   }
-  axes_.require_within_limit();
+  space_.require_within_limit();
   add_frames(study, options);
   for (const Variant& variant : variants_) {
     at_place(fmt::format("{}{}variant '{}'", variant.place, variant.place.empty() ? "" : ": ",
@@ -55,7 +67,7 @@ void Plan::add_puzzles(const Mention& mention, const ReadOptions& options) {
       require_storable_name("puzzle", puzzle.name);
       const auto twin = std::ranges::find(puzzles_, puzzle.name, &Puzzle::name);
       if (twin == puzzles_.end()) {
-        axes_.puzzles.push_back(puzzle.name);
+        space_.puzzles.push_back(puzzle.name);
         puzzles_.push_back(std::move(puzzle));
       } else if (twin->fingerprint() != puzzle.fingerprint()) {
         refuse("two different puzzles have the name '{}'; rename one", puzzle.name);
@@ -70,7 +82,7 @@ void Plan::add_frames(const Study& study, const ReadOptions& options) {
   for (const Puzzle& puzzle : puzzles_) {
     at_place(fmt::format("puzzle '{}'", puzzle.name), [&] {
       puzzle.require_legal_rim();
-      if (study.frames_from.empty()) seeded_frames_.emplace_back(puzzle).frame(axes_.seeds[0], 0);
+      if (study.frames_from.empty()) seeded_frames_.emplace_back(puzzle).frame(space_.seeds[0], 0);
     });
     if (study.frames_from.empty()) continue;
     const int listed =
@@ -78,22 +90,24 @@ void Plan::add_frames(const Study& study, const ReadOptions& options) {
     if (study.frames > listed)
       refuse("{}: it holds {} frames, not the {} asked for", study.frames_from, listed,
              study.frames);
-    if (study.frames == 0) axes_.frames = listed;
+    if (study.frames == 0) space_.frames = listed;
   }
-  axes_.require_within_limit();
+  space_.require_within_limit();
 }
 
 void Plan::check(const Variant& variant, const std::vector<Rules>& rules) const {
   const Recipe& recipe = variant.recipe;
   require_storable_name("variant", variant.name);
+  require_reachable(variant.budget.target, puzzles_);
   if (recipe.paced() && !variant.budget.timed())
-    refuse("a guided beam of width 0 fits itself to the time, so it needs seconds");
-  if (axes_.frames > 0 && !variant.board.empty())
-    refuse("it has a start board of its own, so it cannot run on frames");
-  if (axes_.frames > 0 && !recipe.takes_board())
-    refuse("its start, {}, does not build on a frame; cas, frame, guided and board do",
+    refuse("its start, {}, fits itself to the time, so it needs seconds",
            recipe[Axis::start].text());
-  if (axes_.frames == 0 && variant.board.empty() && recipe[Axis::start].is("board"))
+  if (space_.frames > 0 && !variant.board.empty())
+    refuse("it has a start board of its own, so it cannot run on frames");
+  if (space_.frames > 0 && !recipe.has(Trait::builds_on_given))
+    refuse("its start, {}, does not build on a frame; these do: {}", recipe[Axis::start].text(),
+           starts_that_build_on_given());
+  if (space_.frames == 0 && variant.board.empty() && recipe.has(Trait::needs_given))
     refuse("its start is a board, and none is given");
   for (const Puzzle& puzzle : puzzles_) {
     at_place(fmt::format("puzzle '{}'", puzzle.name), [&] {
@@ -107,7 +121,7 @@ std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<R
                                      const ReadOptions& options) const {
   std::vector<Board> starts;
   if (variant.board.empty()) return starts;
-  if (!variant.recipe.takes_board())
+  if (!variant.recipe.has(Trait::builds_on_given))
     refuse("its start, {}, does not build on a board", variant.recipe[Axis::start].text());
   const Source source = read_argument(variant.board);
   for (const Puzzle& puzzle : puzzles_) {
@@ -115,7 +129,7 @@ std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<R
     sized.expected = puzzle.grid;
     const Board& board =
         starts.emplace_back(start_board(read_document(source, sized), puzzle, sized));
-    if (starts_from_frame(variant.recipe))
+    if (variant.recipe.has(Trait::starts_from_frame))
       at_place(source.name, [&] { return frame_of(puzzle, board); });
     for (int cell = 0; cell < puzzle.grid.cells() && needs_legal_rim(variant.recipe, rules);
          ++cell) {
@@ -139,15 +153,15 @@ Catalog Plan::catalog() const {
   return catalog;
 }
 
-Board Plan::given(const Axes::Point& point) {
+Board Plan::given(const RunSpace::Point& point) {
   if (!listed_frames_.empty()) return listed_frames_[point.puzzle][point.frame];
   if (!seeded_frames_.empty()) return seeded_frames_[point.puzzle].frame(point.seed, point.frame);
   return starts_[point.variant].empty() ? Board{} : starts_[point.variant][point.puzzle];
 }
 
-Job Plan::job(const Axes::Point& point) {
+Job Plan::job(const RunSpace::Point& point) {
   const Variant& variant = variants_[point.variant];
-  Job job{axes_.key(point), &puzzles_[point.puzzle], &variant.recipe, variant.budget};
+  Job job{space_.key(point), &puzzles_[point.puzzle], &variant.recipe, variant.budget};
   job.record.given = given(point);
   return job;
 }

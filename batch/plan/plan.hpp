@@ -4,9 +4,12 @@
 
 #include "batch/plan/frames.hpp"
 #include "batch/plan/study.hpp"
-#include "batch/run/job.hpp"
+#include "batch/record/job.hpp"
 
 namespace e2lab {
+
+/// Refuses a target that is above the perfect score of every puzzle.
+void require_reachable(int target, std::span<const Puzzle> puzzles);
 
 /// A study with its files read and every combination checked, so that no run can be refused
 /// for its definition.
@@ -17,15 +20,15 @@ class Plan {
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
-  [[nodiscard]] const Axes& axes() const { return axes_; }
+  [[nodiscard]] const RunSpace& space() const { return space_; }
   [[nodiscard]] const std::vector<Variant>& variants() const { return variants_; }
   [[nodiscard]] const std::vector<Puzzle>& puzzles() const { return puzzles_; }
   /// The puzzles and variants, as a results file keeps them.
   [[nodiscard]] Catalog catalog() const;
 
   /// Frames are found on demand, so only one thread may call these at a time.
-  Job job(const Axes::Point& point);
-  Board given(const Axes::Point& point);
+  Job job(const RunSpace::Point& point);
+  Board given(const RunSpace::Point& point);
 
  private:
   void add_puzzles(const Mention& mention, const ReadOptions& options);
@@ -35,7 +38,7 @@ class Plan {
                                                const std::vector<Rules>& rules,
                                                const ReadOptions& options) const;
 
-  Axes axes_;
+  RunSpace space_;
   std::vector<Variant> variants_;
   std::vector<Puzzle> puzzles_;
   std::vector<std::vector<Board>> starts_;  // by variant, then puzzle; empty without a user's board

@@ -7,7 +7,46 @@
 
 namespace e2lab {
 
+namespace {
+
+/// The length of the quoted string at the front of `text`.
+std::size_t string_length(std::string_view text) {
+  const char quote = text.front();
+  const std::string triple(3, quote);
+  const bool multiline = text.starts_with(triple);
+  for (std::size_t i = multiline ? 3 : 1; i < text.size(); ++i) {
+    if (quote == '"' && text[i] == '\\') {
+      ++i;
+    } else if (multiline && text.substr(i).starts_with(triple)) {
+      return std::min(text.find_first_not_of(quote, i), text.size());
+    } else if (!multiline && (text[i] == quote || text[i] == '\n')) {
+      return i + 1;
+    }
+  }
+  return text.size();
+}
+
+/// toml++ limits the depth of brackets, but recurses without limit over the parts of a dotted key.
+void require_shallow_keys(const Source& source) {
+  constexpr int most_parts = 16;
+  const std::string_view text = source.text;
+  int parts = 1;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '"' || letter == '\'') i += string_length(text.substr(i)) - 1;
+    if (letter == '#') i = std::min(text.find('\n', i), text.size()) - 1;
+    if (letter == '\n' || letter == ',' || letter == '=') parts = 1;
+    if (letter == '.' && ++parts > most_parts) {
+      refuse("{}, line {}: a key may have at most {} parts", source.name,
+             std::ranges::count(text.substr(0, i), '\n') + 1, most_parts);
+    }
+  }
+}
+
+}  // namespace
+
 toml::table parse_toml(const Source& source) {
+  require_shallow_keys(source);
   try {
     return toml::parse(source.text, source.name);
   } catch (const toml::parse_error& error) {

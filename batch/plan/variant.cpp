@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/start/board.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -24,13 +25,11 @@ Variant Variant::child(std::string child_name, const std::vector<Setting>& setti
   made.about.clear();
   for (const auto& [key, value] : settings) made.recipe.set(key, value);
   std::vector<std::string> changes;
-  for (std::size_t axis = 0; axis < axis_names.size(); ++axis) {
-    const Choice& choice = made.recipe[static_cast<Axis>(axis)];
-    if (choice == recipe[static_cast<Axis>(axis)]) continue;
-    changes.push_back(fmt::format("{}: {}", axis_names[axis], choice.text()));
+  for (const Axis axis : all_axes) {
+    if (made.recipe[axis] == recipe[axis]) continue;
+    changes.push_back(fmt::format("{}: {}", name_of(axis), made.recipe[axis].text()));
     // A family that is no axis, such as cas, is a kind of method, and passes to the children.
-    if (family.empty() || std::ranges::count(axis_names, family) > 0)
-      made.family = axis_names[axis];
+    if (family.empty() || std::ranges::count(axis_names, family) > 0) made.family = name_of(axis);
   }
   made.change = join(changes, "; ");
   return made;
@@ -38,13 +37,33 @@ Variant Variant::child(std::string child_name, const std::vector<Setting>& setti
 
 void Variant::start_from(std::string path) {
   board = std::move(path);
-  if (!recipe.takes_board()) recipe.set("start", "board");
+  if (!recipe.has(Trait::builds_on_given)) recipe[Axis::start] = Choice::of(BoardStart::info());
 }
 
 VariantEntry Variant::entry() const {
-  return {name,           parent,        change,      about,
-          family,         recipe.text(), "",          budget.iterations,
-          budget.seconds, budget.target, budget.stall};
+  return {name,           parent,        change,       about,
+          family,         recipe.text(), "",           budget.iterations,
+          budget.seconds, budget.target, budget.stall, recipe.revision()};
+}
+
+VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
+  if (!attempt.recipe.paced()) return planned;
+  const Choice& start = attempt.recipe[Axis::start];
+  VariantEntry entry = planned;
+  entry.name = fmt::format("{}{}", attempt_prefix, attempt.number);
+  for (const Parameter& parameter : start.info->parameters) {
+    const double value = start.real(parameter.name);
+    if (parameter.name != "width" && parameter.name != "attempt" && value != parameter.fallback)
+      entry.name += fmt::format("/{}={}", parameter.name, value);
+  }
+  if (entry.name.size() > max_name_bytes)
+    entry.name = fmt::format("{}{}/{:016x}", attempt_prefix, attempt.number, hash_of(entry.name));
+  entry.parent = planned.name;
+  entry.change = "start: " + start.text();
+  entry.about.clear();
+  entry.recipe = attempt.recipe.text();
+  entry.seconds = attempt.budget.seconds;
+  return entry;
 }
 
 std::string settings_suffix(const std::vector<Setting>& settings) {

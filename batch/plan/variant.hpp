@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "batch/plan/axes.hpp"
-#include "batch/store/catalog.hpp"
-#include "src/variant/recipe.hpp"
+#include "batch/record/catalog.hpp"
+#include "batch/record/run_space.hpp"
+#include "src/engine/solve.hpp"
 
 namespace e2lab {
 
@@ -40,6 +40,10 @@ struct Variant {
   void start_from(std::string path);
   [[nodiscard]] VariantEntry entry() const;
 };
+
+/// How a results file describes a beam of a solve. A paced one is named by its number, and by
+/// each parameter in which it departs from a plain solve, so that unlike solves can be merged.
+VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned);
 
 /// "t0=0.2/t1=0.1": what follows the slash in the name of a swept or changed variant.
 std::string settings_suffix(const std::vector<Setting>& settings);

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "batch/record.hpp"
+#include "batch/record/catalog.hpp"
+#include "batch/record/record.hpp"
 #include "batch/report/statistics.hpp"
-#include "batch/store/catalog.hpp"
 
 namespace e2lab {
 

@@ -1,9 +1,11 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "batch/record/fields.hpp"
 #include "batch/report/charts.hpp"
 #include "batch/report/published.hpp"
 #include "batch/report/sections.hpp"
-#include "batch/row_text.hpp"
 
 namespace e2lab {
 namespace {

@@ -1,8 +1,10 @@
 #include "batch/report/digest.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "batch/row_text.hpp"
+#include "batch/record/fields.hpp"
 
 namespace e2lab {
 namespace {
@@ -14,14 +16,15 @@ std::map<std::string, int> places_of(const std::vector<Entry>& entries) {
   return places;
 }
 
-void keep_frame(Cohort& cohort, const Record& record, const PairKey& key, std::size_t frames) {
-  cohort.frame_boards[key][record.variant] = record.board;
+void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const PairKey& key,
+                std::size_t frames) {
+  cohort.frame_boards[key][arm.variant.name] = record.board;
   if (cohort.frame_boards.size() <= frames) return;
   cohort.frame_boards.erase(std::prev(cohort.frame_boards.end()));
   cohort.frames_left_out = true;
 }
 
-void add_comparison(RowText& row, const Comparison& comparison) {
+void add_comparison(Fields& row, const Comparison& comparison) {
   const Paired& paired = comparison.paired;
   const Moments& difference = paired.difference;
   row.add("pairs", difference.count()).add("difference", difference.mean());
@@ -89,19 +92,32 @@ int Cohort::median_score() const {
   return static_cast<int>(median(std::move(scores)));
 }
 
+std::vector<VariantEntry> named_by_revision(std::vector<VariantEntry> variants) {
+  std::map<std::string, int> latest;
+  for (const VariantEntry& variant : variants)
+    latest[variant.name] = std::max(latest[variant.name], variant.revision);
+  for (VariantEntry& variant : variants) {
+    if (variant.revision < latest[variant.name])
+      variant.name += fmt::format(" (revision {})", variant.revision);
+  }
+  return variants;
+}
+
 std::vector<Cohort> digest(StoreReader& reader, std::size_t frames) {
   const auto puzzles = places_of(reader.catalog().puzzles);
-  const auto variants = places_of(reader.catalog().variants);
-  std::map<std::tuple<std::string, int, int>, std::pair<Cohort, std::map<int, Arm>>> growing;
+  const std::vector<VariantEntry> variants = named_by_revision(reader.catalog().variants);
+  std::map<std::tuple<std::string, int, int>, std::pair<Cohort, std::map<std::size_t, Arm>>>
+      growing;
   while (const Record* record = reader.next()) {
     const Grid grid = reader.puzzle(record->puzzle).grid;
     auto& [cohort, arms] = growing[{record->rules, grid.width, grid.height}];
     if (arms.empty()) cohort = {record->rules, grid};
     cohort.puzzles.insert(record->puzzle);
     const PairKey key{record->seed, puzzles.at(record->puzzle), record->frame};
-    arms.try_emplace(variants.at(record->variant), reader.variant(record->variant))
-        .first->second.add(*record, key, grid);
-    if (record->frame >= 0) keep_frame(cohort, *record, key, frames);
+    const std::size_t variant = reader.variant_index(*record);
+    Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
+    arm.add(*record, key, grid);
+    if (record->frame >= 0) keep_frame(cohort, arm, *record, key, frames);
   }
   std::vector<Cohort> cohorts;
   for (auto& entry : growing) {
@@ -120,7 +136,7 @@ std::string digest_json(const std::vector<Cohort>& cohorts, int target) {
     for (const Arm& arm : cohort.arms) {
       const Moments& score = arm.score;
       const TimeToTarget time = arm.time_to(wanted);
-      RowText row;
+      Fields row;
       row.add("variant", arm.variant.name)
           .add("parent", arm.variant.parent)
           .add("family", arm.variant.family);
@@ -149,7 +165,7 @@ std::string digest_json(const std::vector<Cohort>& cohorts, int target) {
       if (const auto found = std::ranges::find(comparisons, &arm, &Comparison::arm);
           found != comparisons.end())
         add_comparison(row, *found);
-      lines += row.line() + '\n';
+      lines += row.add("revision", arm.variant.revision).json() + '\n';
     }
   }
   return lines;

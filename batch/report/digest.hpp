@@ -42,6 +42,9 @@ struct Cohort {
   [[nodiscard]] int median_score() const;
 };
 
+/// A variant that also has a later revision gets its own in its name, so the two are never pooled.
+std::vector<VariantEntry> named_by_revision(std::vector<VariantEntry> variants);
+
 /// Reads every run once. Boards are kept for the first `frames` frames of each cohort.
 std::vector<Cohort> digest(StoreReader& reader, std::size_t frames);
 

@@ -15,7 +15,8 @@ std::vector<std::string> published_figures(std::string_view file, const Arm& arm
   for (const Line& line : content_lines(embedded_text(file))) {
     const std::vector<std::string_view> fields = split(line.text, "\t");
     const auto builtin = std::ranges::find(builtin_variants(), fields[0], &Variant::name);
-    if (builtin != builtin_variants().end() && builtin->recipe.text() == arm.variant.recipe)
+    if (builtin != builtin_variants().end() &&
+        same_meaning(builtin->recipe.text(), arm.variant.recipe))
       return {fields.begin() + 1, fields.end()};
   }
   return {};

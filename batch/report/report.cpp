@@ -1,9 +1,11 @@
 #include "batch/report/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "batch/record/fields.hpp"
 #include "batch/report/sections.hpp"
-#include "batch/row_text.hpp"
 #include "src/formats/draw.hpp"
 #include "src/util/text.hpp"
 
@@ -74,7 +76,7 @@ void add_cohort(Page& page, const Cohort& cohort, const StoreReader& reader, int
 
 void add_provenance(Page& page, const Catalog& catalog) {
   Table recipes{{"variant", "budget", "recipe"}};
-  for (const VariantEntry& variant : catalog.variants)
+  for (const VariantEntry& variant : named_by_revision(catalog.variants))
     recipes.rows.push_back({variant.name, variant.budget().text(), variant.recipe});
   Table launches{{"time", "version", "engine signature", "processor", "instruction set", "threads",
                   "command"}};
@@ -114,8 +116,8 @@ Page report_page(const std::string& title, StoreReader& reader, const ReportOpti
       Paragraph{fmt::format("{} run{}. Every score is a fresh rescore of the stored board.", runs,
                             runs == 1 ? "" : "s")}};
   if (runs == 0) return page;
-  page.insert(page.end(),
-              {Heading{2, "What stacks on what"}, lineage_table(reader.catalog().variants)});
+  page.insert(page.end(), {Heading{2, "What stacks on what"},
+                           lineage_table(named_by_revision(reader.catalog().variants))});
   for (const Cohort& cohort : cohorts) add_cohort(page, cohort, reader, options.target);
   add_provenance(page, reader.catalog());
   return page;

@@ -1,19 +1,22 @@
 #include "batch/run/flow.hpp"
 
 #include <tbb/flow_graph.h>
-#include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
 #include <memory>
 #include <mutex>
 
+#include "batch/run/memory_gate.hpp"
 #include "src/util/error.hpp"
+#include "src/util/parallel.hpp"
 
 namespace e2lab {
 namespace {
 
 struct Ticket {
   Job job;
+  std::size_t memory = 0;
+  bool admitted = false;
   std::optional<Record> result;
 };
 using TicketPointer = std::shared_ptr<Ticket>;
@@ -45,40 +48,46 @@ class FirstError {
 
 Record run_in_flow(const Job& job, const Machine& machine) {
   const auto run = [&] {
-    return at_place(job.record.describe(), [&] { return run_job(job, machine).record; });
+    return at_place(job.record.describe(), [&] { return run_job(job, machine); });
   };
   // Idle cores would make a timed beam at the end of a grid stronger than its siblings.
-  const bool timed_beam = job.budget.timed() && !job.replay && job.recipe->takes_board();
+  const bool timed_beam = job.budget.timed() && !job.replay && job.recipe->has(Trait::uses_threads);
   return timed_beam ? tbb::task_arena(1).execute(run) : run();
 }
 
-}  // namespace
-
-void with_threads(int threads, const std::function<void()>& work) {
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
+/// False if the run ran out of memory beside others, and should try again alone.
+bool try_run(Ticket& ticket, const Machine& machine) {
+  try {
+    ticket.result = run_in_flow(ticket.job, machine);
+    return true;
+  } catch (const std::bad_alloc&) {
+    if (std::exchange(ticket.memory, SIZE_MAX) == SIZE_MAX) throw;
+    return false;
+  }
 }
+
+}  // namespace
 
 void run_flow(const Machine& machine, const std::function<std::optional<Job>()>& next,
               const std::function<void(const Job&, const Record&)>& write) {
   namespace flow = tbb::flow;
   FirstError error;
-  const auto halted = [&] { return error.failed() || (machine.stop != nullptr && *machine.stop); };
-  with_threads(machine.threads, [&] {
+  const auto halted = [&] { return error.failed() || machine.stopped(); };
+  MemoryGate<TicketPointer> gate(machine.host_memory);
+  with_threads(machine.threads, [&](int threads) {
     flow::graph graph;
     flow::input_node<TicketPointer> source(graph, [&](tbb::flow_control& control) {
-      std::optional<Job> job;
-      if (!halted()) error.guard([&] { job = next(); });
-      if (job) return std::make_shared<Ticket>(Ticket{std::move(*job)});
-      control.stop();
-      return TicketPointer();
+      TicketPointer ticket;
+      error.guard([&] {
+        std::optional<Job> job = halted() ? std::nullopt : next();
+        if (!job) return;
+        const std::size_t memory = job->recipe->memory(job->spec(), machine.memory());
+        ticket = std::make_shared<Ticket>(Ticket{std::move(*job), memory});
+      });
+      if (!ticket) control.stop();
+      return ticket;
     });
-    flow::limiter_node<TicketPointer> limiter(graph, 4 * static_cast<std::size_t>(machine.threads));
-    flow::function_node<TicketPointer, TicketPointer> runs(
-        graph, machine.threads, [&](const TicketPointer& ticket) {
-          if (!halted()) error.guard([&] { ticket->result = run_in_flow(ticket->job, machine); });
-          return ticket;
-        });
+    flow::limiter_node<TicketPointer> limiter(graph, 4 * static_cast<std::size_t>(threads));
     // Its priority has a finished run written before that thread starts the next.
     flow::function_node<TicketPointer, flow::continue_msg> writer(
         graph, flow::serial,
@@ -87,9 +96,17 @@ void run_flow(const Machine& machine, const std::function<std::optional<Job>()>&
           return flow::continue_msg();
         },
         flow::node_priority_t{1});
+    flow::function_node<TicketPointer> runs(graph, threads, [&](const TicketPointer& ticket) {
+      const std::size_t memory = ticket->memory;
+      if (!std::exchange(ticket->admitted, true) && !gate.enter(ticket, memory)) return;
+      bool done = true;
+      if (!halted()) error.guard([&] { done = try_run(*ticket, machine); });
+      for (const TicketPointer& waiting : gate.leave(memory)) runs.try_put(waiting);
+      ticket->admitted = done;
+      done ? writer.try_put(ticket) : runs.try_put(ticket);
+    });
     flow::make_edge(source, limiter);
     flow::make_edge(limiter, runs);
-    flow::make_edge(runs, writer);
     flow::make_edge(writer, limiter.decrementer());
     source.activate();
     graph.wait_for_all();

@@ -19,12 +19,15 @@ class Backlog {
   /// How many runs of each variant are missing from the file.
   [[nodiscard]] const std::vector<std::uint64_t>& missing_by_variant() const { return missing_; }
   [[nodiscard]] std::uint64_t missing() const;
+  /// How many stored runs of the plan's variants are of another revision, and so do not count.
+  [[nodiscard]] std::uint64_t of_other_revisions() const { return of_other_revisions_; }
 
  private:
   Plan& plan_;
   std::vector<bool> wanted_;
   std::vector<std::uint64_t> missing_;
   std::uint64_t planned_ = 0;
+  std::uint64_t of_other_revisions_ = 0;
   std::uint64_t cursor_ = 0;
 };
 
@@ -33,6 +36,7 @@ struct GridListener {
   std::function<void(const Backlog&)> begun = [](const Backlog&) {};
   /// Called once the run is safe on disk.
   std::function<void(const Job&, const Record&)> stored = [](const Job&, const Record&) {};
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 /// Adds the runs that the file lacks. If the machine is stopped, it returns early.

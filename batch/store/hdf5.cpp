@@ -3,21 +3,24 @@
 #include <hdf5.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <cstdlib>
 #include <system_error>
 
 namespace e2lab::hdf5 {
 namespace {
 
 [[noreturn]] void throw_last_error() {
-  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-    throw std::system_error(errno, std::generic_category());
   std::string cause;
   const auto keep_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
     if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
+  // The library gives the system's error number in its text alone.
+  constexpr std::string_view marker = "errno = ";
+  if (const std::size_t at = cause.rfind(marker); at != std::string::npos)
+    throw std::system_error(std::atoi(&cause[at + marker.size()]), std::generic_category());
+  if (cause.starts_with("file is already open for write")) throw OpenElsewhere(cause);
   throw Error(cause);
 }
 
@@ -51,7 +54,6 @@ Handle space_of(hsize_t count) { return Handle(H5Screate_simple(1, &count, nullp
 Handle open_file(const std::string& path, File::Mode mode) {
   H5dont_atexit();  // after a failed write, the library's own clean-up crashes
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  errno = 0;
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // The 1.10 layout checksums its metadata. A file is replaced, never changed, so it needs no lock.
   // NOLINTNEXTLINE(bugprone-branch-clone): they differ from HDF5 1.12 on
@@ -62,6 +64,27 @@ Handle open_file(const std::string& path, File::Mode mode) {
     return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *access));
   return Handle(
       H5Fopen(path.c_str(), mode == File::Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR, *access));
+}
+
+std::vector<std::string> attribute_names(const Handle& object) {
+  std::vector<std::string> names;
+  const auto note = [](hid_t, const char* name, const H5A_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Aiterate2(*object, H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &names));
+  return names;
+}
+
+void copy_attribute(const std::string& name, const Handle& from, const Handle& to) {
+  const Handle attribute(H5Aopen(*from, name.c_str(), H5P_DEFAULT));
+  const Handle type(H5Aget_type(*attribute));
+  const Handle space(H5Aget_space(*attribute));
+  std::string bytes(H5Tget_size(*type) * checked(H5Sget_simple_extent_npoints(*space)), '\0');
+  checked(H5Aread(*attribute, *type, bytes.data()));
+  const Handle copy(H5Acreate2(*to, name.c_str(), *type, *space, H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(*copy, *type, bytes.data()));
+  H5Dvlen_reclaim(*type, *space, H5P_DEFAULT, bytes.data());
 }
 
 }  // namespace
@@ -107,7 +130,8 @@ std::int64_t File::attribute(const char* name) const {
   return value;
 }
 
-void File::add_attribute(const char* name, std::int64_t value) {
+void File::set_attribute(const char* name, std::int64_t value) {
+  if (has_attribute(name)) checked(H5Adelete(*handle_, name));
   const Handle scalar(H5Screate(H5S_SCALAR));
   const Handle attribute(
       H5Acreate2(*handle_, name, H5T_NATIVE_INT64, *scalar, H5P_DEFAULT, H5P_DEFAULT));
@@ -137,8 +161,24 @@ Dataset File::open(const std::string& path) const {
   return Dataset(Handle(H5Dopen2(*handle_, path.c_str(), H5P_DEFAULT)));
 }
 
-void File::remove(const std::string& path) {
+Dataset File::replace(const std::string& path, Type type) {
+  const Dataset old = open(path);
   checked(H5Ldelete(*handle_, path.c_str(), H5P_DEFAULT));
+  Dataset fresh = create(path, type);
+  for (const std::string& name : attribute_names(old.handle_))
+    copy_attribute(name, old.handle_, fresh.handle_);
+  return fresh;
+}
+
+std::vector<std::string> File::names_in(const std::string& group) const {
+  std::vector<std::string> names;
+  const auto note = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Literate_by_name(*handle_, group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, note,
+                             &names, H5P_DEFAULT));
+  return names;
 }
 
 void File::flush() { checked(H5Fflush(*handle_, H5F_SCOPE_GLOBAL)); }

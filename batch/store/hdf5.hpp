@@ -5,14 +5,22 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
-// The little of HDF5 that a results file needs. One thread at a time may use it.
+// The little of HDF5 that a results file needs. One thread at a time may use it. A failure of the
+// system throws `std::system_error`, and any other `Error`.
 
 namespace e2lab::hdf5 {
 
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// The file is marked as open for writing. It stays so if the program that opened it dies.
+class OpenElsewhere : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Owns an HDF5 identifier. Throws if it is given the result of a call that failed.
@@ -55,6 +63,8 @@ class Dataset {
   void read(Type type, void* items, std::size_t first, std::size_t count) const;
 
  private:
+  friend class File;
+
   Handle handle_;
   std::size_t size_ = 0;
   std::size_t item_bytes_ = 0;
@@ -67,12 +77,14 @@ class File {
 
   [[nodiscard]] bool has_attribute(const char* name) const;
   [[nodiscard]] std::int64_t attribute(const char* name) const;
-  void add_attribute(const char* name, std::int64_t value);
+  void set_attribute(const char* name, std::int64_t value);
 
   /// Makes the groups on the way as well.
   Dataset create(const std::string& path, Type type);
   [[nodiscard]] Dataset open(const std::string& path) const;
-  void remove(const std::string& path);
+  /// Puts an empty dataset in the place of one that exists, with that one's attributes.
+  Dataset replace(const std::string& path, Type type);
+  [[nodiscard]] std::vector<std::string> names_in(const std::string& group) const;
 
   /// A destructor cannot report a failed write. So flush while the datasets are open, then close.
   void flush();

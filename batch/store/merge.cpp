@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "batch/plan/axes.hpp"
+#include "batch/record/run_space.hpp"
 #include "batch/store/reader.hpp"
 #include "batch/store/writer.hpp"
 #include "src/util/error.hpp"
@@ -19,53 +19,62 @@ class Census {
  public:
   /// False for a duplicate. Refuses a conflict. `file` must outlive the census.
   bool admit(const Record& record, const std::string& file) {
-    const auto [place, added] = runs_.try_emplace(key_of(record), Seen{record.outcome(), &file});
+    const auto [place, added] = runs_.try_emplace(keys_.of(record), Seen{record.outcome(), &file});
     if (place->second.outcome != record.outcome()) {
       refuse("{} and {} conflict: their runs of {} differ", *place->second.file, file,
              record.describe());
     }
     return added;
   }
-  bool has(const Record& record) { return runs_.contains(key_of(record)); }
+  bool has(const Record& record) { return runs_.contains(keys_.of(record)); }
   [[nodiscard]] std::size_t size() const { return runs_.size(); }
 
  private:
-  struct Key {
-    std::int64_t seed;
-    std::int32_t names;
-    std::int32_t frame;
-    bool operator==(const Key&) const = default;
-  };
-  struct Hash {
-    std::size_t operator()(const Key& key) const {
-      return combine(combine(key.seed, key.names), key.frame);
-    }
-  };
   struct Seen {
     std::uint64_t outcome;
     const std::string* file;
   };
 
-  Key key_of(const Record& record) {
-    const auto names = names_.try_emplace(
-        record.variant + '\n' + record.puzzle + '\n' + record.rules, names_.size());
-    return {record.seed, names.first->second, record.frame};
-  }
+  RunKeys keys_;
+  std::unordered_map<RunKeys::Key, Seen, RunKeys::Hash> runs_;
+};
 
-  std::unordered_map<std::string, std::int32_t> names_;
-  std::unordered_map<Key, Seen, Hash> runs_;
+/// The catalogs met so far, as one.
+class JoinedCatalog {
+ public:
+  /// A refusal names both of the files that are at odds.
+  void add(const StoreReader& reader) {
+    try {
+      joined_.absorb(reader.catalog());
+    } catch (const InputError&) {
+      for (auto& earlier : parts_)
+        at_place(earlier.first, [&] { earlier.second.absorb(reader.catalog(), reader.path()); });
+      throw;
+    }
+    parts_.emplace_back(reader.path(), reader.catalog());
+  }
+  [[nodiscard]] const Catalog& catalog() const { return joined_; }
+
+ private:
+  Catalog joined_;
+  std::vector<std::pair<std::string, Catalog>> parts_;
 };
 
 void find_gaps(const Catalog& catalog, Census& census, const std::string& output,
                MergeOutcome& outcome) {
+  std::map<std::string, int> latest;
+  for (const VariantEntry& variant : catalog.variants)
+    latest[variant.name] = std::max(latest[variant.name], variant.revision);
   std::set<std::string> plans;
   for (const Launch& launch : catalog.launches) {
     if (launch.plan.empty() || !plans.insert(launch.plan).second) continue;
-    const Axes axes = at_place("a stored plan", [&] { return Axes::from_json(launch.plan); });
-    for (std::uint64_t index = 0; index < axes.size(); ++index) {
-      const Axes::Point point = axes.point(index);
-      const Record wanted = axes.key(point);
-      if (!axes.holds(point) || census.has(wanted)) continue;
+    const RunSpace space =
+        at_place("a stored plan", [&] { return RunSpace::from_json(launch.plan); });
+    for (std::uint64_t index = 0; index < space.size(); ++index) {
+      const RunSpace::Point point = space.point(index);
+      const Record wanted = space.key(point);
+      if (!space.holds(point) || wanted.revision < latest[wanted.variant] || census.has(wanted))
+        continue;
       census.admit(wanted, output);  // so that plans which overlap name it once
       if (++outcome.missing <= gaps_to_name) outcome.gaps.push_back(wanted.describe());
     }
@@ -74,13 +83,14 @@ void find_gaps(const Catalog& catalog, Census& census, const std::string& output
 
 }  // namespace
 
-MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output) {
-  Catalog catalog;
+MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output,
+                         const StoreOptions& options) {
+  JoinedCatalog joined;
   Census census;
   std::vector<std::vector<bool>> wanted(inputs.size());
   const auto survey = [&](const std::string& path, std::vector<bool>& fresh) {
-    StoreReader reader(path);
-    at_place(path, [&] { catalog.absorb(reader.catalog()); });
+    StoreReader reader(path, options);
+    joined.add(reader);
     while (const Record* record = reader.next()) fresh.push_back(census.admit(*record, path));
   };
   std::vector<bool> already_there;
@@ -89,21 +99,22 @@ MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::stri
   for (std::size_t i = 0; i < inputs.size(); ++i) survey(inputs[i], wanted[i]);
 
   std::size_t rows = 0;
-  StoreWriter writer(output, catalog, [&](const Record&) { ++rows; });
+  StoreWriter writer(
+      output, joined.catalog(), [&](const Record&) { ++rows; }, options);
   if (rows != already_there.size()) refuse("{}: it changed during the merge; try again", output);
   MergeOutcome outcome;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     StoreReader reader(inputs[i]);
     for (const bool fresh : wanted[i]) {
-      const Record* record = reader.next_unscored();
+      const Record* record = reader.next();
       if (record == nullptr) refuse("{}: it changed during the merge; try again", inputs[i]);
       if (fresh) writer.add(*record);
       ++(fresh ? outcome.added : outcome.duplicates);
     }
   }
-  writer.finish(false);
+  writer.finish();
   outcome.total = census.size();
-  find_gaps(catalog, census, output, outcome);
+  find_gaps(joined.catalog(), census, output, outcome);
   return outcome;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "batch/store/catalog.hpp"
+#include "batch/store/held_file.hpp"
 
 namespace e2lab {
 
@@ -17,6 +17,7 @@ struct MergeOutcome {
 
 /// Adds the runs of `inputs` to `output`, which may exist. Nothing is written if two runs of one
 /// key differ, or if the catalogs are at odds.
-MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output);
+MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output,
+                         const StoreOptions& options = {});
 
 }  // namespace e2lab

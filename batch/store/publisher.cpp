@@ -2,90 +2,76 @@
 
 #include <fcntl.h>
 
-#include <filesystem>
-
+#include "batch/files/draft.hpp"
+#include "batch/store/held_file.hpp"
 #include "batch/store/results_file.hpp"
+#include "src/util/error.hpp"
 
 namespace e2lab {
 namespace {
 
 constexpr std::size_t rows_a_write = 2048;
-constexpr std::size_t bytes_a_copy = std::size_t{4} << 20U;
+constexpr std::size_t bytes_a_copy = std::size_t{1} << 20U;
 /// A sync cannot be interrupted, so none may have much more than this to write.
 constexpr std::size_t bytes_a_sync = std::size_t{32} << 20U;
 
-}  // namespace
-
-void Publisher::discard_draft() const {
-  std::error_code nothing_there;
-  std::filesystem::remove(draft_path(), nothing_there);
-}
-
-bool Publisher::replace_file(const std::function<bool()>& write) const {
-  try {
-    if (!write()) {
-      discard_draft();
-      return false;
-    }
-    Descriptor(draft_path(), O_WRONLY).sync();
-    std::filesystem::rename(draft_path(), path_);
-    Descriptor(std::filesystem::absolute(path_).parent_path(), O_RDONLY).sync();
-    return true;
-  } catch (...) {
-    discard_draft();
-    throw;
-  }
-}
-
-void Publisher::create() const {
-  replace_file([&] {
-    ResultsFile::create(draft_path());
-    return true;
-  });
-}
-
-bool Publisher::copy_to_draft(const Impatience& give_up) const {
-  const Descriptor original(path_, O_RDONLY);
-  const Descriptor draft(draft_path(), O_WRONLY | O_CREAT | O_TRUNC);
-  std::filesystem::permissions(draft_path(), std::filesystem::status(path_).permissions());
+bool copy_into(const Draft& draft, const Descriptor& original, const Impatience& give_up) {
   for (std::uint64_t offset = 0, size = original.size(); offset < size; offset += bytes_a_copy) {
     if (give_up()) return false;
-    if (offset > 0 && offset % bytes_a_sync == 0) draft.sync();
-    draft.write(offset,
-                original.read(offset, std::min<std::uint64_t>(bytes_a_copy, size - offset)));
+    if (offset > 0 && offset % bytes_a_sync == 0) draft.file().sync();
+    draft.file().write(offset,
+                       original.read(offset, std::min<std::uint64_t>(bytes_a_copy, size - offset)));
   }
   return true;
 }
 
-bool Publisher::extend_draft(JournalCursor& cursor, const Impatience& give_up) const {
-  ResultsFile draft(draft_path(), hdf5::File::Mode::append);
+bool add_to(const Draft& draft, const Additions& additions, const Impatience& give_up) {
+  ResultsFile file(draft.path(), hdf5::File::Mode::append);
+  if (file.id() != additions.file_id) refuse("another results file has taken its place");
   std::vector<Record> records(rows_a_write);
-  std::uint64_t synced = cursor.position().offset;
+  std::uint64_t synced = draft.file().size();
   for (std::size_t count = rows_a_write; count == rows_a_write;) {
     if (give_up()) return false;
     count = 0;
-    while (count < rows_a_write && cursor.next_run(records[count], draft.rows())) ++count;
-    draft.append(std::span(records).first(count));
-    if (cursor.position().offset - synced > bytes_a_sync) {
-      Descriptor(draft_path(), O_WRONLY).sync();
-      synced = cursor.position().offset;
+    while (count < rows_a_write && additions.next_run(records[count], file.rows())) ++count;
+    file.append(std::span(records).first(count));
+    if (draft.file().size() > synced + bytes_a_sync) {
+      draft.file().sync();
+      synced = draft.file().size();
     }
   }
-  if (const auto& later = cursor.catalog()) {
-    Catalog catalog = draft.catalog();
-    catalog.absorb(*later);
-    draft.replace_catalog(catalog);
-  }
-  draft.close();
+  file.extend_catalog(additions.catalog());
+  file.close();
   return true;
 }
 
-bool Publisher::publish(std::uint64_t end, const Impatience& give_up) {
-  if (published_.offset == end) return true;
-  JournalCursor cursor(journal_, published_, end);
-  if (!replace_file([&] { return copy_to_draft(give_up) && extend_draft(cursor, give_up); }))
-    return false;
-  published_ = cursor.position();
+}  // namespace
+
+void publish_empty(const std::string& path) {
+  Draft draft(path);
+  ResultsFile::create(draft.path());
+  draft.commit();
+}
+
+bool publish(const std::string& path, const Additions& additions, const Impatience& give_up) {
+  // Others are kept out only for a moment, here and at the end, so that they can hardly collide
+  // with us. What they write in between shows in the file's time.
+  keep_writers_out(Descriptor(path, O_RDONLY));
+  const Descriptor original(path, O_RDONLY);
+  const auto as_copied = original.last_write();
+  const auto changed = [&] { return original.last_write() != as_copied || !original.is_at(path); };
+  Draft draft(path);
+  try {
+    if (!copy_into(draft, original, give_up) || !add_to(draft, additions, give_up)) return false;
+  } catch (const hdf5::OpenElsewhere&) {
+    throw HeldElsewhere(false);
+  } catch (const hdf5::Error&) {
+    if (!changed()) throw;
+  }
+  draft.file().sync();
+  keep_writers_out(original);
+  if (changed()) throw HeldElsewhere(true);
+  draft.commit();
   return true;
 }
 

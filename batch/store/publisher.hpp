@@ -3,37 +3,31 @@
 #include <functional>
 #include <string>
 
-#include "batch/store/journal.hpp"
+#include "batch/record/catalog.hpp"
+#include "batch/record/record.hpp"
+
+// A `.h5` is never changed in place. Runs are added to a draft copy, which then takes its place.
 
 namespace e2lab {
 
-/// Brings a `.h5` up to date with its journal. It adds to a copy and renames that into place, so
-/// the file is whole at every moment.
-class Publisher {
- public:
-  /// Asked every few milliseconds whether to give up.
-  using Impatience = std::function<bool()>;
-
-  Publisher(std::string path, const Descriptor& journal)
-      : path_(std::move(path)), journal_(journal) {}
-
-  /// Puts a file with no runs in place.
-  void create() const;
-  /// Publishes the journal up to byte `end`. False if it gave up, leaving the file as it was.
-  bool publish(std::uint64_t end, const Impatience& give_up);
-  /// Removes the copy that a killed writer left.
-  void discard_draft() const;
-
- private:
-  [[nodiscard]] std::string draft_path() const { return path_ + ".tmp"; }
-  [[nodiscard]] bool copy_to_draft(const Impatience& give_up) const;
-  [[nodiscard]] bool extend_draft(JournalCursor& cursor, const Impatience& give_up) const;
-  /// Lets `write` make the draft, then renames it into place if that returned true.
-  bool replace_file(const std::function<bool()>& write) const;
-
-  std::string path_;
-  const Descriptor& journal_;
-  JournalPosition published_;
+/// What there is to add to a file.
+struct Additions {
+  /// The file that they belong to.
+  std::int64_t file_id = 0;
+  /// Gives the next run to add to a file that has that many rows, or returns false.
+  std::function<bool(Record&, std::uint64_t rows)> next_run;
+  /// Asked after the last run.
+  std::function<Catalog()> catalog;
 };
+
+/// Asked every few milliseconds whether to give up.
+using Impatience = std::function<bool()>;
+
+/// Puts a file with no runs in place. `path` has its links followed already.
+void publish_empty(const std::string& path);
+
+/// False if it gave up. Throws `HeldElsewhere` if another program is writing the file, or did so
+/// meanwhile. Either way the file is as it was.
+bool publish(const std::string& path, const Additions& additions, const Impatience& give_up);
 
 }  // namespace e2lab

@@ -2,110 +2,130 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <system_error>
 
-#include "src/puzzle/score.hpp"
+#include "batch/record/check.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
+namespace {
+
+constexpr double seconds_to_wait_for_opening = 5;
+
+}  // namespace
+
+bool is_foreign_journal(const Descriptor& file) {
+  if (could_begin_journal(file.read(0, 4096))) return false;
+  JournalCursor cursor(file, {}, file.size());
+  Record first;
+  cursor.next_run(first, 0);
+  return cursor.position().offset == 0;
+}
 
 template <class Work>
 auto StoreReader::explaining(const Work& work) const {
   return at_place(path_, [&] {
     try {
       return work();
+    } catch (const HeldElsewhere& held) {
+      refuse("{}", held.what());
     } catch (const hdf5::Error& error) {
       refuse("it is damaged ({})", error.what());
     } catch (const std::system_error& error) {
+      if (error.code().value() == ESTALE)
+        refuse("a grid on another host replaced it while it was being read; try again");
       refuse("{}", error.code().message());
     }
   });
 }
 
-StoreReader::StoreReader(std::string path) : path_(std::move(path)) {
-  explaining([&] { open(); });
-}
-
-void StoreReader::open() {
-  // The journal first: if the writer ends in between, the file then holds all that it did.
-  try {
-    journal_.emplace(journal_path(path_), O_RDONLY);
-  } catch (const std::system_error& error) {
-    if (error.code() != std::errc::no_such_file_or_directory) throw;
-  }
-  if (Descriptor(path_, O_RDONLY | O_NONBLOCK).read(0, 4) != "\x89HDF")
-    refuse("it is not an e2lab results file: it is not HDF5");
-  file_.emplace(path_, hdf5::File::Mode::read);
-  file_id_ = file_->id();
-  published_rows_ = file_->rows();
-  catalog_ = file_->catalog();
-
-  if (journal_) {
-    JournalCursor survey(*journal_, {}, journal_->size());
-    survey.next_run(from_journal_, UINT64_MAX);
-    journal_end_ = survey.position();
-    if (const auto& header = survey.header();
-        header && (header->file_id != file_id_ || header->first_row > published_rows_)) {
-      refuse(
-          "the journal beside it belongs to another file; move the .journal file away, or put that "
-          "file back");
-    }
-    if (const auto& later = survey.catalog()) catalog_.absorb(*later);
-    cursor_.emplace(*journal_, JournalPosition{}, journal_end_.offset);
-  }
-  for (const PuzzleEntry& entry : catalog_.puzzles) puzzles_.emplace(entry.name, entry.puzzle());
-  for (const VariantEntry& entry : catalog_.variants) variants_.emplace(entry.name, &entry);
-}
-
-const Record* StoreReader::next_unscored() {
-  if (next_in_block_ < block_.size()) return &block_[next_in_block_++];
-  return explaining([&]() -> const Record* {
-    if (file_) {
-      file_->read(block_);
-      next_in_block_ = 1;
-      if (!block_.empty()) return block_.data();
-      file_.reset();
-    }
-    return cursor_ && cursor_->next_run(from_journal_, published_rows_) ? &from_journal_ : nullptr;
+StoreReader::StoreReader(std::string path, StoreOptions options)
+    : path_(std::move(path)), options_(std::move(options)) {
+  explaining([&] {
+    when_released(path_, seconds_to_wait_for_opening, options_, [&] { open_files(); });
+    state_ = {file_->id(), file_->rows()};
+    catalog_ = file_->catalog();
+    if (journal_) survey_journal();
+    for (const PuzzleEntry& entry : catalog_.puzzles) puzzles_.emplace(entry.name, entry.puzzle());
+    for (std::size_t i = 0; i < catalog_.variants.size(); ++i)
+      variants_.emplace(std::pair(catalog_.variants[i].name, catalog_.variants[i].revision), i);
   });
 }
 
-const Record* StoreReader::next() {
-  const Record* record = next_unscored();
-  if (record != nullptr) check(*record);
-  return record;
+void StoreReader::open_files() {
+  // The journal first: if the writer ends in between, the file then holds all that it did.
+  try {
+    journal_.emplace(journal_path(path_), O_RDONLY | O_NONBLOCK);
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory &&
+        error.code() != std::errc::filename_too_long)
+      refuse("cannot read its journal, {}: {}", journal_path(path_), error.code().message());
+  }
+  const Descriptor plain(path_, O_RDONLY | O_NONBLOCK);
+  keep_writers_out(plain);
+  if (plain.read(0, 4) != "\x89HDF") refuse("it is not an e2lab results file: it is not HDF5");
+  try {
+    file_.emplace(path_, hdf5::File::Mode::read);
+  } catch (const hdf5::OpenElsewhere&) {
+    throw HeldElsewhere(false);
+  }
 }
 
-void StoreReader::check(const Record& record) const {
-  const auto damaged = [&](std::string_view cause) {
-    refuse("{}: it is damaged: the run of {} {}", path_, record.describe(), cause);
-  };
-  if (!puzzles_.contains(record.puzzle) || !variants_.contains(record.variant))
-    damaged("is not in its catalog");
-  const Puzzle& own = puzzle(record.puzzle);
-  const Grid grid = own.grid;
-  const auto fits = [&](const Board& board, int least) {
-    return std::ssize(board) == grid.cells() && std::ranges::all_of(board, [&](Code code) {
-             return code >= least && code < 4 * grid.cells();
-           });
-  };
-  if (!fits(record.board, 0) || !(record.given.empty() || fits(record.given, no_piece)))
-    damaged("has a board of another puzzle");
-  const Edges edges = own.edges(record.board);
-  if (score(grid, edges) != record.score)
-    damaged(fmt::format("claims {}, but its board scores {}", record.score, score(grid, edges)));
-  const auto& events = record.events;
-  if (events.empty() || events.front().score < 0 || events.back().score != record.score ||
-      !std::ranges::is_sorted(events, {}, &Event::score)) {
-    damaged("has events that do not rise to its score");
+void StoreReader::survey_journal() {
+  if (is_foreign_journal(*journal_))
+    return options_.warn(
+        fmt::format("{} is not a journal of e2lab's, and is ignored", journal_path(path_)));
+  JournalCursor survey(*journal_, {}, journal_->size());
+  survey.next_run(from_journal_, UINT64_MAX);
+  if (const auto& header = survey.header();
+      header && (header->file_id != state_.file_id || header->first_row > state_.published_rows)) {
+    refuse(
+        "the journal beside it belongs to another file; move the .journal file away, or put that "
+        "file back");
   }
-  const auto outside = [&](const RingResult& ring) {
-    return ring.ring < 0 || ring.ring >= grid.rings();
-  };
-  if (std::ranges::any_of(record.rings, outside) ||
-      (!record.rings.empty() && record.fits.size() != record.board.size()))
-    damaged("has rings of another puzzle");
+  state_.journal_end = survey.position();
+  state_.journal_has_gaps = survey.has_gaps();
+  if (survey.has_gaps() || survey.ends_in_damage()) {
+    options_.warn(fmt::format(
+        "{} is damaged in part. Its sound runs are read, and resuming does the others again",
+        journal_path(path_)));
+  }
+  if (const auto& later = survey.catalog()) catalog_.absorb(*later, "its journal");
+  cursor_.emplace(*journal_, JournalPosition{}, state_.journal_end.offset);
+}
+
+void StoreReader::require_extensible() const {
+  explaining([&] { file_->require_extensible(); });
+}
+
+bool StoreReader::in_catalog(const Record& record) const {
+  return puzzles_.contains(record.puzzle) && variants_.contains({record.variant, record.revision});
+}
+
+const Record* StoreReader::next_from_journal() {
+  const bool gaps = state_.journal_has_gaps;
+  while (cursor_ && cursor_->next_run(from_journal_, gaps ? 0 : state_.published_rows)) {
+    if (!gaps || (in_catalog(from_journal_) && !seen_.contains(keys_.of(from_journal_))))
+      return &from_journal_;
+  }
+  return nullptr;
+}
+
+const Record* StoreReader::next() {
+  return explaining([&] {
+    if (file_ && next_in_block_ == block_.size()) {
+      file_->read(block_);
+      next_in_block_ = 0;
+      if (block_.empty()) file_.reset();
+    }
+    const Record* record = file_ ? &block_[next_in_block_++] : next_from_journal();
+    if (record == nullptr) return record;
+    const std::string fault =
+        in_catalog(*record) ? fault_of(*record, puzzle(record->puzzle)) : "is not in its catalog";
+    if (!fault.empty()) refuse("it is damaged: the run of {} {}", record->describe(), fault);
+    if (state_.journal_has_gaps) seen_.insert(keys_.of(*record));
+    return record;
+  });
 }
 
 }  // namespace e2lab

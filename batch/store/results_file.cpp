@@ -3,7 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "batch/store/table.hpp"
+#include "batch/store/column_group.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -17,13 +17,10 @@ class RunList {
  public:
   using Item = ItemOf<Record, AnyColumn>;
 
-  static void create(hdf5::File& file, const AnyColumn& list) {
-    Table<Item>::create(file, list.name);
-    Table<std::int32_t>::create(file, "counts", {}, list.name);
-  }
-
-  RunList(const hdf5::File& file, const AnyColumn& list)
-      : list_(list), items_(file, list.name), counts_(file, "counts", list.name) {}
+  RunList(const hdf5::File& file, const AnyColumn& list, int version)
+      : list_(list),
+        items_(file, list.name, version),
+        counts_(file, "counts", version, list.name) {}
 
   void append(std::span<const Record> records) {
     std::vector<std::int32_t> counts;
@@ -55,8 +52,8 @@ class RunList {
 
  private:
   AnyColumn list_;
-  Table<Item> items_;
-  Table<std::int32_t> counts_;
+  ColumnGroup<Item> items_;
+  ColumnGroup<std::int32_t> counts_;
   std::vector<Item> block_;
 };
 
@@ -64,36 +61,45 @@ namespace {
 
 constexpr std::size_t rows_a_read = 1024;
 
-auto open_lists(const hdf5::File& file) {
-  return std::apply([&](const auto&... list) { return std::tuple(RunList(file, list)...); },
-                    record_lists);
+auto open_lists(const hdf5::File& file, int version) {
+  return std::apply(
+      [&](const auto&... list) { return std::tuple(RunList(file, list, version)...); },
+      record_lists);
 }
 
-void write_catalog(hdf5::File& file, const Catalog& catalog) {
+/// Calls `visit(std::type_identity<Row>, name)` for every group but /counts.
+template <class Visit>
+void for_each_group(const Visit& visit) {
+  visit(std::type_identity<Record>(), "runs");
+  for_each_of(record_lists, [&](const auto& list) {
+    visit(std::type_identity<ItemOf<Record, decltype(list)>>(), list.name);
+  });
   for_each_of(columns_of<Catalog>, [&](const auto& table) {
-    Table<ItemOf<Catalog, decltype(table)>>::create(file, table.name, table.of(catalog));
+    visit(std::type_identity<ItemOf<Catalog, decltype(table)>>(), table.name);
   });
 }
 
 }  // namespace
 
 struct ResultsFile::Tables {
-  explicit Tables(const hdf5::File& file) : runs(file, "runs"), lists(open_lists(file)) {}
+  Tables(const hdf5::File& file, int version)
+      : runs(file, "runs", version), lists(open_lists(file, version)) {}
 
-  Table<Record> runs;
-  decltype(open_lists(std::declval<hdf5::File>())) lists;
+  ColumnGroup<Record> runs;
+  decltype(open_lists(std::declval<hdf5::File>(), 0)) lists;
 };
 
 void ResultsFile::create(const std::string& path) {
   hdf5::File file(path, hdf5::File::Mode::create);
   std::random_device entropy;
-  file.add_attribute("e2lab_id", std::uniform_int_distribution<std::int64_t>()(entropy));
-  file.add_attribute("format_version", format_version);
-  Table<Record>::create(file, "runs");
-  for_each_of(record_lists, [&]<class AnyColumn>(const AnyColumn& list) {
-    RunList<AnyColumn>::create(file, list);
+  file.set_attribute("e2lab_id", std::uniform_int_distribution<std::int64_t>()(entropy));
+  file.set_attribute("format_version", format_version);
+  for_each_group([&]<class Row>(std::type_identity<Row>, const char* group) {
+    ColumnGroup<Row>::create(file, group);
   });
-  write_catalog(file, {});
+  for_each_of(record_lists, [&](const auto& list) {
+    ColumnGroup<std::int32_t>::create(file, "counts", list.name);
+  });
   file.flush();
   file.close();
 }
@@ -101,14 +107,46 @@ void ResultsFile::create(const std::string& path) {
 ResultsFile::ResultsFile(const std::string& path, hdf5::File::Mode mode) : file_(path, mode) {
   if (!file_.has_attribute("e2lab_id") || !file_.has_attribute("format_version"))
     refuse("it is an HDF5 file, but not one that e2lab wrote");
-  if (const std::int64_t version = file_.attribute("format_version"); version != format_version) {
-    refuse("it has format version {}, and this e2lab reads version {}; use a newer e2lab", version,
-           format_version);
+  const std::int64_t version = file_.attribute("format_version");
+  if (version < 1 || version > format_version) {
+    refuse("it has format version {}, and this e2lab reads versions 1 to {}; use a newer e2lab",
+           version, format_version);
   }
-  tables_ = std::make_unique<Tables>(file_);
+  version_ = static_cast<int>(version);
+  if (mode == hdf5::File::Mode::append) {
+    require_extensible();
+    if (version_ < format_version) upgrade();
+  }
+  tables_ = std::make_unique<Tables>(file_, version_);
 }
 
 ResultsFile::~ResultsFile() = default;
+
+void ResultsFile::require_extensible() const {
+  for_each_group([&]<class Row>(std::type_identity<Row>, const char* group) {
+    for (const std::string& name : file_.names_in(group)) {
+      int since = 0;
+      for_each_of(columns_of<Row>, [&](const auto& column) {
+        if (name == column.name) since = column.options.since;
+      });
+      if (since > version_)
+        refuse("/{}/{} is not e2lab's, but e2lab now needs that name; rename it", group, name);
+      if (since == 0 && std::is_same_v<Row, Record>) {
+        refuse(
+            "/runs/{} is not e2lab's, and more runs would leave it shorter than the other columns; "
+            "move it out of /runs, or merge this file into a new one",
+            name);
+      }
+    }
+  });
+}
+
+void ResultsFile::upgrade() {
+  for_each_group([&]<class Row>(std::type_identity<Row>, const char* group) {
+    ColumnGroup<Row>::upgrade(file_, group, version_);
+  });
+  file_.set_attribute("format_version", version_ = format_version);
+}
 
 std::int64_t ResultsFile::id() const { return file_.attribute("e2lab_id"); }
 
@@ -117,7 +155,7 @@ std::size_t ResultsFile::rows() const { return tables_->runs.size(); }
 Catalog ResultsFile::catalog() const {
   Catalog catalog;
   for_each_of(columns_of<Catalog>, [&](const auto& column) {
-    Table<ItemOf<Catalog, decltype(column)>> table(file_, column.name);
+    ColumnGroup<ItemOf<Catalog, decltype(column)>> table(file_, column.name, version_);
     table.read(column.of(catalog), table.size());
   });
   return catalog;
@@ -128,9 +166,14 @@ void ResultsFile::read(std::vector<Record>& records) {
   std::apply([&](auto&... list) { (list.read(records), ...); }, tables_->lists);
 }
 
-void ResultsFile::replace_catalog(const Catalog& catalog) {
-  for_each_of(columns_of<Catalog>, [&](const auto& table) { file_.remove(table.name); });
-  write_catalog(file_, catalog);
+void ResultsFile::extend_catalog(const Catalog& later) {
+  const Catalog before = catalog();
+  Catalog after = before;
+  after.absorb(later, "its journal");
+  for_each_of(columns_of<Catalog>, [&](const auto& table) {
+    if (table.of(after).size() > table.of(before).size())
+      ColumnGroup<ItemOf<Catalog, decltype(table)>>::rewrite(file_, table.name, table.of(after));
+  });
 }
 
 void ResultsFile::append(std::span<const Record> records) {

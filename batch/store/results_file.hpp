@@ -3,13 +3,11 @@
 #include <memory>
 #include <span>
 
-#include "batch/record.hpp"
-#include "batch/store/catalog.hpp"
+#include "batch/record/catalog.hpp"
+#include "batch/record/record.hpp"
 #include "batch/store/hdf5.hpp"
 
 namespace e2lab {
-
-inline constexpr std::int64_t format_version = 1;
 
 /// The layout of a `.h5` file, as docs/results.md describes it.
 class ResultsFile {
@@ -18,6 +16,7 @@ class ResultsFile {
   static void create(const std::string& path);
 
   /// Refuses a file that is not ours, or is of a newer format. Damage throws `hdf5::Error`.
+  /// Opened to append, a file of an older format is brought up to the current one.
   ResultsFile(const std::string& path, hdf5::File::Mode mode);
   ~ResultsFile();
 
@@ -28,13 +27,19 @@ class ResultsFile {
   /// The next few rows; none at the end.
   void read(std::vector<Record>& records);
 
-  void replace_catalog(const Catalog& catalog);
+  /// Refuses a file to which rows cannot be added without spoiling what a user put there.
+  void require_extensible() const;
+  /// Adds the entries that the file lacks.
+  void extend_catalog(const Catalog& later);
   void append(std::span<const Record> records);
   void close();
 
  private:
   struct Tables;
+  void upgrade();
+
   hdf5::File file_;
+  int version_ = 0;
   std::unique_ptr<Tables> tables_;
 };
 

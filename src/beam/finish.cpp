@@ -6,7 +6,9 @@
 
 namespace e2lab {
 
-ExactFinish::ExactFinish(const Puzzle& puzzle, std::span<const int> cells) : puzzle_(puzzle) {
+ExactFinish::ExactFinish(const Puzzle& puzzle, std::span<const int> cells,
+                         std::function<bool()> give_up)
+    : puzzle_(puzzle), give_up_(std::move(give_up)) {
   for (std::size_t depth = 0; depth < cells.size(); ++depth) {
     Cell& cell = cells_.emplace_back(Cell{cells[depth], puzzle.grid.outward_sides(cells[depth])});
     for (int side = 0; side < 4; ++side) {
@@ -63,7 +65,7 @@ inline void ExactFinish::try_lane(std::size_t depth, int lane, int breaks, Lanes
       }
     }
   };
-  --nodes_;
+  if (--nodes_ % 65536 == 0 && give_up_()) nodes_ = 0;
   lanes_[depth] = lane;
   shift(1);
   if (breaks + shortage.breaks() < limit_)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,8 +15,8 @@ class ExactFinish {
  public:
   static constexpr int most_cells = 32;
 
-  /// `cells` are filled in that order.
-  ExactFinish(const Puzzle& puzzle, std::span<const int> cells);
+  /// `cells` are filled in that order. `give_up` is asked now and then, and spends all the nodes.
+  ExactFinish(const Puzzle& puzzle, std::span<const int> cells, std::function<bool()> give_up);
 
   /// Fills `board`'s last cells with the fewest new breaks, if that is below `limit`, and returns
   /// how many; else `limit`. Each placement takes one of `nodes`; with none left it stops short.
@@ -43,6 +44,7 @@ class ExactFinish {
   void try_lane(std::size_t depth, int lane, int breaks, Lanes unused, Shortage shortage);
 
   const Puzzle& puzzle_;
+  std::function<bool()> give_up_;
   std::vector<Cell> cells_;
   std::vector<int> pieces_;
   std::array<Sides, std::size_t{4} * most_cells> sides_{};

@@ -15,6 +15,11 @@ constexpr std::size_t sample_chunk = 256;
 constexpr std::int32_t lowest_key = -(1 << 30);
 constexpr kernels::BeamCut no_cut = {lowest_key, lowest_key, lowest_key};
 
+/// Two layers, their children with room to spare, and two checkpoints before one is thinned.
+std::size_t with_overheads(std::size_t state_bytes) {
+  return 2 * state_bytes + 3 * sizeof(kernels::BeamChild) + 3 * sizeof(BeamHistory::Stretch);
+}
+
 }  // namespace
 
 GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order, Guidance guidance,
@@ -28,11 +33,15 @@ GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order
   steps_.write_root(current_.bytes.data());
 }
 
+std::size_t GuidedBeam::bytes_a_state(const Puzzle& puzzle) {
+  const Grid grid = puzzle.grid;
+  const std::size_t parts = sizeof(kernels::BeamState) + std::max(32, grid.cells() / 8) +
+                            2 * (puzzle.colours() + 1) + std::min(grid.width, grid.height) + 1;
+  return with_overheads(32 * chunks_of(parts, 32));
+}
+
 std::size_t GuidedBeam::widest(std::size_t memory) const {
-  // Two layers, their children with room to spare, and two checkpoints before one is thinned.
-  constexpr std::size_t beside_layers =
-      3 * sizeof(kernels::BeamChild) + 3 * sizeof(BeamHistory::Stretch);
-  return std::max<std::size_t>(1, memory / (2 * steps_.state_bytes() + beside_layers));
+  return std::max<std::size_t>(1, memory / with_overheads(steps_.state_bytes()));
 }
 
 const std::uint8_t* GuidedBeam::bytes_of(std::size_t index) const {
@@ -82,7 +91,8 @@ void GuidedBeam::expand(const kernels::BeamStep& step, const kernels::BeamCut& c
   }
 }
 
-// The most that a placement adds to a key, breaks aside, as a few states have it.
+// Tries every placement on a few states of the layer, with breaks free of charge, and returns the
+// largest rise of a key. A parent whose key is further than that below the cut has no hope.
 std::int32_t GuidedBeam::best_gain(const kernels::BeamStep& step) const {
   kernels::BeamStep free_breaks = step;
   free_breaks.break_cost = 0;
@@ -134,7 +144,10 @@ kernels::BeamCut GuidedBeam::estimate_cut(const kernels::BeamStep& step, double 
   std::nth_element(keys.begin(), middle, keys.end());
   const std::int32_t worst = std::ranges::min(keys);
 
-  // Few placements come near the best gain, so a list that only they would repay is not tried.
+  // A parent lists the candidates that break a seam only if one of them could reach the cut:
+  //   parent's key + gain - break cost >= cut.
+  // Hardly any placement gains as much as `best_gain`, so the test takes `margin` off the gain.
+  // That loses a few children, and saves rating many that would fail.
   constexpr std::int32_t margin = key_unit * 7 / 10;
   const std::int32_t gain = best_gain(step);
   const auto cut_at = [&](std::int32_t key) {
@@ -162,7 +175,8 @@ void GuidedBeam::grow(const kernels::BeamStep& step, std::size_t width) {
   const std::size_t bytes = steps_.state_bytes();
   if (next_.room < first.back()) {
     next_ = {};
-    next_ = {Buffer<std::uint8_t>(2 * width * bytes), 2 * width};
+    const std::size_t room = width + width / 8;  // a paced beam's width wavers
+    next_ = {Buffer<std::uint8_t>(room * bytes), room};
   }
   for_each_chunk(children_.size(), [&](std::size_t chunk) {
     Children& children = children_[chunk];

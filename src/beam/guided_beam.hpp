@@ -17,6 +17,8 @@ class GuidedBeam {
   GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order, Guidance guidance,
              const kernels::Kernels& kernels, Random random);
 
+  /// About the memory that a beam on this puzzle takes for each unit of width.
+  static std::size_t bytes_a_state(const Puzzle& puzzle);
   /// The widest beam that fits in that many bytes.
   [[nodiscard]] std::size_t widest(std::size_t memory) const;
   /// Fills the next cell, and keeps the best `width` states.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/beam/order.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 
@@ -43,8 +44,24 @@ FrameSearch::FrameSearch(const Puzzle& puzzle, Random random)
       candidates_(std::size_t{16} * (any_side + 1) * (max_colour + 1)) {
   puzzle.require_legal_rim();
   const Grid grid = puzzle.grid;
-  Board filled = puzzle.pinned_board();
-  for (const int cell : grid.ring(0)) {
+  plan_walk(grid.ring(0));
+  for (int code = 0; code < 4 * grid.cells(); ++code) sides_.push_back(puzzle.sides(code));
+  for (const int piece : puzzle.unused_pieces(puzzle.pinned_board())) {
+    for (int turns = 0; turns < 4 && grey_sides(puzzle.pieces[piece]) != 0; ++turns) {
+      const Code code = code_of(piece, turns);
+      const Sides& sides = sides_[code];
+      candidates(grey_sides(sides), any_side, grey).push_back(code);
+      for (int side = 0; side < 4; ++side)
+        candidates(grey_sides(sides), side, sides[side]).push_back(code);
+    }
+  }
+}
+
+void FrameSearch::plan_walk(const std::vector<int>& order) {
+  const Grid grid = puzzle_.grid;
+  Board filled = puzzle_.pinned_board();
+  cells_.clear();
+  for (const int cell : order) {
     if (filled[cell] != no_piece) continue;
     Cell& step =
         cells_.emplace_back(Cell{cell, grid.outward_sides(cell), any_side, {-1, -1, -1, -1}});
@@ -55,16 +72,6 @@ FrameSearch::FrameSearch(const Puzzle& puzzle, Random random)
       step.entry_side = side;
     }
     filled[cell] = 0;
-  }
-  for (int code = 0; code < 4 * grid.cells(); ++code) sides_.push_back(puzzle.sides(code));
-  for (const int piece : puzzle.unused_pieces(puzzle.pinned_board())) {
-    for (int turns = 0; turns < 4 && grey_sides(puzzle.pieces[piece]) != 0; ++turns) {
-      const Code code = code_of(piece, turns);
-      const Sides& sides = sides_[code];
-      candidates(grey_sides(sides), any_side, grey).push_back(code);
-      for (int side = 0; side < 4; ++side)
-        candidates(grey_sides(sides), side, sides[side]).push_back(code);
-    }
   }
 }
 
@@ -101,7 +108,7 @@ FrameSearch::Verdict FrameSearch::descend(std::size_t depth) {
   return Verdict::exhausted;
 }
 
-void FrameSearch::find_any() {
+bool FrameSearch::search_with_restarts() {
   // Short tries find most frames; growing ones can prove that there is none.
   std::int64_t allowance = 3 * std::ssize(cells_) + 16;
   for (std::int64_t spent = 0; spent < frame_node_limit; allowance += allowance / 16) {
@@ -110,8 +117,21 @@ void FrameSearch::find_any() {
     nodes_left_ = allowance;
     spent += allowance;
     const Verdict verdict = descend(0);
-    if (verdict == Verdict::found) return;
+    if (verdict == Verdict::found) return true;
     if (verdict == Verdict::exhausted) refuse("puzzle '{}' has no perfect frame", puzzle_.name);
+  }
+  return false;
+}
+
+void FrameSearch::find_any() {
+  if (search_with_restarts()) return;
+  // On a strip two cells wide, the clockwise walk meets the seams between the two long sides only
+  // on its way back. A crosswise walk meets them at once. It comes second, so that a seed keeps
+  // the frames that the clockwise walk does find.
+  const Grid grid = puzzle_.grid;
+  if (grid.rings() == 1 && !std::exchange(crosswise_, true)) {
+    plan_walk(fill_order(grid, puzzle_.pinned_board(), 0, 0));
+    if (search_with_restarts()) return;
   }
   refuse("no perfect frame of puzzle '{}' was found in {} placements; it may have none",
          puzzle_.name, frame_node_limit);
@@ -125,7 +145,8 @@ Board FrameSearch::next() {
       at_place(fmt::format("puzzle '{}' has no perfect frame", puzzle_.name),
                [&] { return frame_of(puzzle_, board_); });
     std::uint64_t hash = 0;
-    for (const Cell& step : cells_) hash = combine(hash, packed(sides_[board_[step.cell]]));
+    for (const Code code : board_)
+      hash = code == no_piece ? hash : combine(hash, packed(sides_[code]));
     if (seen_.insert(hash).second) return board_;
   }
   refuse("only {} distinct perfect frames of puzzle '{}' were found; ask for no more", seen_.size(),

@@ -28,6 +28,9 @@ class FrameSearch {
     std::array<int, 4> facing;  // the ring's cells that are filled by its turn, or -1
   };
 
+  void plan_walk(const std::vector<int>& order);
+  /// False if it gave up.
+  bool search_with_restarts();
   void find_any();
   Verdict descend(std::size_t depth);
   std::vector<Code>& candidates(int outward, int side, Colour colour);
@@ -40,6 +43,7 @@ class FrameSearch {
   std::vector<std::uint8_t> used_;
   Board board_;
   std::int64_t nodes_left_ = 0;
+  bool crosswise_ = false;
   std::unordered_set<std::uint64_t> seen_;
 };
 

@@ -15,9 +15,18 @@ constexpr double states_a_ring_chunk = 4096;
 
 int words_for(std::size_t pieces) { return static_cast<int>(chunks_of(pieces + 1, 256) * 8); }
 
+std::size_t most_words(Grid grid) {
+  return words_for(static_cast<std::size_t>(grid.width - 2) * (grid.height - 2));
+}
+
 }  // namespace
 
-RingBeam::RingBeam(const Context& context, std::size_t width, std::size_t longest)
+std::size_t RingBeam::bytes_a_state(Grid grid) {
+  // Two layers, a history as long as the longest ring, and the children in the making.
+  return 2 * (4 * most_words(grid) + 2) + 4 * grid.ring(0).size() + 8;
+}
+
+RingBeam::RingBeam(const Context& context, std::size_t width)
     : context_(context),
       width_(width),
       colours_(context.puzzle.colours() + 1),
@@ -25,12 +34,12 @@ RingBeam::RingBeam(const Context& context, std::size_t width, std::size_t longes
       lanes_(4 * context.puzzle.pieces.size() + kernels::block),
       lane_ends_(lanes_.size()) {
   const Grid grid = context.puzzle.grid;
-  const std::size_t words = words_for(static_cast<std::size_t>(grid.width - 2) * (grid.height - 2));
-  context.require_width(width, context.memory / (2 * (4 * words + 2) + 4 * longest + 8));
+  const std::size_t words = most_words(grid);
+  context.require_width(width, context.machine.memory() / bytes_a_state(grid));
   std::iota(lanes_.begin(), lanes_.end(), 0);
   for (auto& used : used_) used = Buffer<std::uint32_t>(width * words);
   for (auto& ends : ends_) ends = Buffer<std::uint16_t>(width);
-  history_ = RingHistory(width, longest);
+  history_ = RingHistory(width, grid.ring(0).size());
   for (Lists& lists : lists_) lists.entries = Buffer<std::uint32_t>(colours_ * lanes_.size());
 }
 

@@ -4,7 +4,7 @@
 
 #include "src/cas/ring_history.hpp"
 #include "src/puzzle/pool.hpp"
-#include "src/run/context.hpp"
+#include "src/search/context.hpp"
 #include "src/util/buffer.hpp"
 
 namespace e2lab {
@@ -13,8 +13,10 @@ namespace e2lab {
 /// their final order, total by total, from lists by gain and colour, and the rest are never made.
 class RingBeam {
  public:
-  /// `longest` is the most cells that a walk will have.
-  RingBeam(const Context& context, std::size_t width, std::size_t longest);
+  RingBeam(const Context& context, std::size_t width);
+
+  /// The memory that it takes for each unit of width.
+  static std::size_t bytes_a_state(Grid grid);
 
   /// Fills the cells of `walk`, in that order, with pieces that are not on `board`.
   void fill(Board& board, const std::vector<int>& walk);

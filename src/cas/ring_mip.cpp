@@ -116,7 +116,7 @@ MipProof branch_and_bound(const Puzzle& puzzle, const RingProgram& program, Pivo
 
 }  // namespace
 
-MipProof improve_ring_by_mip(const Context& context, Board& board, const std::vector<int>& walk,
+MipProof improve_ring_by_mip(Context& context, Board& board, const std::vector<int>& walk,
                              MipLimit limit) {
   Clock& clock = context.clock;
   const bool timed = limit.seconds > 0;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "src/run/context.hpp"
+#include "src/search/context.hpp"
 
 namespace e2lab {
 
@@ -19,7 +19,7 @@ struct MipProof {
 
 /// Refills the cells of `walk` by a mixed-integer program, started from their fill on `board` and
 /// never worse than it.
-MipProof improve_ring_by_mip(const Context& context, Board& board, const std::vector<int>& walk,
+MipProof improve_ring_by_mip(Context& context, Board& board, const std::vector<int>& walk,
                              MipLimit limit);
 
 }  // namespace e2lab

@@ -54,6 +54,11 @@ std::string draw_text(Grid grid, const Edges& edges, bool coloured) {
   return text;
 }
 
+bool is_drawn_board(std::string_view text) {
+  return text.starts_with(R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 )") &&
+         text.find(R"(<path class="breaks" stroke=)") != std::string_view::npos;
+}
+
 std::string draw_svg(const Puzzle& puzzle, const Edges& edges) {
   const Grid grid = puzzle.grid;
   const auto centre = [&](int cell) {

@@ -14,7 +14,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string dumped(const Json& value) {
+template <class AnyJson>
+std::string dumped(const AnyJson& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -138,16 +139,18 @@ Document read_json(std::string_view text, const ReadOptions& options) {
   return document;
 }
 
-std::string json_string(std::string_view text) { return dumped(text); }
+std::string json_line(const JsonObject& object) { return dumped(object); }
 
 std::string instance_json(const Puzzle& puzzle) {
-  Json hints = Json::array();
+  JsonObject hints = JsonObject::array();
   for (const auto& [cell, code] : puzzle.pins)
-    hints.push_back({{"pos", cell}, {"piece", piece_of(code)}, {"rot", rotation_of(code)}});
-  return fmt::format(
-      R"({{"name":{},"width":{},"height":{},"numColors":{},"pieces":{},"hints":{}}})",
-      json_string(puzzle.name), puzzle.grid.width, puzzle.grid.height, puzzle.colours(),
-      dumped(puzzle.pieces), dumped(hints));
+    hints.push_back({{"piece", piece_of(code)}, {"pos", cell}, {"rot", rotation_of(code)}});
+  return json_line({{"name", puzzle.name},
+                    {"width", puzzle.grid.width},
+                    {"height", puzzle.grid.height},
+                    {"numColors", puzzle.colours()},
+                    {"pieces", puzzle.pieces},
+                    {"hints", hints}});
 }
 
 std::uint64_t board_hash(const Board& board) {
@@ -171,10 +174,15 @@ std::string board_json(const Puzzle& puzzle, const Board& board) {
   const int points = score(grid, edges);
   std::string pieces;
   for (const Code code : board) pieces += fmt::format("{:03}", piece_of(code) + 1);
-  return fmt::format(
-      R"({{"name":{},"size":{},"score":{},"breaks":{},"board":{},"board_edges":"{}","board_pieces":"{}","board_hash":{},"url":"{}"}})",
-      json_string(puzzle.name), grid.width, points, grid.max_score() - points, dumped(board),
-      letters_of(edges), pieces, board_hash(board), viewer_link(puzzle, board));
+  return json_line({{"name", puzzle.name},
+                    {"size", grid.width},
+                    {"score", points},
+                    {"breaks", grid.max_score() - points},
+                    {"board", board},
+                    {"board_edges", letters_of(edges)},
+                    {"board_pieces", pieces},
+                    {"board_hash", board_hash(board)},
+                    {"url", viewer_link(puzzle, board)}});
 }
 
 }  // namespace e2lab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "src/formats/document.hpp"
 
 namespace e2lab {
@@ -15,7 +17,9 @@ std::string board_json(const Puzzle& puzzle, const Board& board);
 /// FNV-1a over three bytes a cell: the piece, little-endian, and the rotation.
 std::uint64_t board_hash(const Board& board);
 
-/// `text` as a JSON string, quotes included.
-std::string json_string(std::string_view text);
+/// Keeps its keys in the order in which they were set.
+using JsonObject = nlohmann::ordered_json;
+/// On one line. A number that is not finite is null.
+std::string json_line(const JsonObject& object);
 
 }  // namespace e2lab

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "src/util/error.hpp"
+#include "src/util/file_claims.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -16,6 +17,7 @@ Source read_file(const std::string& path, std::size_t limit) {
       path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), &std::fclose);
   std::FILE* file = path == "-" ? stdin : opened.get();
   if (file == nullptr) refuse("{}: {}", path, std::strerror(errno));
+  claim_input(path);
   std::string block(std::size_t{1} << 16U, '\0');
   while (const std::size_t got = std::fread(block.data(), 1, block.size(), file)) {
     if (block.find('\0') < got)

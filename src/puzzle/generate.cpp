@@ -47,8 +47,11 @@ SolvedPuzzle generate_puzzle(Grid grid, int colours, int pins, std::uint64_t see
   std::iota(cells.begin(), cells.end(), 0);
   random.shuffle(cells);
 
-  SolvedPuzzle made{{fmt::format("generated-{}x{}-{}", grid.width, grid.height, seed), grid},
-                    Board(grid.cells())};
+  // Whatever makes another puzzle makes another name.
+  std::string name = fmt::format("generated-{}x{}-{}", grid.width, grid.height, seed);
+  if (colours != usual_colours(grid)) name += fmt::format("-colours{}", colours);
+  if (pins > 0) name += fmt::format("-pins{}", pins);
+  SolvedPuzzle made{{name, grid}, Board(grid.cells())};
   for (int piece = 0; piece < grid.cells(); ++piece) {
     const int turns = random.below(4);
     made.puzzle.pieces.push_back(turned(edges[cells[piece]], -turns));

@@ -5,6 +5,7 @@
 
 #include "src/util/error.hpp"
 #include "src/util/random.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 
@@ -18,6 +19,16 @@ Rules rules_named(std::string_view name) {
   if (name == "legal") return Rules::legal;
   if (name == "study") return Rules::study;
   refuse_choice("rules", name, {"legal", "study"});
+}
+
+Grid Grid::parse(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  const auto across = to_number<int>(text.substr(0, cross));
+  const auto down = to_number<int>(text.substr(cross + 1));
+  if (!across || !down) refuse("a size is N or WxH, such as 8 or 12x6, not '{}'", excerpt(text));
+  const Grid grid{*across, *down};
+  grid.validate();
+  return grid;
 }
 
 int Grid::outward_sides(int cell) const {
@@ -136,6 +147,14 @@ void Puzzle::require_legal_rim() const {
              name, grid.describe(cell));
     }
   }
+}
+
+std::array<int, max_colour + 1> sides_by_colour(const std::vector<Sides>& pieces) {
+  std::array<int, max_colour + 1> count{};
+  for (const Sides& piece : pieces) {
+    for (const Colour colour : piece) ++count[colour];
+  }
+  return count;
 }
 
 bool fits_rim(const std::vector<Sides>& pieces, Grid grid) {

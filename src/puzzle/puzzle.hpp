@@ -59,6 +59,9 @@ struct Grid {
   int width = 0;
   int height = 0;
 
+  /// Reads "8" or "12x6", and refuses a size outside the limits.
+  static Grid parse(std::string_view text);
+
   [[nodiscard]] int cells() const { return width * height; }
   [[nodiscard]] int max_score() const { return 2 * cells() - width - height; }
   /// The cell across that side, or -1 beyond the rim.
@@ -111,6 +114,9 @@ struct Puzzle {
   /// Refuses a puzzle whose pieces or pins cannot give a board with a grey rim.
   void require_legal_rim() const;
 };
+
+/// How many sides of the pieces show each colour.
+std::array<int, max_colour + 1> sides_by_colour(const std::vector<Sides>& pieces);
 
 /// Whether these are four corners, the edge pieces and the inner pieces that `grid` needs.
 bool fits_rim(const std::vector<Sides>& pieces, Grid grid);

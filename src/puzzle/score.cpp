@@ -40,6 +40,13 @@ int score(Grid grid, const Edges& edges) {
   return total;
 }
 
+int score_bound(const Puzzle& puzzle) {
+  const std::array sides = sides_by_colour(puzzle.pieces);
+  int pairs = 0;
+  for (int colour = 1; colour <= max_colour; ++colour) pairs += sides[colour] / 2;
+  return std::min(pairs, puzzle.grid.max_score());
+}
+
 int rim_faults(Grid grid, const Edges& edges) {
   int total = 0;
   for_each_rim_fault(grid, edges, [&](int, int) { ++total; });

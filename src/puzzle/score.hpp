@@ -13,6 +13,9 @@ namespace e2lab {
 /// Neighbouring pairs whose facing sides are equal and not grey.
 int score(Grid grid, const Edges& edges);
 
+/// No board scores more: each matched seam takes two sides of one colour.
+int score_bound(const Puzzle& puzzle);
+
 /// Coloured sides that face outward.
 int rim_faults(Grid grid, const Edges& edges);
 

@@ -1,13 +1,22 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
-#include "src/run/context.hpp"
+#include "src/search/context.hpp"
 
 namespace e2lab {
 
 using kernels::Hole;
+
+/// Room for every cell of a board, and for what `list_conflicted` writes past them.
+inline constexpr int cell_list_room = kernels::max_cells + 8;
+
+/// A parameter that counts cells.
+inline Parameter cell_count(std::string_view name, std::string_view about, int fallback) {
+  return {name, about, Parameter::cells, static_cast<double>(fallback), 1, kernels::max_cells};
+}
 
 /// The board that the repair loop edits, as planes, with its score and conflict counts kept up to
 /// date edit by edit. Cells are addressed by slot; see kernels/planes.hpp.
@@ -44,8 +53,12 @@ class WorkBoard {
     if (stale_blocks_ != 0) recount();
     return *conflicts_;
   }
-  /// Rises whenever `conflicts` has recounted.
-  [[nodiscard]] std::uint64_t recounts() const { return recounts_; }
+  /// Whether the board has changed since the call that left `seen`. Brings the conflicts and
+  /// `seen` up to date.
+  bool recounted_since(std::uint64_t& seen) {
+    conflicts();
+    return std::exchange(seen, recounts_) != recounts_;
+  }
   /// Appends the cells that have exactly `count` conflicts and that a destroy operator may choose.
   /// Needs room for four more.
   std::int16_t* list_conflicted(int count, std::int16_t* out) const;

@@ -3,8 +3,53 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <list>
+#include <system_error>
+#include <thread>
 
 namespace e2lab {
+namespace {
+
+/// A thread that serves an arena for as long as it exists. It waits for a task that never runs,
+/// and a thread that waits in an arena does that arena's work.
+class Helper {
+ public:
+  explicit Helper(tbb::task_arena& arena)
+      : never_run_(group_.defer([] {})), thread_([this, &arena] {
+          try {
+            arena.execute([this] { group_.wait(); });
+          } catch (const std::bad_alloc&) {
+            return;  // the others do its share
+          }
+        }) {}
+  ~Helper() {
+    never_run_ = {};
+    thread_.join();
+  }
+
+ private:
+  tbb::task_group group_;
+  tbb::task_handle never_run_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+void with_threads(int threads, const std::function<void(int)>& work) {
+  // oneTBB aborts if one of its own workers cannot start. So every slot is kept for ours.
+  tbb::task_arena arena(threads, threads);
+  arena.execute([&] {
+    std::list<Helper> helpers;
+    try {
+      while (std::ssize(helpers) + 1 < threads) helpers.emplace_back(arena);
+    } catch (const std::system_error&) {
+      // The system allows no more threads.
+    }
+    work(static_cast<int>(helpers.size()) + 1);
+  });
+}
 
 void for_each_chunk(std::size_t count, const ChunkWork& work) {
   if (count <= 1 || tbb::this_task_arena::max_concurrency() == 1) {

@@ -7,6 +7,10 @@ namespace e2lab {
 
 using ChunkWork = std::function<void(std::size_t)>;
 
+/// Calls `work` with that many threads at the disposal of its parallel parts, or with as many as
+/// the system will start. `work` is told how many it has.
+void with_threads(int threads, const std::function<void(int)>& work);
+
 /// Calls `work` for each chunk in [0, count), on any idle threads. While it waits, the caller takes
 /// up no other job, which would make this one overrun its budget.
 void for_each_chunk(std::size_t count, const ChunkWork& work);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 #include "kernels/scramble.hpp"
@@ -10,6 +11,12 @@ namespace e2lab {
 /// Hashes one more value into `hash`.
 inline std::uint64_t combine(std::uint64_t hash, std::uint64_t value) {
   return kernels::scramble(kernels::scramble(hash + kernels::scramble_step) ^ value);
+}
+
+inline std::uint64_t hash_of(std::string_view text) {
+  std::uint64_t hash = 0;
+  for (const unsigned char letter : text) hash = combine(hash, letter);
+  return hash;
 }
 
 /// A seeded stream that is the same everywhere; the standard distributions are not.

@@ -1,6 +1,7 @@
 #include "src/util/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace e2lab {
 
@@ -44,6 +45,21 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
     text += item;
   }
   return text;
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::string line = "e2lab";
+  for (const std::string& word : words) {
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+      return std::isalnum(letter) != 0 ||
+             std::string_view("-_./,=:+").find(static_cast<char>(letter)) != std::string_view::npos;
+    });
+    line += plain ? " " : " '";
+    for (const char letter : word)
+      line += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    line += plain ? "" : "'";
+  }
+  return line;
 }
 
 std::string excerpt(std::string_view text) {

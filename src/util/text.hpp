@@ -18,6 +18,9 @@ std::vector<std::string> split_list(std::string_view text);
 
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 
+/// A call of e2lab that a shell would split into these words.
+std::string shell_command(const std::vector<std::string>& words);
+
 /// A short, printable part of a user's text, for a message.
 std::string excerpt(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "batch/run/flow.hpp"
 
 #include "batch/run/grid.hpp"
+#include "batch/run/memory_gate.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {
@@ -33,6 +34,27 @@ TEST(Flow, BoardsAreTheSameOnAnyInstructionSetAndThreads) {
         EXPECT_EQ(outcomes_of(jobs, {table, threads}), expected) << table->name << ", " << threads;
     }
   }
+}
+
+TEST(Flow, RunsThatDoNotFitTogetherAllFinish) {
+  Plan plan(read_study({"study", "seeds = '1-12'\nvariants = ['cas', 'random-destroy']"}), {100},
+            {});
+  Backlog backlog(plan, {});
+  int written = 0;
+  run_flow(
+      {.kernels = &kernels::best_kernels(), .threads = 4, .host_memory = 500'000},
+      [&] { return backlog.next(); }, [&](const Job&, const Record&) { ++written; });
+  EXPECT_EQ(written, 24);
+}
+
+TEST(MemoryGate, AdmitsWhatFitsAndLetsAGiantRunAlone) {
+  MemoryGate<char> gate(100);
+  EXPECT_TRUE(gate.enter('a', 40) && gate.enter('b', 40));
+  EXPECT_FALSE(gate.enter('c', 40) || gate.enter('d', 500) || gate.enter('e', 0));
+  EXPECT_THAT(gate.leave(40), testing::ElementsAre('c'));
+  EXPECT_THAT(gate.leave(40), testing::IsEmpty());
+  EXPECT_THAT(gate.leave(40), testing::ElementsAre('d'));
+  EXPECT_THAT(gate.leave(500), testing::ElementsAre('e'));
 }
 
 TEST(Flow, RunsThatFinishedBeforeAnErrorAreWritten) {

@@ -70,13 +70,13 @@ TEST(Seeds, AreSortedAndJoined) {
 
 TEST(Shard, EveryRunIsInOneShardAndShardsAreEven) {
   const Plan plan(read_study(study_source("repair-study")), {}, {});
-  const Axes& axes = plan.axes();
+  const RunSpace& space = plan.space();
   std::array<int, 4> sizes{};
-  for (std::uint64_t index = 0; index < axes.size(); ++index) {
-    ASSERT_EQ(axes.index_of(axes.key(axes.point(index))), index);
+  for (std::uint64_t index = 0; index < space.size(); ++index) {
+    ASSERT_EQ(space.index_of(space.key(space.point(index))), index);
     int holders = 0;
     for (int shard = 0; shard < 4; ++shard) {
-      if (!Shard{shard, 4}.holds(axes.point(index))) continue;
+      if (!Shard{shard, 4}.holds(space.point(index))) continue;
       ++holders;
       ++sizes[shard];
     }

@@ -1,9 +1,13 @@
-#include <unistd.h>
 
+#include <zlib.h>
+
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 
+#include "batch/report/digest.hpp"
 #include "batch/run/grid.hpp"
+#include "batch/run/replay.hpp"
 #include "batch/store/merge.hpp"
 #include "batch/store/reader.hpp"
 #include "batch/store/writer.hpp"
@@ -17,18 +21,16 @@ namespace fs = std::filesystem;
 class Store : public testing::Test {
  protected:
   Store() {
-    fs::create_directories(folder_);
     Backlog backlog(plan_, {});
     while (const auto job = backlog.next())
-      records_.push_back(run_job(*job, {&kernels::best_kernels()}).record);
+      records_.push_back(run_job(*job, {&kernels::best_kernels()}));
   }
-  ~Store() override { fs::remove_all(folder_); }
 
   /// Unfinished, it leaves what a kill would.
   void write(const std::string& path, std::span<const Record> records, bool finished) {
     StoreWriter writer(path, plan_.catalog(), [](const Record&) {});
     for (const Record& record : records) writer.add(record);
-    if (finished) writer.finish(false);
+    if (finished) writer.finish();
   }
 
   /// Each run as the bytes of all its fields.
@@ -45,7 +47,7 @@ class Store : public testing::Test {
     return entries;
   }
 
-  fs::path folder_ = fs::temp_directory_path() / fmt::format("e2lab-store-test-{}", getpid());
+  ScratchFolder folder_;
   std::string path_ = folder_ / "runs.h5";
   std::string journal_ = path_ + ".journal";
   Plan plan_{read_study({"study", "variants = ['cas-baseline', 'cas']\nframes = 2"}), {50}, {}};
@@ -72,12 +74,28 @@ TEST_F(Store, AJournalCutAnywhereKeepsItsWholeRunsAndGoesOn) {
   }
 }
 
-TEST_F(Store, ADamagedJournalIsRefusedAndLeftAlone) {
+TEST_F(Store, ADamagedRunCostsThatRunAlone) {
   write(path_, records_, false);
-  const auto size = fs::file_size(journal_);
-  std::fstream(journal_).seekp(static_cast<std::streamoff>(size) - 900) << "damage";
-  EXPECT_THAT(refusal_of([&] { write(path_, {}, true); }), HasSubstr("its journal is damaged"));
-  EXPECT_EQ(fs::file_size(journal_), size);
+  const auto third_run = fs::file_size(journal_) - journal_entry(records_[3]).size() - 100;
+  std::fstream(journal_).seekp(static_cast<std::streamoff>(third_run)) << "damage";
+  std::vector<std::string> expected = first_entries(4);
+  std::swap(expected[2], expected[3]);
+  EXPECT_TRUE(std::ranges::equal(entries_in(path_), std::span(expected).first(3)));
+  write(path_, std::span(records_).subspan(2, 1), false);
+  EXPECT_EQ(entries_in(path_), expected);
+}
+
+TEST_F(Store, AJournalOfANewerFormatIsRefusedAndLeftAlone) {
+  write(path_, {}, true);
+  std::string entry = journal_entry(JournalHeader{});
+  ++entry[sizeof(Envelope) + 1];
+  const std::string_view body = std::string_view(entry).substr(sizeof(Envelope));
+  const auto checksum = static_cast<std::uint32_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
+  std::memcpy(&entry[offsetof(Envelope, checksum)], &checksum, sizeof checksum);
+  folder_.write("runs.h5.journal", entry);
+  EXPECT_THAT(refusal_of([&] { write(path_, {}, true); }), HasSubstr("use a newer e2lab"));
+  EXPECT_EQ(fs::file_size(journal_), entry.size());
 }
 
 TEST_F(Store, AJournalOfAnotherFileIsRefused) {
@@ -105,11 +123,53 @@ TEST_F(Store, MergeRefusesAConflictAndWritesNothing) {
   EXPECT_FALSE(fs::exists(folder_ / "joined.h5"));
 }
 
-TEST(Catalog, RunsOfAnotherEngineNeverJoin) {
-  Catalog catalog{.launches = {{.engine_signature = "a"}}};
-  EXPECT_THAT(refusal_of([&] { catalog.absorb({.launches = {{.engine_signature = "b"}}}); }),
-              HasSubstr("cannot join"));
+/// While it exists, `strict` is as a later release would have it.
+struct RevisedOperator {
+  RevisedOperator() { ++info.revision; }
+  ~RevisedOperator() { --info.revision; }
+  OperatorInfo& info = const_cast<OperatorInfo&>(*Recipe("accept=strict")[Axis::accept].info);
+};
+
+TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
+  const Machine machine{&kernels::best_kernels()};
+  const auto grid = [&](const std::string& seeds, const std::string& path) {
+    Plan plan(
+        read_study({"study", "variants = ['accept-strict', 'accept-late']\nseeds = " + seeds}),
+        {50}, {});
+    run_grid(plan, {}, path, machine, "test");
+  };
+  grid("'1-2'", path_);
+  grid("4", folder_ / "old.h5");
+  const RevisedOperator revised;
+  grid("'1-3'", path_);
+  EXPECT_EQ(merge_files({folder_ / "old.h5"}, path_).missing, 0U);
+
+  StoreReader for_report(path_);
+  const std::vector<Cohort> cohorts = digest(for_report, 0);
+  EXPECT_EQ(cohorts.at(0).arm("accept-late")->runs.size(), 4U);
+  EXPECT_EQ(cohorts.at(0).arm("accept-strict")->runs.size(), 3U);
+  EXPECT_EQ(cohorts.at(0).arm("accept-strict (revision 1)")->runs.size(), 3U);
+
+  StoreReader for_replay(path_);
+  int identical = 0;
+  int unrepeatable = 0;
+  replay_rows(
+      for_replay, [](std::uint64_t, const Record&) { return true; }, machine,
+      [&](const Record& stored, const Record* again) {
+        unrepeatable +=
+            again == nullptr && stored.variant == "accept-strict" && stored.revision == 1 ? 1 : 0;
+        identical += again != nullptr && again->outcome() == stored.outcome() ? 1 : 0;
+      });
+  EXPECT_EQ(std::pair(identical, unrepeatable), std::pair(7, 3));
+}
+
+TEST(Catalog, AStoredRecipeWithoutALaterParameterIsTheSameVariant) {
+  Catalog catalog{.variants = {{.name = "a", .recipe = "start=cas(width=8); destroy=none"}}};
+  catalog.absorb(
+      {.variants = {{.name = "a", .recipe = Recipe("start=cas(8); destroy=none").text()}}});
+  EXPECT_EQ(catalog.variants.size(), 1U);
 }
 
 }  // namespace
+
 }  // namespace e2lab

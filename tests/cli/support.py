@@ -8,14 +8,15 @@ import time
 import unittest
 from pathlib import Path
 
-import h5py
-import pandas
 
 PROGRAM = os.path.abspath(os.environ["E2LAB"])
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
 TIMES = {"seconds", "iters_per_sec", "isa"}
 
+needs_root = unittest.skipUnless(os.geteuid() == 0, "it needs root")
+needs_plain_build = unittest.skipIf(os.environ.get("E2LAB_SANITIZE") == "ON",
+                                    "the sanitizers need more memory and threads")
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the folder ../shared is absent")
 
 
@@ -52,12 +53,27 @@ class ProgramTest(unittest.TestCase):
         lines = self.call(*arguments, "--json", **options).stdout.splitlines()
         return [json.loads(line) for line in lines]
 
+    def shell(self, script, status=0):
+        """Runs lines of bash, in which `e2lab` is the program."""
+        done = subprocess.run(["bash", "-c", script], cwd=self.folder, text=True, timeout=600,
+                              capture_output=True, env={
+                                  **os.environ,
+                                  "PATH": f"{os.path.dirname(PROGRAM)}:{os.environ['PATH']}"})
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def refuses_untouched(self, message, *arguments):
+        before = self.files()
+        self.refuses(message, *arguments)
+        self.assertEqual(self.files(), before)
+
     def refuses(self, message, *arguments):
         self.assertIn(message, self.call(*arguments, status=2).stderr)
 
-    def start(self, *arguments):
+    def start(self, *arguments, **options):
         process = subprocess.Popen([PROGRAM, *words(arguments)], cwd=self.folder, text=True,
-                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
@@ -70,6 +86,8 @@ class ProgramTest(unittest.TestCase):
         return {path.name: path.read_bytes() for path in self.folder.iterdir()}
 
     def table(self, name):
+        import h5py  # slow to load, and most tests do without
+        import pandas
         with h5py.File(self.folder / name) as file:
             return pandas.DataFrame({k: v[:] for k, v in file["runs"].items()})
 

@@ -35,6 +35,13 @@ class Files(ProgramTest):
         bars = svg.find(".//*[@class='breaks']").get("d")
         self.assertEqual(bars.count("M"), 480 - row["score"])
 
+    def test_the_help_and_the_listing_give_what_each_operator_says(self):
+        listing, help_text = self.call("variants --operators").stdout, self.call("run -h").stdout
+        for operator in self.rows("variants --operators"):
+            for described in [operator, *operator["parameters"]]:
+                self.assertIn(described["about"], listing)
+                self.assertIn(described["about"], help_text)
+
     def test_completion_offers_the_values_of_a_flag(self):
         script = ('source <("$0" completion bash); COMP_WORDS=(e2lab cas --shell m); '
                   'COMP_CWORD=3; _e2lab; echo "${COMPREPLY[@]}"')

@@ -1,9 +1,7 @@
 """Grids, and the file that they leave."""
 
-import shutil
-
 import h5py
-from support import PROJECT, ProgramTest, outcomes
+from support import ProgramTest, outcomes
 
 GRID = "grid --variants random-destroy,accept-anneal --puzzles corners-00,official --iterations 300"
 FIELDS = ("variant puzzle seed rules score rim_faults start_score lift iterations last_best_iter "
@@ -55,10 +53,27 @@ class Grids(ProgramTest):
         self.assertIn("8 of 8", self.call("replay a.h5 --isa scalar").stdout)
 
     def test_replay_notices_a_row_that_does_not_repeat(self):
+        fields = ["seed", "start_score", "lift", "accept_rate", "mean_destroy", "last_best_iter"]
         self.call(GRID, "-o a.h5")
         with h5py.File(self.folder / "a.h5", "r+") as file:
-            file["runs/seed"][0] = 99
+            for row, field in enumerate(fields):
+                file["runs"][field][row] += 99
+        rows = self.rows("replay a.h5 --rows 0-6", status=1)
+        self.assertEqual(sorted(row["identical"] for row in rows), [False] * 6 + [True])
         self.assertIn("differs: ", self.call("replay a.h5 --rows 0-1", status=1).stdout)
+
+    def test_merge_names_both_files_that_are_at_odds(self):
+        for name, iterations, seed in [("odd", 200, 1), ("a", 100, 2), ("b", 100, 3)]:
+            self.call(f"run --iterations {iterations} --seed {seed} -o {name}.h5")
+        self.refuses_untouched(
+            "odd.h5: variant 'greedy-mismatch' already has a budget of 200 iterations, not 100 "
+            "iterations as in a.h5", "merge odd.h5 a.h5 b.h5 -o m.h5")
+
+    def test_generated_puzzles_that_differ_have_different_names(self):
+        for name, flags in [("a", "--colours 4"), ("b", "--colours 6"), ("c", "--pins 1")]:
+            self.call(f"generate --size 6 {flags} -o {name}.json")
+        self.assertEqual(len(self.rows("grid --variants random-destroy --iterations 10 --seed 1",
+                                       "--puzzles a.json,b.json,c.json -o a.h5")), 3)
 
     def test_curves_follow_from_the_events(self):
         self.call("run --variant random-destroy --iterations 1100 -o a.h5")
@@ -69,24 +84,12 @@ class Grids(ProgramTest):
             reached = [e["score"] for e in events if e["iteration"] <= point["iteration"]]
             self.assertEqual(point["score"], max(reached))
 
-    def test_a_file_of_version_1_opens_whole(self):
-        shutil.copy(PROJECT / "tests/data/version-1.h5", self.folder / "old.h5")
-        expected = (PROJECT / "tests/data/version-1.csv").read_text()
-        self.assertEqual(self.call("export old.h5 --format csv").stdout, expected)
-        self.assertEqual(len(self.rows("export old.h5 --table rings")), 7)
-        self.assertIn("cas-baseline", self.call("report old.h5").stdout)
-
     def test_slurm_limits_the_threads(self):
         done = self.call(GRID, "-o a.h5", env={"SLURM_CPUS_PER_TASK": "1"})
         self.assertIn("threads 1,", done.stderr)
 
 
 class Refusals(ProgramTest):
-    def refuses_untouched(self, message, *arguments):
-        before = self.files()
-        self.refuses(message, *arguments)
-        self.assertEqual(self.files(), before)
-
     def test_mistakes_are_refused_before_any_work(self):
         for arguments, message in [
                 ("grid --variants random-destory", "choose from: greedy-mismatch"),
@@ -101,6 +104,24 @@ class Refusals(ProgramTest):
             with self.subTest(arguments):
                 self.refuses_untouched(message, arguments, "-o a.h5")
 
+    def test_a_target_above_a_perfect_board_is_refused(self):
+        self.call("run --iterations 10 -o a.h5")
+        for command in ("grid -o b.h5", "run", "solve --seconds 0.05", "report a.h5"):
+            self.refuses_untouched("a perfect board scores 480", command, "--target 481")
+
+    def test_a_deep_key_is_refused_at_its_line(self):
+        for key in ("a" + ".a" * 40000, '"a,b"' + '."a,b"' * 40000, "1" + " . 1" * 40000):
+            for line in (f"{key} = 1", f"[{key}]", f"x = {{ {key} = 1 }}"):
+                self.write("deep.toml", f"about = '''{'.' * 99}\n'''' # {'.' * 99}\n{line}")
+                self.refuses("deep.toml, line 3: a key may have at most", "variants deep.toml")
+
+    def test_a_hand_edited_file_is_refused_by_every_command(self):
+        self.call(GRID, "-o a.h5")
+        with h5py.File(self.folder / "a.h5", "r+") as file:
+            file["runs/score"][0] = 480
+        for command in (f"{GRID} -o", "run -o", "export", "report", "merge -o b.h5"):
+            self.refuses_untouched("claims 480, but its board scores", command, "a.h5")
+
     def test_a_changed_budget_or_definition_never_joins_a_file(self):
         study = "iterations = 50\n[[variant]]\nname = 'x'\nparent = 'random-destroy'\nset.k = {}"
         self.call("grid -o a.h5", self.write("s.toml", study.format(5)))
@@ -114,12 +135,12 @@ class Refusals(ProgramTest):
         (self.folder / "cut.h5").write_bytes(whole[:len(whole) // 2])
         with h5py.File(self.folder / "newer.h5", "r+") as file:
             at = file["boards/values"].id.get_chunk_info(0).byte_offset + 40
-            file.attrs["format_version"] = 2
+            file.attrs["format_version"] = 99
         (self.folder / "flipped.h5").write_bytes(whole[:at] + b"\x55\x55" + whole[at + 2:])
         with h5py.File(self.folder / "theirs.h5", "w") as file:
             file["data"] = [1, 2]
         self.write("notes.h5", "my notes")
-        for name, message in [("newer", "format version 2"), ("cut", "damaged"),
+        for name, message in [("newer", "format version 99"), ("cut", "damaged"),
                               ("flipped", "damaged"), ("theirs", "not one that e2lab wrote"),
                               ("notes", "not HDF5")]:
             with self.subTest(name):

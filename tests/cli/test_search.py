@@ -24,6 +24,13 @@ class Cas(ProgramTest):
         self.refuses("frames.txt, line 2: the frame is not perfect: cell ", "cas -o a.h5",
                      "--frames-from", self.write("frames.txt", good + bad["url"]))
 
+    def test_each_shell_has_a_name_of_its_own(self):
+        self.call("generate --size 5 -o p.json")
+        for shell in ("beam", "guided", "mip"):
+            self.call(f"cas --puzzle p.json --shell {shell} --width 16 --frames 1 -o a.h5")
+        self.assertEqual([row["variant"] for row in self.rows("export a.h5")],
+                         ["cas", "cas-guided", "cas-mip"])
+
     def test_the_page_study_runs_every_arm(self):
         self.call("generate --size 6 -o small.json")
         rows = self.rows("grid cas-page --puzzle small.json --frames 2 --iterations 100 -o a.h5")
@@ -41,6 +48,28 @@ class Solve(ProgramTest):
         [best] = self.rows("solve --seconds 0.6 -o a.h5")
         self.assertEqual(self.table("a.h5").score.max(), best["score"])
         self.call("replay a.h5")
+
+    def test_solves_merge_and_lose_no_beam(self):
+        solves = {"a.h5": "--seconds 0.1", "b.h5": "--seconds 0.1 --seed 2",
+                  "c.h5": "--seconds 0.05", "d.h5": "--seconds 0.05 --set tail=3"}
+        for name, flags in solves.items():
+            self.call("solve", flags, "-o", name)
+        self.call("merge", *solves, "a.h5 -o all.h5")
+        self.assertEqual(set(outcomes(self.rows("export all.h5"))),
+                         {row for name in solves for row in outcomes(self.rows("export", name))})
+        self.call("replay all.h5")
+
+    def test_a_board_that_was_printed_is_stored(self):
+        for number, command in enumerate(["solve --seconds 30", "solve --width 2000000"]):
+            name = f"{number}.h5"
+            process = self.start(command, "--threads 1 --json -o", name)
+            self.wait_until((self.folder / name).exists)
+            process.send_signal(signal.SIGINT)
+            best = json.loads(process.communicate(timeout=60)[0])
+            self.assertIn(best["url"], [row["url"] for row in self.rows("export", name)])
+            self.call("replay", name)
+        printed = [self.rows("run --variant accept-anneal --seconds 0.01 -o a.h5") for _ in "12"]
+        self.assertEqual({row["url"] for [row] in printed}, {self.rows("export a.h5")[0]["url"]})
 
     def test_it_stops_at_a_perfect_board(self):
         self.call("generate --size 6x5 --colours 12 -o easy.json")

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "batch/run/flow.hpp"
 #include "src/beam/finish.hpp"
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
@@ -23,11 +22,68 @@ GuidedBeam beam_on(const Puzzle& puzzle, const kernels::Kernels& table) {
           Random(1)};
 }
 
-TEST(GuidedBeam, EveryStateEqualsTheScalarTwinsOnAnyThreads) {
+/// A key as docs/methods.md defines it, up to a constant, from the board alone. The sides that face
+/// the `next` cell count as closed already.
+double key_by_definition(const Puzzle& puzzle, const Board& board, int next, Guidance guidance) {
+  std::vector<Sides> pool;
+  for (const int piece : puzzle.unused_pieces(board)) pool.push_back(puzzle.pieces[piece]);
+  const std::array unused = sides_by_colour(pool);
+  std::array<int, max_colour + 1> open{};
+  for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
+    for (int side = 0; side < 4; ++side) {
+      const int other = puzzle.grid.neighbour(cell, side);
+      if (other >= 0 && other != next && board[other] == no_piece)
+        ++open[puzzle.sides(board[cell])[side]];
+    }
+  }
+  const auto factorial = [](int n) { return std::tgamma(n + 1); };
+  double key = -guidance.break_cost * breaks_of(puzzle, board);
+  for (int colour = 1; colour <= max_colour; ++colour) {
+    const int u = unused[colour];
+    const int o = open[colour];
+    // `met` open sides take an unused one each, `pairs` form among the rest, and the others stay
+    // single.
+    double ways = 0;
+    for (int met = 0; met <= std::min(u, o); ++met) {
+      for (int pairs = 0; met + 2 * pairs <= u; ++pairs) {
+        const int single = u - met - 2 * pairs;
+        ways += factorial(o) / factorial(met) / factorial(o - met) * factorial(u) /
+                factorial(single) / factorial(pairs) / std::pow(2, pairs) *
+                std::pow(guidance.slack, o - met + single);
+      }
+    }
+    key += std::log(ways) + guidance.focus * std::log(factorial(u));
+  }
+  return key;
+}
+
+TEST(GuidedBeam, KeysFollowTheirDefinition) {
+  const Puzzle puzzle = made_up(7, 6, 6, 3);
+  const Guidance guidance{.noise = 0, .focus = 0.2};
+  const Board pins = puzzle.pinned_board();
+  std::vector<int> order = fill_order(puzzle.grid, pins, 3, 0);
+  for (const kernels::Kernels* table : kernels::available_kernels()) {
+    GuidedBeam beam(puzzle, pins, order, guidance, *table, Random(1));
+    const double root = key_by_definition(puzzle, pins, order[0], guidance);
+    for (std::size_t depth = 1; depth <= order.size(); ++depth) {
+      beam.advance(40);
+      for (std::size_t i = 0; i < beam.size(); ++i) {
+        ASSERT_NEAR(static_cast<double>(beam.state(i).key) / key_unit,
+                    key_by_definition(puzzle, beam.board(i),
+                                      depth < order.size() ? order[depth] : -1, guidance) -
+                        root,
+                    0.01)
+            << table->name << ", depth " << depth;
+      }
+    }
+  }
+}
+
+TEST(GuidedBeam, EveryStateIsTheSameOnAnyInstructionSetAndThreads) {
   for (const auto& sample : {std::pair(made_up(7, 6, 6, 3), 3000), {made_up(18, 17, 22, 2), 37}}) {
     const auto layers = [&](const kernels::Kernels& table, int threads) {
       std::vector<std::uint64_t> hashes;
-      with_threads(threads, [&] {
+      on_threads(threads, [&] {
         GuidedBeam beam = beam_on(sample.first, table);
         while (beam.cells_left() > 0) {
           beam.advance(sample.second);
@@ -69,7 +125,7 @@ TEST(GuidedBeam, DeadPathsAreDropped) {
 
 TEST(GuidedBeam, AWidthPastTheMemoryLimitIsRefused) {
   Trial trial(official_puzzle());
-  trial.context.memory = 1U << 20U;
+  trial.machine.beam_memory = 1U << 20U;
   EXPECT_THAT(refusal_of([&] { trial.run("start=guided(100000)"); }), HasSubstr("raise --memory"));
 }
 
@@ -77,7 +133,7 @@ TEST(GuidedBeam, KeepsTheGivenPart) {
   Trial trial(made_up(8, 8, 10, 2));
   Board given = trial.run("start=random; destroy=none").loop.board;
   for (int cell = 24; cell < 64; ++cell) given[cell] = trial.puzzle.pinned_board()[cell];
-  trial.context.given = &given;
+  trial.spec.given = given;
   const Board board = trial.run("start=guided(100); destroy=none").loop.board;
   EXPECT_TRUE(std::ranges::equal(std::span(board).first(24), std::span(given).first(24)));
 }
@@ -128,7 +184,8 @@ TEST(ExactFinish, EqualsBruteForce) {
     const int before = breaks_of(puzzle, board);
     const int fewest = fewest_breaks(puzzle, board, cells);
     std::int64_t nodes = 1'000'000;
-    EXPECT_EQ(before + ExactFinish(puzzle, cells).complete(board, 99, nodes), fewest);
+    EXPECT_EQ(before + ExactFinish(puzzle, cells, [] { return false; }).complete(board, 99, nodes),
+              fewest);
     EXPECT_EQ(breaks_of(puzzle, board), fewest);
     EXPECT_TRUE(is_legal(puzzle, board));
   }

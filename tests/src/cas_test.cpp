@@ -1,7 +1,6 @@
 #include <filesystem>
 #include <set>
 
-#include "batch/run/flow.hpp"
 #include "src/cas/frame.hpp"
 #include "src/cas/ring_beam.hpp"
 #include "src/cas/ring_mip.hpp"
@@ -59,7 +58,7 @@ Board naive_ring(const Puzzle& puzzle, const Board& before, const std::vector<in
 void expect_naive_rings(const Puzzle& puzzle, std::size_t width, const kernels::Kernels& table) {
   const Trial trial(puzzle, Rules::legal, table);
   Board board = FrameSearch(puzzle, Random(width)).next();
-  RingBeam beam(trial.context, width, puzzle.grid.ring(0).size());
+  RingBeam beam(trial.context, width);
   for (int ring = 1; ring < puzzle.grid.rings(); ++ring) {
     const std::vector<int> walk = empty_cells_of_ring(puzzle.grid, board, ring);
     if (walk.empty()) continue;
@@ -82,7 +81,7 @@ TEST(RingBeam, EqualsANaiveBeamAtManyWidths) {
 }
 
 TEST(RingBeam, EqualsANaiveBeamOverSeveralChunksAndPastAWordOfPieces) {
-  with_threads(8, [] { expect_naive_rings(made_up(5, 6, 12), 7000, kernels::best_kernels()); });
+  on_threads(8, [] { expect_naive_rings(made_up(5, 6, 12), 7000, kernels::best_kernels()); });
   expect_naive_rings(made_up(20, 18, 22, 3), 3, kernels::best_kernels());
 }
 
@@ -94,9 +93,9 @@ TEST(Cas, RebuildsThePublishedBoardFromItsFrame) {
   for (const kernels::Kernels* table : kernels::available_kernels()) {
     for (const int threads : {1, 2, 8}) {
       Trial trial(official_puzzle(), Rules::legal, *table);
-      trial.context.given = &frame;
-      with_threads(threads,
-                   [&] { EXPECT_EQ(trial.run("start=cas; destroy=none").loop.board, published); });
+      trial.spec.given = frame;
+      on_threads(threads,
+                 [&] { EXPECT_EQ(trial.run("start=cas; destroy=none").loop.board, published); });
     }
   }
 }
@@ -142,6 +141,13 @@ TEST(Frames, AnImperfectOneIsRefusedAtItsCell) {
               HasSubstr("cell 0 (row 0, column 0) does not match"));
 }
 
+TEST(FullSizeFrames, AreFoundOnALongStrip) {
+  for (const Grid grid : {Grid{2, 32}, Grid{32, 2}}) {
+    const Puzzle puzzle = generate_puzzle(grid, usual_colours(grid), 0, 1).puzzle;
+    EXPECT_EQ(score_of(puzzle, FrameSearch(puzzle, Random(1)).next()), grid.max_score());
+  }
+}
+
 TEST(Frames, APuzzleWithNoneIsRefused) {
   const Puzzle puzzle{"odd", {2, 2}, {{0, 0, 1, 1}, {0, 0, 1, 1}, {0, 0, 1, 1}, {0, 0, 1, 2}}};
   EXPECT_THAT(refusal_of([&] { return FrameSearch(puzzle, Random(1)).next(); }),
@@ -164,7 +170,7 @@ int best_by_brute_force(const Puzzle& puzzle, Board& board, std::span<const int>
 TEST(RingMip, AgreesWithBruteForceOnTinyRings) {
   int improved = 0;
   for (std::uint64_t seed = 1; seed <= 16; ++seed) {
-    const Trial trial(seed % 2 == 0 ? made_up(4, 4, 4, 0, seed) : made_up(3, 6, 4, 0, seed));
+    Trial trial(seed % 2 == 0 ? made_up(4, 4, 4, 0, seed) : made_up(3, 6, 4, 0, seed));
     const Puzzle& puzzle = trial.puzzle;
     Board frame = FrameSearch(puzzle, Random(seed)).next();
     const std::vector<int> walk = puzzle.grid.ring(1);
@@ -185,7 +191,7 @@ TEST(FullSizeRingMip, ProvesTheKnownOptimaInsideTheFirstPublishedBoard) {
   if (!std::filesystem::exists(path)) GTEST_SKIP() << "the folder ../shared is absent";
   const std::string table = read_file(path).text;
   const Source letters{path, table.substr(table.find('\n', table.find('\n') + 1) - 1024, 1024)};
-  const Trial trial(official_puzzle());
+  Trial trial(official_puzzle());
   const Puzzle& puzzle = trial.puzzle;
   for (const auto& [ring, optimum] : {std::pair(2, 81), {4, 54}, {5, 35}}) {
     Board board = start_board(read_document(letters, {}), puzzle, {});
@@ -194,7 +200,7 @@ TEST(FullSizeRingMip, ProvesTheKnownOptimaInsideTheFirstPublishedBoard) {
     }
     const int before = score_of(puzzle, board);
     const std::vector<int> walk = empty_cells_of_ring(puzzle.grid, board, ring);
-    RingBeam(trial.context, 1024, walk.size()).fill(board, walk);
+    RingBeam(trial.context, 1024).fill(board, walk);
     const MipProof proof = improve_ring_by_mip(trial.context, board, walk, {1'000'000});
     EXPECT_TRUE(proof.optimal);
     EXPECT_EQ(proof.bound, optimum);

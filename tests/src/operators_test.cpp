@@ -1,8 +1,8 @@
 #include <set>
 
-#include "src/repair/accept.hpp"
-#include "src/repair/assignment.hpp"
-#include "src/repair/destroy.hpp"
+#include "src/repair/accept/operators.hpp"
+#include "src/repair/destroy/operators.hpp"
+#include "src/repair/refill/assignment.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {

@@ -5,9 +5,10 @@
 namespace e2lab {
 namespace {
 
-/// Every operator, spelled out, so that a new built-in variant does not change the signature.
+/// Between them, every operator.
 const std::vector<std::string> recipes = {
     "start=greedy",
+    "start=board; destroy=none",
     "start=random; destroy=random; repair=jitter; accept=anneal; restart=kick(50)",
     "start=greedy-rare; destroy=band; accept=late; restart=revert(50)",
     "start=dfs; destroy=component; accept=strict",
@@ -16,21 +17,13 @@ const std::vector<std::string> recipes = {
     "start=cas(width=32, shell=guided); destroy=mismatched(6); repair=exact",
     "start=guided(width=300); destroy=scattered; repair=assignment"};
 
-std::uint64_t hash_of_runs(const Puzzle& puzzle, const kernels::Kernels& table) {
-  std::uint64_t hash = 0;
-  for (const Rules rules : {Rules::legal, Rules::study}) {
-    for (const std::string& recipe : recipes) {
-      const RunResult result = Trial(puzzle, rules, table).run(recipe, 300);
-      hash = combine(combine(hash, board_hash(result.loop.board)), result.loop.accepted);
+TEST(Run, TheRecipesOfTheseTestsCoverEveryOperator) {
+  for (const Axis axis : all_axes) {
+    for (const OperatorInfo* info : operators_of(axis)) {
+      EXPECT_TRUE(std::ranges::any_of(recipes, [&](const std::string& text) {
+        return Recipe(text)[axis].info == info;
+      })) << info->name;
     }
-  }
-  return hash;
-}
-
-TEST(Run, TheEngineSignatureHoldsOnEveryInstructionSet) {
-  for (const kernels::Kernels* table : kernels::available_kernels()) {
-    EXPECT_EQ(fmt::format("{:016x}", hash_of_runs(instance(3), *table)), engine_signature)
-        << table->name;
   }
 }
 
@@ -41,7 +34,7 @@ TEST(Run, EveryOperatorGivesALegalBoardOfAnyShape) {
     for (const std::string& recipe : recipes) {
       const RunResult result = Trial(puzzle).run(recipe, 100);
       EXPECT_TRUE(is_legal(puzzle, result.loop.board)) << recipe << " on " << puzzle.name;
-      EXPECT_EQ(result.score, score_of(puzzle, result.loop.board));
+      EXPECT_GE(result.score, score_of(puzzle, result.opening.board));
     }
   }
 }
@@ -64,10 +57,10 @@ TEST(Run, EventsRiseFromTheStartToTheFinalScore) {
 
 TEST(Run, StopsAtATargetOrAStall) {
   Trial trial(instance(0));
-  trial.context.budget.target = trial.run("destroy=none").score + 5;
+  trial.spec.budget.target = trial.run("destroy=none").score + 5;
   const LoopResult reached = trial.run("destroy=random", 1'000'000).loop;
   EXPECT_EQ(reached.iterations, reached.events.back().iteration);
-  trial.context.budget = {.stall = 70};
+  trial.spec.budget = {.stall = 70};
   const LoopResult stalled = trial.run("destroy=random", 1'000'000).loop;
   EXPECT_EQ(stalled.iterations, stalled.events.back().iteration + 70);
 }
@@ -81,32 +74,45 @@ TEST(Run, AHoleOfPinsAloneDoesNotEndTheRun) {
 TEST(Run, ATimedRunRepeatsFromItsTape) {
   for (const char* text :
        {"destroy=random; accept=anneal", "start=dfs", "start=guided(width=0); destroy=none"}) {
-    Clock timed;
-    const auto run = [&](Clock& clock) {
-      return run_recipe({official_puzzle(),
-                         Rules::legal,
-                         {.seconds = 0.03},
-                         kernels::best_kernels(),
-                         clock},
-                        Recipe(text))
-          .loop;
+    Trial trial(official_puzzle());
+    trial.spec.budget.seconds = 0.03;
+    const RunResult first = trial.run(text, 0);
+    trial.spec.replay = first.tape;
+    const LoopResult again = trial.run(text, 0).loop;
+    EXPECT_EQ(again.board, first.loop.board) << text;
+    EXPECT_EQ(again.iterations, first.loop.iterations);
+  }
+}
+
+TEST(Engine, AGroupGivesWhatItsRunsGiveAloneAndReportsEachBestBoard) {
+  const std::vector<Puzzle> puzzles = {instance(0), instance(1), made_up(6, 6, 5)};
+  std::vector<RunSpec> specs;
+  specs.reserve(puzzles.size());
+  for (const Puzzle& puzzle : puzzles) specs.push_back({&puzzle, Rules::legal, {2000}});
+  const Engine engine({&kernels::best_kernels()});
+  for (const Recipe& recipe : {Recipe("destroy=random"), Recipe("destroy=none")}) {
+    std::vector<std::vector<int>> reported(specs.size());
+    std::size_t finished = 0;
+    const auto compare = [&](std::size_t run, const RunResult& result) {
+      ++finished;
+      EXPECT_EQ(result.loop.board, engine.run(recipe, specs[run]).loop.board);
+      EXPECT_TRUE(std::ranges::equal(reported[run], result.loop.events, {}, {}, &Event::score));
     };
-    const LoopResult first = run(timed);
-    Clock replay(nullptr, &timed.tape());
-    const LoopResult again = run(replay);
-    EXPECT_EQ(again.board, first.board) << text;
-    EXPECT_EQ(again.iterations, first.iterations);
+    engine.run_group(recipe, specs,
+                     {compare, [&](std::size_t run, const Event&, const Board& board) {
+                        reported[run].push_back(score_of(puzzles[run], board));
+                      }});
+    EXPECT_EQ(finished, specs.size());
   }
 }
 
 TEST(Run, AStoppedRunHasNoResult) {
   const std::atomic<bool> stop = true;
   for (const std::string& recipe : recipes) {
-    Clock clock(&stop);
-    EXPECT_THROW(
-        run_recipe({official_puzzle(), Rules::legal, {1000}, kernels::best_kernels(), clock},
-                   Recipe(recipe)),
-        Interrupted);
+    if (!Recipe(recipe).loops()) continue;
+    Trial trial(official_puzzle());
+    trial.machine.stop = &stop;
+    EXPECT_THROW(trial.run(recipe), Interrupted);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "src/repair/work_board.hpp"
 
-#include "src/repair/destroy.hpp"
+#include "src/repair/destroy/operators.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {

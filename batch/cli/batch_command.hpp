@@ -1,0 +1,36 @@
+#pragma once
+
+#include "batch/cli/command.hpp"
+#include "batch/cli/shared_flags.hpp"
+#include "batch/plan/plan.hpp"
+
+namespace e2lab {
+
+/// What `grid` and `cas` share: a plan, carried out into a results file.
+class BatchCommand : public Command {
+ protected:
+  /// Declares the flags that both take.
+  void declare_batch(Flags& flags);
+  void apply_frames(Study& study) const;
+  int carry_out(Plan& plan);
+
+  std::string output_;
+  std::string variants_;
+  int frames_ = 0;
+  std::string frames_from_;
+  SelectionFlags selection_;
+  SettingFlags settings_;
+  Budget budget_;
+  ReadingFlags reading_;
+  bool dry_run_ = false;
+
+ private:
+  void describe(Plan& plan, Shard shard, const Machine& machine) const;
+
+  std::string shard_ = "0/1";
+  bool json_ = false;
+  bool quiet_ = false;
+  MachineFlags machine_;
+};
+
+}  // namespace e2lab

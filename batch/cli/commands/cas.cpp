@@ -1,0 +1,119 @@
+#include "src/start/cas.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "batch/cli/batch_command.hpp"
+#include "batch/cli/console.hpp"
+#include "batch/cli/operator_help.hpp"
+#include "batch/cli/outputs.hpp"
+#include "src/formats/link.hpp"
+#include "src/util/error.hpp"
+
+namespace e2lab {
+namespace {
+
+constexpr std::uint64_t baseline_iterations = 20'000'000;
+
+std::string frame_lines(Plan& plan) {
+  std::string lines;
+  for (std::uint64_t index = 0; index < plan.space().size();
+       index += plan.variants().size() * plan.space().rules.size()) {
+    const RunSpace::Point point = plan.space().point(index);
+    lines += letters_of(plan.puzzles()[point.puzzle].edges(plan.given(point))) + '\n';
+  }
+  return lines;
+}
+
+class CasCommand : public BatchCommand {
+ public:
+  explicit CasCommand(Flags& flags) {
+    output_flag(flags, output_, "The results file. The same command again resumes");
+    flags.whole("--frames", "N", frames_, 1, max_frames,
+                "How many distinct perfect frames (default 20)");
+    flags.text("--frames-from", "FILE", frames_from_,
+               "Take the outer rings of these boards, one a line");
+    flags.text("--frames-to", "FILE", frames_to_,
+               "Write the frames, one a line; without -o, do no more");
+    force_flag(flags, force_);
+    flags.whole("--width", "W", width_, 1, max_beam_width, "The beam's width (default 1024)");
+    flags.choice("--shell", {"beam", "mip", "guided"}, shell_,
+                 "How a ring is filled (default beam)");
+    flags.whole("--baseline", "N", baseline_frames_, 0, max_frames,
+                "Also run the baseline arm on the first N frames, by default for 20 M iterations");
+    flags.text("--variants", "A,B", variants_, "More arms on the same frames, such as cas-refine")
+        .offer(builtin_variant_names());
+    declare_batch(flags);
+    flags.explain(parameter_help(CasStart::info()));
+  }
+
+  int run() override {
+    Study study{.known = builtin_variants(), .budget = {baseline_iterations}, .frames = 20};
+    selection_.apply_to(study);
+    apply_frames(study);
+    study.variants = {main_arm()};
+    if (baseline_frames_ > 0)
+      study.variants.emplace_back(variant_named(study.known, "cas-baseline")).frame_limit =
+          baseline_frames_;
+    for (const Variant& arm : study.select(mentions_in(variants_, "--variants"))) {
+      if (std::ranges::count(study.variants, arm.name, &Variant::name) == 0)
+        study.variants.push_back(arm);
+    }
+    Plan plan(study, budget_, reading_.options());
+    if (baseline_frames_ > plan.space().frames)
+      warn(fmt::format("--baseline {} is more than the {} frames; it runs on them all",
+                       baseline_frames_, plan.space().frames));
+    if (!output_.empty()) claim_results(output_);
+    if (!frames_to_.empty() && !dry_run_) {
+      const std::string lines = frame_lines(plan);
+      // The first of these frames are its own file, so that the command resumes, and can grow.
+      TextOutput(frames_to_, force_, [&](std::string_view old) {
+        return lines.starts_with(old);
+      }).write(lines);
+      if (output_.empty()) return 0;
+    }
+    return carry_out(plan);
+  }
+
+ private:
+  /// Its rows are named after the shell, whatever the width; the file keeps the recipe.
+  [[nodiscard]] Variant main_arm() const {
+    Recipe recipe = variant_named(builtin_variants(), "cas").recipe;
+    recipe.set("width", std::to_string(width_));
+    recipe.set("shell", shell_);
+    for (const auto& [key, value] : settings_.settings()) recipe.set(key, value);
+    std::string name = "cas";
+    if (const Choice& start = recipe[Axis::start];
+        start.info == &CasStart::info() && start.word("shell") != "beam" && !stored_as_cas(recipe))
+      name += '-' + start.word("shell");
+    Variant arm = variant_named(builtin_variants(), name);
+    if (arm.parent.empty() || arm.recipe != recipe) arm.change = recipe.text();
+    arm.recipe = recipe;
+    return arm;
+  }
+
+  /// Release 1.0.0 named the rows of every shell "cas". Its files resume under that name.
+  [[nodiscard]] bool stored_as_cas(const Recipe& recipe) const {
+    std::error_code unreachable;
+    return std::filesystem::exists(output_, unreachable) &&
+           std::ranges::any_of(
+               StoreReader(output_).catalog().variants, [&](const VariantEntry& entry) {
+                 return entry.name == "cas" && same_meaning(entry.recipe, recipe.text());
+               });
+  }
+
+  std::string frames_to_;
+  bool force_ = false;
+  int width_ = 1024;
+  std::string shell_ = "beam";
+  int baseline_frames_ = 0;
+};
+
+}  // namespace
+
+CommandInfo cas_command() {
+  return {"cas", "Perfect frames, then a beam ring by ring",
+          "e2lab cas --frames 200 --baseline 8 -o cas.h5", declare<CasCommand>};
+}
+
+}  // namespace e2lab

@@ -1,0 +1,54 @@
+#include "batch/cli/batch_command.hpp"
+#include "batch/cli/console.hpp"
+#include "batch/cli/outputs.hpp"
+
+namespace e2lab {
+namespace {
+
+class GridCommand : public BatchCommand {
+ public:
+  explicit GridCommand(Flags& flags) {
+    flags
+        .text("STUDY", "NAME|FILE", study_,
+              "A TOML file or a built-in study (default: repair-study)")
+        .offer(builtin_study_names());
+    output_flag(flags, output_, "The results file. The same command again resumes");
+    flags.toggle("--print", print_, "Print the study file, to copy and change");
+    flags.text("--variants", "A,B", variants_, "Run these, of the study's or the built-in variants")
+        .offer(builtin_variant_names());
+    flags.whole("--frames", "N", frames_, 1, max_frames,
+                "Run each variant from the same N perfect frames");
+    flags.text("--frames-from", "FILE", frames_from_,
+               "Take the frames from these boards, one a line");
+    declare_batch(flags);
+  }
+
+  int run() override {
+    const Source source = study_source(study_);
+    if (print_) {
+      print(source.text);
+      return 0;
+    }
+    Study study = read_study(source);
+    if (!variants_.empty()) study.variants = study.select(mentions_in(variants_, "--variants"));
+    for (Variant& variant : study.variants) variant = with_settings(variant, settings_.settings());
+    selection_.apply_to(study);
+    apply_frames(study);
+    Plan plan(study, budget_, reading_.options());
+    if (!output_.empty()) claim_results(output_);
+    return carry_out(plan);
+  }
+
+ private:
+  std::string study_ = "repair-study";
+  bool print_ = false;
+};
+
+}  // namespace
+
+CommandInfo grid_command() {
+  return {"grid", "Variants x puzzles x seeds, on every core, into HDF5",
+          "e2lab grid repair-study --seeds 1-10 -o study.h5", declare<GridCommand>};
+}
+
+}  // namespace e2lab

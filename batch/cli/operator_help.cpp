@@ -1,0 +1,111 @@
+#include "batch/cli/operator_help.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "src/formats/json.hpp"
+#include "src/recipe/recipe.hpp"
+#include "src/util/text.hpp"
+
+namespace e2lab {
+namespace {
+
+std::string default_of(const Parameter& parameter) {
+  return parameter.kind == Parameter::word
+             ? parameter.words[static_cast<std::size_t>(parameter.fallback)]
+             : fmt::to_string(parameter.fallback);
+}
+
+std::string range_of(const Parameter& parameter) {
+  return parameter.kind == Parameter::word
+             ? join(parameter.words, ", ")
+             : fmt::format("{} to {}", parameter.least, parameter.most);
+}
+
+std::vector<std::string> traits_of(const OperatorInfo& info) {
+  std::vector<std::string> traits;
+  for (const Trait trait : info.traits) traits.emplace_back(describe(trait));
+  return traits;
+}
+
+std::string parameter_lines(const OperatorInfo& info, std::string_view indent) {
+  std::string lines;
+  for (const Parameter& parameter : info.parameters) {
+    lines +=
+        fmt::format("\n{}{:<14} {}", indent,
+                    fmt::format("{}={}", parameter.name, default_of(parameter)), parameter.about);
+  }
+  return lines;
+}
+
+JsonObject parameter_json(const Parameter& parameter) {
+  JsonObject json = {{"name", parameter.name}, {"about", parameter.about}};
+  if (parameter.kind == Parameter::word) {
+    json.update({{"kind", "word"}, {"default", default_of(parameter)}, {"words", parameter.words}});
+  } else {
+    json.update({{"kind", parameter.kind == Parameter::real ? "real" : "whole"},
+                 {"default", parameter.fallback},
+                 {"least", parameter.least},
+                 {"most", parameter.most}});
+  }
+  return json;
+}
+
+}  // namespace
+
+Page operator_page() {
+  Table operators{{"axis", "operator", "revision", "what it does"}};
+  Table parameters{{"axis", "operator", "parameter", "default", "range", "meaning"}};
+  for (const Axis axis : all_axes) {
+    const std::string axis_name(name_of(axis));
+    for (const OperatorInfo* info : operators_of(axis)) {
+      std::vector<std::string> phrases = traits_of(*info);
+      phrases.emplace(phrases.begin(), info->about);
+      operators.rows.push_back({axis_name, std::string(info->name), std::to_string(info->revision),
+                                join(phrases, "; ")});
+      for (const Parameter& parameter : info->parameters) {
+        parameters.rows.push_back({axis_name, std::string(info->name), std::string(parameter.name),
+                                   default_of(parameter), range_of(parameter),
+                                   std::string(parameter.about)});
+      }
+    }
+  }
+  return {std::move(operators), std::move(parameters)};
+}
+
+std::string operator_lines() {
+  std::string lines;
+  for (const Axis axis : all_axes) {
+    for (const OperatorInfo* info : operators_of(axis)) {
+      JsonObject parameters = JsonObject::array();
+      for (const Parameter& parameter : info->parameters)
+        parameters.push_back(parameter_json(parameter));
+      lines += json_line({{"axis", name_of(axis)},
+                          {"name", info->name},
+                          {"about", info->about},
+                          {"revision", info->revision},
+                          {"traits", traits_of(*info)},
+                          {"parameters", parameters}}) +
+               '\n';
+    }
+  }
+  return lines;
+}
+
+std::string parameter_help(const OperatorInfo& info) {
+  return "Parameters for --set, with their defaults:" + parameter_lines(info, "  ");
+}
+
+std::string operator_help() {
+  std::string text = "Operators and parameters for --set, with their defaults:";
+  for (const Axis axis : all_axes) {
+    for (const OperatorInfo* info : operators_of(axis)) {
+      text += fmt::format("\n  {:<21} {}{}", fmt::format("{}={}", name_of(axis), info->name),
+                          info->about, parameter_lines(*info, "         "));
+    }
+  }
+  return text;
+}
+
+}  // namespace e2lab

@@ -1,0 +1,82 @@
+#include "batch/record/catalog.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "batch/record/record.hpp"
+#include "src/formats/json.hpp"
+#include "src/recipe/recipe.hpp"
+#include "src/util/error.hpp"
+
+namespace e2lab {
+namespace {
+
+void require_alike(const PuzzleEntry& old, const PuzzleEntry& entry, std::string_view theirs) {
+  if (old.fingerprint != entry.fingerprint) {
+    refuse(
+        "the name '{}' already stands for a puzzle with other pieces or pins than in {}; rename "
+        "it, or use another file",
+        old.name, theirs);
+  }
+}
+
+void require_alike(const VariantEntry& old, const VariantEntry& entry, std::string_view theirs) {
+  if (!same_meaning(old.recipe, entry.recipe)) {
+    refuse(
+        "variant '{}' is already defined as [{}], not [{}] as in {}; rename it, or use another "
+        "file",
+        old.name, old.recipe, entry.recipe, theirs);
+  }
+  if (is_attempt(old.name)) return;
+  if (old.board != entry.board) {
+    refuse(
+        "variant '{}' already has another start board than in {}; rename it, or use another file",
+        old.name, theirs);
+  }
+  if (old.budget() != entry.budget()) {
+    refuse("variant '{}' already has a budget of {}, not {} as in {}; use another file", old.name,
+           old.budget().text(), entry.budget().text(), theirs);
+  }
+}
+
+std::pair<std::string, int> entry_key(const PuzzleEntry& entry) { return {entry.name, 0}; }
+std::pair<std::string, int> entry_key(const VariantEntry& entry) {
+  return {entry.name, entry.revision};
+}
+
+template <class Entry>
+void absorb_named(std::vector<Entry>& entries, const std::vector<Entry>& others,
+                  std::string_view theirs) {
+  std::map<std::pair<std::string, int>, std::size_t> places;
+  for (const Entry& entry : entries) places.emplace(entry_key(entry), places.size());
+  for (const Entry& entry : others) {
+    const auto [place, added] = places.emplace(entry_key(entry), entries.size());
+    if (added) entries.push_back(entry);
+    require_alike(entries[place->second], entry, theirs);
+  }
+}
+
+}  // namespace
+
+PuzzleEntry PuzzleEntry::of(const Puzzle& puzzle) {
+  return {puzzle.name, puzzle.grid.width, puzzle.grid.height, puzzle.fingerprint(),
+          instance_json(puzzle)};
+}
+
+Puzzle PuzzleEntry::puzzle() const {
+  Puzzle parsed = read_document({"puzzle " + name, instance}, {}).puzzle.value_or(Puzzle{});
+  if (parsed.fingerprint() != fingerprint)
+    refuse("puzzle '{}' does not match its fingerprint", name);
+  parsed.name = name;
+  return parsed;
+}
+
+void Catalog::absorb(const Catalog& other, std::string_view theirs) {
+  for (const Launch& launch : other.launches) {
+    if (std::ranges::count(launches, launch) == 0) launches.push_back(launch);
+  }
+  absorb_named(puzzles, other.puzzles, theirs);
+  absorb_named(variants, other.variants, theirs);
+}
+
+}  // namespace e2lab

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "batch/record/columns.hpp"
+#include "src/puzzle/puzzle.hpp"
+#include "src/search/run_spec.hpp"
+
+namespace e2lab {
+
+struct PuzzleEntry {
+  std::string name;
+  std::int32_t width = 0;
+  std::int32_t height = 0;
+  std::uint64_t fingerprint = 0;
+  std::string instance;  ///< instance JSON
+
+  static PuzzleEntry of(const Puzzle& puzzle);
+  [[nodiscard]] Puzzle puzzle() const;
+};
+
+struct VariantEntry {
+  std::string name;
+  std::string parent;
+  std::string change;
+  std::string about;
+  std::string family;
+  std::string recipe;
+  std::string board;  ///< a hash of the user's start board, if any
+  std::uint64_t iterations = 0;
+  double seconds = 0;
+  std::int32_t target = 0;
+  std::uint64_t stall = 0;
+  std::int32_t revision = 1;  ///< a name has an entry for each of its revisions
+
+  [[nodiscard]] Budget budget() const { return {iterations, seconds, target, stall}; }
+};
+
+/// One command that added runs.
+struct Launch {
+  std::string time;
+  std::string version;
+  std::string engine_signature;
+  std::string cpu;
+  std::string isa;
+  std::int32_t threads = 0;
+  std::string command;
+  std::string plan;  ///< its space as JSON, or empty
+
+  bool operator==(const Launch&) const = default;
+};
+
+/// What a results file says about its runs.
+struct Catalog {
+  std::vector<PuzzleEntry> puzzles;
+  std::vector<VariantEntry> variants;
+  std::vector<Launch> launches;
+
+  /// Adds what is new. Refuses anything that would put unlike runs under one name and revision,
+  /// with a message in which this catalog is "it", and the other one is `theirs`.
+  void absorb(const Catalog& other, std::string_view theirs = "this command");
+};
+
+// These lists are the file format. A new column goes last, and needs a new format version.
+
+template <>
+inline constexpr std::tuple columns_of<PuzzleEntry>{
+    Column{"name", &PuzzleEntry::name}, Column{"width", &PuzzleEntry::width},
+    Column{"height", &PuzzleEntry::height}, Column{"fingerprint", &PuzzleEntry::fingerprint},
+    Column{"instance", &PuzzleEntry::instance}};
+
+template <>
+inline constexpr std::tuple columns_of<VariantEntry>{
+    Column{"name", &VariantEntry::name},
+    Column{"parent", &VariantEntry::parent},
+    Column{"change", &VariantEntry::change},
+    Column{"about", &VariantEntry::about},
+    Column{"family", &VariantEntry::family},
+    Column{"recipe", &VariantEntry::recipe},
+    Column{"board", &VariantEntry::board},
+    Column{"iterations", &VariantEntry::iterations},
+    Column{"seconds", &VariantEntry::seconds},
+    Column{"target", &VariantEntry::target},
+    Column{"stall", &VariantEntry::stall},
+    Column{"revision", &VariantEntry::revision, {.since = 2}}};
+
+template <>
+inline constexpr std::tuple columns_of<Launch>{
+    Column{"time", &Launch::time},
+    Column{"version", &Launch::version},
+    Column{"engine_signature", &Launch::engine_signature},
+    Column{"cpu", &Launch::cpu},
+    Column{"isa", &Launch::isa},
+    Column{"threads", &Launch::threads},
+    Column{"command", &Launch::command},
+    Column{"plan", &Launch::plan}};
+
+template <>
+inline constexpr std::tuple columns_of<Catalog>{Column{"puzzles", &Catalog::puzzles},
+                                                Column{"variants", &Catalog::variants},
+                                                Column{"provenance", &Catalog::launches}};
+
+}  // namespace e2lab

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "batch/record/columns.hpp"
+#include "src/search/clock.hpp"
+#include "src/search/result.hpp"
+
+namespace e2lab {
+
+inline constexpr std::size_t max_name_bytes = 128;
+
+/// A finished run. docs/results.md defines each field.
+struct Record {
+  std::string variant;
+  std::string puzzle;
+  std::int64_t seed = 0;
+  std::string rules;
+  std::int32_t frame = -1;
+  std::int32_t score = 0;
+  std::int32_t rim_faults = 0;
+  std::int32_t start_score = 0;
+  std::int32_t lift = 0;
+  std::int64_t iterations = 0;
+  std::int64_t last_best_iter = 0;
+  double accept_rate = 0;
+  double mean_destroy = 0;
+  std::int64_t restarts = 0;
+  double seconds = 0;
+  double iters_per_sec = 0;
+  std::string isa;
+  std::int32_t revision = 1;
+
+  Board board;
+  Board given;
+  std::vector<Event> events;
+  Tape tape;
+  std::vector<RingResult> rings;
+  std::vector<std::int16_t> fits;
+
+  /// "variant 'cas', puzzle 'official', legal rules, seed 1, frame 3".
+  [[nodiscard]] std::string describe() const;
+  /// A hash of all that a repeat must give again: everything but times and the instruction set.
+  [[nodiscard]] std::uint64_t outcome() const;
+};
+
+/// How the variant of each beam of a `solve` is named. Such a beam gets whatever time is left, so
+/// only its own tape defines it, and two of them never stand for the same run.
+inline constexpr std::string_view attempt_prefix = "solve/attempt=";
+inline bool is_attempt(std::string_view variant) { return variant.starts_with(attempt_prefix); }
+
+// These lists are the file format. A new column goes last, and needs a new format version.
+
+template <>
+inline constexpr std::tuple columns_of<Record>{
+    Column{"variant", &Record::variant, {.width = max_name_bytes}},
+    Column{"puzzle", &Record::puzzle, {.width = max_name_bytes}},
+    Column{"seed", &Record::seed},
+    Column{"rules", &Record::rules, {.width = 8}},
+    Column{"frame", &Record::frame},
+    Column{"score", &Record::score},
+    Column{"rim_faults", &Record::rim_faults},
+    Column{"start_score", &Record::start_score},
+    Column{"lift", &Record::lift},
+    Column{"iterations", &Record::iterations},
+    Column{"last_best_iter", &Record::last_best_iter},
+    Column{"accept_rate", &Record::accept_rate},
+    Column{"mean_destroy", &Record::mean_destroy},
+    Column{"restarts", &Record::restarts},
+    Column{"seconds", &Record::seconds, {.repeats = false}},
+    Column{"iters_per_sec", &Record::iters_per_sec, {.repeats = false}},
+    Column{"isa", &Record::isa, {.width = 8, .repeats = false}},
+    Column{"revision", &Record::revision, {.since = 2}}};
+
+/// The parts of a record whose length varies.
+inline constexpr std::tuple record_lists{
+    Column{"boards", &Record::board},  Column{"given", &Record::given},
+    Column{"events", &Record::events}, Column{"tape", &Record::tape, {.repeats = false}},
+    Column{"rings", &Record::rings},   Column{"fits", &Record::fits}};
+
+template <>
+inline constexpr std::tuple columns_of<Event>{
+    Column{"iteration", &Event::iteration}, Column{"seconds", &Event::seconds, {.repeats = false}},
+    Column{"score", &Event::score}};
+
+template <>
+inline constexpr std::tuple columns_of<RingResult>{
+    Column{"ring", &RingResult::ring},     Column{"pool", &RingResult::pool},
+    Column{"breaks", &RingResult::breaks}, Column{"matches", &RingResult::matches},
+    Column{"bound", &RingResult::bound},   Column{"optimal", &RingResult::optimal}};
+
+/// Refuses a name that is empty, too long, or holds a control character.
+void require_storable_name(std::string_view kind, std::string_view name);
+
+}  // namespace e2lab

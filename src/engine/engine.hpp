@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+
+#include "src/recipe/recipe.hpp"
+#include "src/search/context.hpp"
+
+namespace e2lab {
+
+struct RunResult {
+  Opening opening;
+  LoopResult loop;  ///< holds the final board, even if no loop ran
+  int start_score = 0;
+  int score = 0;
+  int rim_faults = 0;
+  double seconds = 0;
+  Tape tape;
+};
+
+/// Runs recipes. It owns all the state of a run, from the start operator to the last iteration,
+/// and every score that it returns comes from the canonical scorer.
+///
+/// Each function throws `Interrupted` once the machine is stopped. An engine has no state between
+/// runs, so any number of threads may share one.
+class Engine {
+ public:
+  /// Hears about the runs of a group, by their place in it.
+  struct GroupListener {
+    std::function<void(std::size_t run, RunResult)> finished;
+    std::function<void(std::size_t run, const Event&, const Board&)> new_best;
+  };
+
+  explicit Engine(const Machine& machine) : machine_(machine) {}
+
+  [[nodiscard]] RunResult run(const Recipe& recipe, const RunSpec& spec,
+                              const OnBest& on_best = {}) const;
+  /// Each run gives what it would give alone.
+  void run_group(const Recipe& recipe, std::span<const RunSpec> specs,
+                 const GroupListener& listener) const;
+
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+
+ private:
+  Machine machine_;
+};
+
+}  // namespace e2lab

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/search/context.hpp"
+
+namespace e2lab {
+
+class AnnealAccept {
+ public:
+  static const OperatorInfo& info() {
+    static OperatorInfo info{
+        "anneal",
+        "keep a loss with probability exp(-loss / T), as the temperature T falls",
+        {{"t0", "the first temperature", Parameter::real, 3.0, 0.001, 1000},
+         {"t1", "the last temperature", Parameter::real, 0.2, 0.001, 1000}}};
+    return info;
+  }
+  explicit AnnealAccept(const Choice& choice)
+      : first_(choice.real("t0")), last_(choice.real("t1")) {}
+
+  /// `progress` runs from 0 to 1.
+  void cool(double progress) {
+    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, progress)));
+    double chance = 0x1p32;
+    for (std::uint64_t& threshold : thresholds_) {
+      threshold = static_cast<std::uint64_t>(chance);
+      chance *= odds;
+    }
+  }
+
+  bool accepts(int /*score*/, int gain, Random& random) const {
+    // A loss beyond the table must pass it in several parts, which multiplies the chances.
+    int loss = std::max(-gain, 0);
+    for (; loss > most_tabled; loss -= most_tabled) {
+      if (!passes(most_tabled, random)) return false;
+    }
+    return passes(loss, random);
+  }
+
+ private:
+  static constexpr int most_tabled = 63;
+  bool passes(int loss, Random& random) const { return random.bits() >> 32U < thresholds_[loss]; }
+
+  double first_;
+  double last_;
+  std::array<std::uint64_t, most_tabled + 1> thresholds_{};
+};
+
+}  // namespace e2lab

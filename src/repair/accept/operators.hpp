@@ -1,0 +1,14 @@
+#pragma once
+
+#include "src/repair/accept/anneal.hpp"
+#include "src/repair/accept/late.hpp"
+#include "src/repair/accept/not_worse.hpp"
+#include "src/repair/accept/strict.hpp"
+
+namespace e2lab {
+
+/// The accept axis: whether a fill that changes `score` by `gain` is kept. Each has
+/// `bool accepts(int score, int gain, Random&)`, and may have `void cool(double progress)`.
+using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept>;
+
+}  // namespace e2lab

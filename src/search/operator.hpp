@@ -1,0 +1,134 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "src/puzzle/puzzle.hpp"
+
+namespace e2lab {
+
+/// The five decisions that make an algorithm. An operator is one way to make one of them.
+enum class Axis : std::uint8_t { start, destroy, repair, accept, restart };
+inline constexpr std::array all_axes = {Axis::start, Axis::destroy, Axis::repair, Axis::accept,
+                                        Axis::restart};
+inline constexpr std::array<std::string_view, 5> axis_names = {"start", "destroy", "repair",
+                                                               "accept", "restart"};
+constexpr std::string_view name_of(Axis axis) { return axis_names[static_cast<std::size_t>(axis)]; }
+
+struct Parameter {
+  enum Kind : std::uint8_t {
+    whole,
+    real,
+    cells,  ///< a whole number, at most the board's cells
+    rows,   ///< likewise its rows
+    word,   ///< an index into `words`
+  };
+  /// What the value 0 stands for.
+  enum class Zero : std::uint8_t { itself, follows_budget, follows_seconds };
+
+  std::string_view name;
+  std::string_view about;
+  Kind kind;
+  double fallback;
+  double least;
+  double most;
+  std::vector<std::string> words;
+  Zero zero = Zero::itself;
+};
+
+/// What the rest of the program may ask about an operator, in place of its name.
+enum class Trait : std::uint8_t {
+  builds_on_given,
+  needs_given,
+  starts_from_frame,
+  legal_only,
+  uses_threads,
+  skips_loop,
+};
+/// "builds on a given board or frame".
+std::string_view describe(Trait trait);
+
+struct Choice;
+struct RunSpec;
+
+/// What an operator tells the registry about itself.
+struct OperatorInfo {
+  std::string_view name;
+  std::string_view about;
+  /// A new one goes last, with the default that gives the boards of before.
+  std::vector<Parameter> parameters;
+  std::vector<Trait> traits;
+  /// Rises whenever a seed would give another board.
+  int revision = 1;
+
+  /// Refuses values that are each in range, but make no sense together.
+  void (*check)(const Choice&) = nullptr;
+  /// About how many bytes it takes, if that can be many. It never takes more than `limit`.
+  std::size_t (*memory)(const Choice&, const RunSpec&, std::size_t limit) = nullptr;
+  /// Cuts the work down for a short trial, and returns how many times more the whole is.
+  double (*shorten)(Choice&) = nullptr;
+
+  [[nodiscard]] bool has(Trait trait) const;
+};
+
+/// An operator with a value for each of its parameters.
+struct Choice {
+  const OperatorInfo* info = nullptr;
+  std::vector<double> values;
+
+  /// With every parameter at its default.
+  static Choice of(const OperatorInfo& info);
+
+  [[nodiscard]] double real(std::string_view parameter) const;
+  [[nodiscard]] int whole(std::string_view parameter) const {
+    return static_cast<int>(real(parameter));
+  }
+  [[nodiscard]] const std::string& word(std::string_view parameter) const;
+  /// Whether a parameter that gives 0 this meaning is 0.
+  [[nodiscard]] bool leaves(Parameter::Zero meaning) const;
+  /// Refuses an unknown parameter, and a value outside its range.
+  void set(std::string_view parameter, std::string_view value);
+  /// Lowers a parameter to at most `most`, and returns by what factor.
+  double cap(std::string_view parameter, double most);
+  /// "kick(patience=400, k=24)", which `parse_choice` reads back.
+  [[nodiscard]] std::string text() const;
+  /// Refuses values that make no sense on this board.
+  void require_fit(Grid grid) const;
+
+  bool operator==(const Choice&) const = default;
+};
+
+/// Reads "name", "name(1, 2)" or "name(b=2)". Parameters that are left out take their defaults.
+Choice parse_choice(std::string_view text, std::string_view axis,
+                    const std::vector<const OperatorInfo*>& operators);
+
+/// An axis is a `std::variant` of operators, each with a static `info()` and a constructor that
+/// takes its `Choice`. These two are all the wiring that it needs.
+template <class AxisVariant>
+std::vector<const OperatorInfo*> infos_of() {
+  return []<std::size_t... I>(std::index_sequence<I...>) {
+    return std::vector<const OperatorInfo*>{&std::variant_alternative_t<I, AxisVariant>::info()...};
+  }
+  (std::make_index_sequence<std::variant_size_v<AxisVariant>>());
+}
+
+template <class AxisVariant, std::size_t I = 0, class... Args>
+AxisVariant make_operator(const Choice& choice, const Args&... args) {
+  using Operator = std::variant_alternative_t<I, AxisVariant>;
+  if constexpr (I + 1 < std::variant_size_v<AxisVariant>) {
+    if (choice.info != &Operator::info()) return make_operator<AxisVariant, I + 1>(choice, args...);
+  }
+  if constexpr (std::is_constructible_v<Operator, const Choice&, const Args&...>) {
+    return AxisVariant(std::in_place_index<I>, choice, args...);
+  } else if constexpr (std::is_constructible_v<Operator, const Choice&>) {
+    return AxisVariant(std::in_place_index<I>, choice);
+  } else {
+    return AxisVariant(std::in_place_index<I>);
+  }
+}
+
+}  // namespace e2lab
