@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/hole_batch.hpp"
 #include "kernels/planes.hpp"
 
 namespace e2lab::kernels {
@@ -21,6 +22,9 @@ struct Kernels {
   int (*refill)(BoardPlanes& board, Hole& hole, RefillMode mode, std::uint64_t noise);
   /// The same with the best fill of at most `max_exact_cells` cells.
   int (*refill_exact)(BoardPlanes& board, Hole& hole);
+  /// What `refill` would do with each of `lanes` holes. The scalar table has no lanes.
+  void (*refill_lanes)(HoleBatch& batch);
+  int lanes;
 
   /// Writes 1 + the sides that equal `facing` for each candidate of that shape, else 0.
   /// Returns the highest value written.

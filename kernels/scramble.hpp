@@ -12,8 +12,9 @@ inline constexpr std::uint64_t scramble_step = 0xa0761d6478bd642fULL;
 /// Random bits from a counter that advances by `scramble_step`. Always inlined, so that no copy
 /// built for one instruction set can be linked into code for another.
 [[gnu::always_inline]] inline std::uint64_t scramble(std::uint64_t counter) {
-  const Wide product = static_cast<Wide>(counter) * (counter ^ 0xe7037ed1a0b428dbULL);
-  return static_cast<std::uint64_t>(product >> 64U) ^ static_cast<std::uint64_t>(product);
+  // Two products and not one: GCC would pass the halves of one through memory.
+  const std::uint64_t other = counter ^ 0xe7037ed1a0b428dbULL;
+  return static_cast<std::uint64_t>(static_cast<Wide>(counter) * other >> 64U) ^ (counter * other);
 }
 
 }  // namespace e2lab::kernels

@@ -12,7 +12,7 @@
 #include "kernels/plain.hpp"
 
 // xsimd for the instruction set being compiled, and the few operations that xsimd 8 lacks or that
-// later versions get wrong. No other file has an instruction-set conditional.
+// later versions get wrong. Only this file and byte_lanes.hpp have instruction-set conditionals.
 
 namespace e2lab::kernels {
 

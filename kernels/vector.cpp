@@ -1,17 +1,32 @@
 // Compiled once for each instruction set; see cmake/Kernels.cmake.
 
 #include "kernels/beam.hpp"
+#include "kernels/byte_lanes.hpp"
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/lane_refill.hpp"
 #include "kernels/refill.hpp"
 #include "kernels/ring.hpp"
 #include "kernels/seams.hpp"
 
 namespace e2lab::kernels {
 
-const Kernels E2LAB_VECTOR_TABLE = {
-    E2LAB_VECTOR_NAME, score_seams,     count_conflicts, list_slots,  refill,
-    refill_exact,      rate_candidates, list_lanes,      list_unused, ring_list,
-    ring_expand,       ring_grow,       beam_list,       beam_rate,   beam_grow};
+const Kernels E2LAB_VECTOR_TABLE = {E2LAB_VECTOR_NAME,
+                                    score_seams,
+                                    count_conflicts,
+                                    list_slots,
+                                    refill,
+                                    refill_exact,
+                                    refill_lanes<ByteLanes>,
+                                    ByteLanes::count,
+                                    rate_candidates,
+                                    list_lanes,
+                                    list_unused,
+                                    ring_list,
+                                    ring_expand,
+                                    ring_grow,
+                                    beam_list,
+                                    beam_rate,
+                                    beam_grow};
 
 }  // namespace e2lab::kernels

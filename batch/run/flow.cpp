@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "batch/run/job_groups.hpp"
 #include "batch/run/memory_gate.hpp"
 #include "src/util/error.hpp"
 #include "src/util/parallel.hpp"
@@ -13,11 +14,12 @@
 namespace e2lab {
 namespace {
 
+/// A group of jobs on its way through the graph.
 struct Ticket {
-  Job job;
+  std::vector<Job> jobs;
   std::size_t memory = 0;
   bool admitted = false;
-  std::optional<Record> result;
+  std::vector<std::optional<Record>> results;
 };
 using TicketPointer = std::shared_ptr<Ticket>;
 
@@ -46,9 +48,19 @@ class FirstError {
   std::exception_ptr error_;
 };
 
-Record run_in_flow(const Job& job, const Machine& machine) {
+void run_in_flow(Ticket& ticket, const Engine& engine) {
+  const Job& job = ticket.jobs.front();
+  std::vector<RunSpec> specs;
+  specs.reserve(ticket.jobs.size());
+  for (const Job& each : ticket.jobs) specs.push_back(each.spec());
+  ticket.results.resize(specs.size());
+  const auto keep = [&](std::size_t run, RunResult result) {
+    ticket.results[run] = ticket.jobs[run].finished(std::move(result), engine.machine());
+  };
   const auto run = [&] {
-    return at_place(job.record.describe(), [&] { return run_job(job, machine); });
+    at_place(
+        specs.size() == 1 ? job.record.describe() : fmt::format("variant '{}'", job.record.variant),
+        [&] { engine.run_group(*job.recipe, specs, {keep}); });
   };
   // Idle cores would make a timed beam at the end of a grid stronger than its siblings.
   const bool timed_beam = job.budget.timed() && !job.replay && job.recipe->has(Trait::uses_threads);
@@ -56,9 +68,9 @@ Record run_in_flow(const Job& job, const Machine& machine) {
 }
 
 /// False if the run ran out of memory beside others, and should try again alone.
-bool try_run(Ticket& ticket, const Machine& machine) {
+bool try_run(Ticket& ticket, const Engine& engine) {
   try {
-    ticket.result = run_in_flow(ticket.job, machine);
+    run_in_flow(ticket, engine);
     return true;
   } catch (const std::bad_alloc&) {
     if (std::exchange(ticket.memory, SIZE_MAX) == SIZE_MAX) throw;
@@ -74,17 +86,29 @@ void run_flow(const Machine& machine, const std::function<std::optional<Job>()>&
   FirstError error;
   const auto halted = [&] { return error.failed() || machine.stopped(); };
   MemoryGate<TicketPointer> gate(machine.host_memory);
+  // Each ticket takes one away until it has run, and the threads count once no more will come.
+  IdleThreads idle;
+  Machine sharing = machine;
+  sharing.idle = &idle;
+  const Engine engine(sharing);
+  JobGroups groups(engine, next);
   with_threads(machine.threads, [&](int threads) {
     flow::graph graph;
+    bool exhausted = false;
     flow::input_node<TicketPointer> source(graph, [&](tbb::flow_control& control) {
       TicketPointer ticket;
       error.guard([&] {
-        std::optional<Job> job = halted() ? std::nullopt : next();
-        if (!job) return;
-        const std::size_t memory = job->recipe->memory(job->spec(), machine.memory());
-        ticket = std::make_shared<Ticket>(Ticket{std::move(*job), memory});
+        std::vector<Job> jobs = halted() ? std::vector<Job>() : groups.next();
+        if (jobs.empty()) return;
+        const std::size_t memory = engine.memory(*jobs[0].recipe, jobs[0].spec(), jobs.size());
+        ticket = std::make_shared<Ticket>(Ticket{std::move(jobs), memory});
       });
-      if (!ticket) control.stop();
+      if (ticket) {
+        idle.add(-1);
+      } else {
+        control.stop();
+        if (!std::exchange(exhausted, true)) idle.add(threads);
+      }
       return ticket;
     });
     flow::limiter_node<TicketPointer> limiter(graph, 4 * static_cast<std::size_t>(threads));
@@ -92,7 +116,10 @@ void run_flow(const Machine& machine, const std::function<std::optional<Job>()>&
     flow::function_node<TicketPointer, flow::continue_msg> writer(
         graph, flow::serial,
         [&](const TicketPointer& ticket) {
-          if (ticket->result) error.guard([&] { write(ticket->job, *ticket->result); });
+          for (std::size_t run = 0; run < ticket->results.size(); ++run) {
+            if (const auto& result = ticket->results[run])
+              error.guard([&] { write(ticket->jobs[run], *result); });
+          }
           return flow::continue_msg();
         },
         flow::node_priority_t{1});
@@ -100,7 +127,8 @@ void run_flow(const Machine& machine, const std::function<std::optional<Job>()>&
       const std::size_t memory = ticket->memory;
       if (!std::exchange(ticket->admitted, true) && !gate.enter(ticket, memory)) return;
       bool done = true;
-      if (!halted()) error.guard([&] { done = try_run(*ticket, machine); });
+      if (!halted()) error.guard([&] { done = try_run(*ticket, engine); });
+      if (done) idle.add(1);
       for (const TicketPointer& waiting : gate.leave(memory)) runs.try_put(waiting);
       ticket->admitted = done;
       done ? writer.try_put(ticket) : runs.try_put(ticket);

@@ -34,9 +34,17 @@ class Engine {
 
   [[nodiscard]] RunResult run(const Recipe& recipe, const RunSpec& spec,
                               const OnBest& on_best = {}) const;
-  /// Each run gives what it would give alone.
+  /// Each run gives what it would give alone, but those that are `alike` and stand together share
+  /// the lanes of a vector. If the machine has idle threads, the listener is called from those too.
   void run_group(const Recipe& recipe, std::span<const RunSpec> specs,
                  const GroupListener& listener) const;
+
+  /// How many such runs are best given to `run_group` at once.
+  [[nodiscard]] std::size_t group_size(const Recipe& recipe, const RunSpec& spec) const;
+  /// About how many bytes a group of that many takes.
+  [[nodiscard]] std::size_t memory(const Recipe& recipe, const RunSpec& spec,
+                                   std::size_t runs) const;
+  static bool alike(const RunSpec& one, const RunSpec& other);
 
   [[nodiscard]] const Machine& machine() const { return machine_; }
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/repair/lifting.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -18,6 +19,16 @@ inline Parameter cell_count(std::string_view name, std::string_view about, int f
   return {name, about, Parameter::cells, static_cast<double>(fallback), 1, kernels::max_cells};
 }
 
+/// How far a destroy operator's holes can be drawn before the earlier ones are refilled.
+enum class Foresight : std::uint8_t {
+  none,
+  /// It forgets all that it has drawn whenever the board changes, so only its random stream has to
+  /// be wound back then.
+  until_change,
+  /// Its holes do not depend on the board.
+  always,
+};
+
 /// The board that the repair loop edits, as planes, with its score and conflict counts kept up to
 /// date edit by edit. Cells are addressed by slot; see kernels/planes.hpp.
 class WorkBoard {
@@ -31,6 +42,14 @@ class WorkBoard {
   /// Places a piece, or with `no_piece` lifts one.
   void put(int slot, Code code);
 
+  /// The same for a caller that knows what all its moves gain together, and then adds that.
+  void move(int slot, Code code) {
+    planes_->tile[slot] = tiles_[code];
+    write(slot, code, tiles_[code]);
+    stale_blocks_ |= blocks_near_[slot];
+  }
+  void add_score(int gain) { score_ += gain; }
+
   /// Takes over the fill that a refill has left in the tiles.
   void commit(const Hole& hole, int gain);
   /// Drops it.
@@ -38,14 +57,15 @@ class WorkBoard {
     for (int i = 0; i < hole.size; ++i) planes_->tile[hole.slot[i]] = hole.lifted_tile[i];
   }
 
-  /// Makes a hole of those cells, less the frozen ones.
-  void open(Hole& hole, const std::int16_t* slots, int count) const {
-    int size = 0;
-    for (int i = 0; i < count; ++i) {
-      hole.slot[size] = slots[i];
-      size += movable_[slots[i]];
-    }
-    hole.size = size;
+  /// By slot: 0 for a frozen cell, and 1 for the others.
+  [[nodiscard]] const std::uint8_t* movable() const { return movable_.data(); }
+
+  /// Lifts those cells, less the frozen ones.
+  template <class Lifting>
+  Lifting lift(const std::int16_t* slots, int count, Lifting lifting) const {
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i) lifting.add(slots[i], movable_[slots[i]]);
+    return lifting;
   }
 
   /// Recounts only the blocks that edits have touched since the last call.
@@ -79,6 +99,12 @@ class WorkBoard {
   [[nodiscard]] const Context& context() const { return context_; }
 
  private:
+  void write(int slot, Code code, std::uint32_t sides) {
+    kernels::BoardPlanes& planes = *planes_;
+    planes.code[slot] = code;
+    for (int side = 0; side < 4; ++side)
+      planes.side[side][slot] = static_cast<std::uint8_t>(sides >> (8 * side));
+  }
   void recount();
 
   const Context& context_;

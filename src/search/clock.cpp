@@ -12,7 +12,15 @@ constexpr double slice_seconds = 1e-3;
 }  // namespace
 
 double Clock::seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  return earlier_seconds_ +
+         share_ * std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+}
+
+void Clock::set_share(double share) {
+  const auto now = std::chrono::steady_clock::now();
+  earlier_seconds_ +=
+      share_ * std::chrono::duration<double>(now - std::exchange(began_, now)).count();
+  share_ = share;
 }
 
 void Clock::throw_if_stopped() const {

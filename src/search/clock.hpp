@@ -27,7 +27,10 @@ class Clock {
   explicit Clock(const std::atomic<bool>* stop = nullptr, std::optional<Tape> replay = {})
       : stop_(stop), replay_(std::move(replay)) {}
 
+  /// The run's own time: the wall time, or its share of that while it shares a core.
   [[nodiscard]] double seconds() const;
+  /// From now on, counts this part of the wall time.
+  void set_share(double share);
   [[nodiscard]] bool stop_requested() const { return stop_ != nullptr && *stop_; }
   void throw_if_stopped() const;
   [[nodiscard]] bool replaying() const { return replay_.has_value(); }
@@ -49,6 +52,8 @@ class Clock {
   bool work_slice(std::uint64_t units, double target_seconds, const Work& work);
 
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  double earlier_seconds_ = 0;
+  double share_ = 1;
   const std::atomic<bool>* stop_;
   std::optional<Tape> replay_;
   Tape tape_;

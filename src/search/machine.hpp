@@ -10,6 +10,11 @@ namespace e2lab {
 inline constexpr std::size_t default_beam_memory = std::size_t{1800} << 20U;
 inline constexpr int max_beam_width = 100'000'000;
 
+/// How the repair loop refills: a hole at a time, or a hole in each lane. Tests force each.
+enum class LoopForm : std::uint8_t { fastest, plain, lanes };
+
+class IdleThreads;
+
 /// How runs are carried out. None of it changes the board that a budget in work gives.
 struct Machine {
   const kernels::Kernels* kernels = nullptr;
@@ -20,6 +25,9 @@ struct Machine {
   const std::atomic<bool>* stop = nullptr;
   /// Once set, a search that can finish at once, with a weaker board, does so.
   const std::atomic<bool>* hurry = nullptr;
+  LoopForm form = LoopForm::fastest;
+  /// Where a group of runs finds a thread to hand half of them to.
+  IdleThreads* idle = nullptr;
 
   [[nodiscard]] std::size_t memory() const {
     return beam_memory < host_memory ? beam_memory : host_memory;

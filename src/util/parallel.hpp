@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 
@@ -19,6 +20,28 @@ void for_each_chunk(std::size_t count, const ChunkWork& work);
 /// chunk tends to stay on one thread, so `use` finds in its cache what `make` read.
 void pipe_chunks(std::size_t count, const ChunkWork& make, const ChunkWork& place,
                  const ChunkWork& use);
+
+/// Counts the threads that have no work left. It may go below zero, while work is waiting.
+class IdleThreads {
+ public:
+  void add(int threads) { count_ += threads; }
+  /// Takes one, if there is any.
+  bool claim() {
+    for (int seen = count_; seen > 0;) {
+      if (count_.compare_exchange_weak(seen, seen - 1)) return true;
+    }
+    return false;
+  }
+
+ private:
+  std::atomic<int> count_ = 0;
+};
+
+using Spawn = std::function<void(std::function<void()>)>;
+
+/// Calls `work`, which may hand tasks to other threads, as may those tasks. Returns when all have
+/// ended, and throws the first of their errors.
+void with_tasks(const std::function<void(const Spawn&)>& work);
 
 constexpr std::size_t chunks_of(std::size_t items, std::size_t chunk_size) {
   return (items + chunk_size - 1) / chunk_size;

@@ -22,14 +22,18 @@ inline std::uint64_t hash_of(std::string_view text) {
 /// A seeded stream that is the same everywhere; the standard distributions are not.
 class Random {
  public:
+  Random() = default;
   explicit Random(std::uint64_t seed) : state_(combine(seed, 0)) {}
+
+  /// Passes over that many calls of `bits`.
+  void skip(std::uint64_t draws) { state_ += draws * kernels::scramble_step; }
 
   std::uint64_t bits() { return kernels::scramble(state_ += kernels::scramble_step); }
 
   /// Uniform in [0, count).
-  int below(int count) {
-    return static_cast<int>((static_cast<kernels::Wide>(bits()) * static_cast<unsigned>(count)) >>
-                            64);
+  int below(int count) { return static_cast<int>(index_below(static_cast<unsigned>(count))); }
+  std::size_t index_below(std::size_t count) {
+    return static_cast<std::size_t>(static_cast<kernels::Wide>(bits()) * count >> 64U);
   }
 
   /// Uniform in [0, 1).
@@ -49,7 +53,7 @@ class Random {
   }
 
  private:
-  std::uint64_t state_;
+  std::uint64_t state_ = 0;
 };
 
 }  // namespace e2lab

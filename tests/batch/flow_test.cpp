@@ -58,7 +58,8 @@ TEST(MemoryGate, AdmitsWhatFitsAndLetsAGiantRunAlone) {
 }
 
 TEST(Flow, RunsThatFinishedBeforeAnErrorAreWritten) {
-  Plan plan(read_study(study_source("repair-study")), {10}, {});
+  // These runs do not wait for others to share a vector with.
+  Plan plan(read_study({"study", "seeds = '1-99'\nvariants = 'repair-exact'"}), {10}, {});
   Backlog backlog(plan, {});
   int started = 0;
   int written = 0;

@@ -13,7 +13,7 @@ class Holes : public testing::Test {
  protected:
   std::set<int> cells_chosen_by(const std::string& text) {
     auto destroy = make_operator<Destroy>(Recipe("destroy=" + text)[Axis::destroy], work_);
-    std::visit([&](auto& op) { op.choose(work_, random_, *hole_); }, destroy);
+    std::visit([&](auto& op) { choose_hole(op, work_, random_, *hole_); }, destroy);
     std::set<int> cells;
     for (int i = 0; i < hole_->size; ++i) cells.insert(work_.cell_of(hole_->slot[i]));
     EXPECT_EQ(std::ssize(cells), hole_->size);
@@ -83,7 +83,7 @@ TEST_F(Holes, AssignmentEqualsTheExactRefillOnScatteredCells) {
 TEST_F(Holes, TheRouletteFollowsItsRewards) {
   AdaptiveDestroy adaptive(Recipe("destroy=adaptive(0.1)")[Axis::destroy], work_);
   for (int draw = 0; draw < 500; ++draw) {
-    adaptive.choose(work_, random_, *hole_);
+    choose_hole(adaptive, work_, random_, *hole_);
     adaptive.learn(hole_->size > 12 ? Outcome::rejected : Outcome::improved);
   }
   EXPECT_GT(adaptive.weights()[0], 5 * adaptive.weights()[2]);

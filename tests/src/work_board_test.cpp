@@ -55,7 +55,7 @@ TEST(WorkBoard, ScoreAndConflictsEqualARescanAfterKeptAndDroppedRefills) {
     RandomDestroy destroy(20, work);
     const auto hole = std::make_unique<Hole>();
     for (int edit = 0; edit < 1000; ++edit) {
-      destroy.choose(work, random, *hole);
+      choose_hole(destroy, work, random, *hole);
       const int gain = trial.context.kernels.refill(work.planes(), *hole,
                                                     kernels::RefillMode::jitter, random.bits());
       random.below(2) == 0 ? work.commit(*hole, gain) : work.restore(*hole);

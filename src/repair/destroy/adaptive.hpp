@@ -28,11 +28,13 @@ class AdaptiveDestroy {
       members_.push_back(make_operator<Member>(Choice::of(*member), board));
   }
 
-  void choose(WorkBoard& board, Random& random, Hole& hole) {
+  template <class Lifting>
+  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
     double spin = random.fraction() * std::accumulate(weights_.begin(), weights_.end(), 0.0);
     for (drawn_ = 0; drawn_ + 1 < weights_.size() && spin >= weights_[drawn_]; ++drawn_)
       spin -= weights_[drawn_];
-    std::visit([&](auto& member) { member.choose(board, random, hole); }, members_[drawn_]);
+    return std::visit([&](auto& member) { return member.choose(board, random, lifting); },
+                      members_[drawn_]);
   }
 
   void learn(Outcome outcome) {

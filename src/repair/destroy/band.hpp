@@ -9,6 +9,8 @@ namespace e2lab {
 
 class BandDestroy {
  public:
+  static constexpr Foresight foresight = Foresight::until_change;
+
   static const OperatorInfo& info() {
     static OperatorInfo info{"band",
                              "the adjacent rows with most conflicts",
@@ -21,7 +23,8 @@ class BandDestroy {
       slots_.push_back(static_cast<std::int16_t>(board.slot_of(cell)));
   }
 
-  void choose(WorkBoard& board, Random& /*random*/, Hole& hole) {
+  template <class Lifting>
+  Lifting choose(WorkBoard& board, Random& /*random*/, Lifting lifting) {
     if (board.recounted_since(summed_at_)) {
       for (int y = 0; y < grid_.height; ++y) {
         const std::uint8_t* row = board.conflicts().count + board.slot_of(y * grid_.width);
@@ -32,7 +35,8 @@ class BandDestroy {
     for (int y = 1; y + rows_ <= grid_.height; ++y) {
       if (above_[y + rows_] - above_[y] > above_[top + rows_] - above_[top]) top = y;
     }
-    board.open(hole, slots_.data() + std::ptrdiff_t{top} * grid_.width, rows_ * grid_.width);
+    return board.lift(slots_.data() + std::ptrdiff_t{top} * grid_.width, rows_ * grid_.width,
+                      lifting);
   }
 
  private:

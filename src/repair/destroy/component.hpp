@@ -6,6 +6,8 @@ namespace e2lab {
 
 class ComponentDestroy {
  public:
+  static constexpr Foresight foresight = Foresight::until_change;
+
   static const OperatorInfo& info() {
     static OperatorInfo info{"component",
                              "connected conflicted cells, and their neighbours",
@@ -16,53 +18,67 @@ class ComponentDestroy {
       : most_(choice.whole("max")),
         conflicted_(cell_list_room),
         queue_(cell_list_room),
-        available_(kernels::board_slots) {
-    for (int slot = 0; slot < kernels::board_slots; ++slot)
-      available_[slot] = board.choosable(slot) ? 1 : 0;
+        fresh_marks_(2 * marked_slots(board)),
+        marks_(fresh_marks_.size()) {
+    for (std::size_t slot = 0; slot < marked_slots(board); ++slot)
+      fresh_marks_[2 * slot] = board.choosable(static_cast<int>(slot)) ? 1 : 0;
   }
 
-  void choose(WorkBoard& board, Random& random, Hole& hole) {
-    if (board.recounted_since(listed_at_)) {
-      std::int16_t* end = conflicted_.data();
-      for (int count = 1; count <= 4; ++count) end = board.list_conflicted(count, end);
-      conflicted_count_ = static_cast<int>(end - conflicted_.data());
-    }
-    hole.size = 0;
-    if (conflicted_count_ == 0) return;
+  template <class Lifting>
+  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
+    if (board.recounted_since(listed_at_)) list_conflicted(board);
+    if (conflicted_count_ == 0) return lifting;
 
-    const std::uint8_t* conflicts = board.conflicts().count;
-    std::uint8_t* available = available_.data();
+    std::ranges::copy(fresh_marks_, marks_.begin());
+    std::uint8_t* marks = marks_.data();
     std::int16_t* queue = queue_.data();
-    const std::array steps = {-board.stride(), 1, board.stride(), -1};
-    const int most = most_;
-    int size = 0;
-    const auto offer = [&](int slot, int wanted) {
-      const int taken = available[slot] & wanted;
+    const std::ptrdiff_t stride = board.stride();
+    const std::ptrdiff_t most = most_;
+    std::ptrdiff_t size = 0;
+    // It appends every cell, and keeps it if its mark was set: there is no branch to mispredict.
+    const auto offer = [&](std::ptrdiff_t slot, int mark) {
       queue[size] = static_cast<std::int16_t>(slot);
-      available[slot] ^= taken;
-      size += taken;
+      size += std::exchange(marks[2 * slot + mark], 0);
     };
-    offer(conflicted_[random.below(conflicted_count_)], 1);
-    for (int head = 0; head < size && size < most; ++head) {
-      const int slot = queue[head];
-      for (const int step : steps) offer(slot + step, conflicts[slot + step] != 0 ? 1 : 0);
-    }
-    for (; size > most; --size) available[queue[size - 1]] = 1;
-    for (int head = 0, core = size; head < core; ++head) {
-      const int slot = queue[head];
-      for (const int step : steps) offer(slot + step, 1);
-    }
-    for (int i = 0; i < size; ++i) available[queue[i]] = 1;
-    board.open(hole, queue, size);
+    const auto offer_neighbours = [&](std::ptrdiff_t slot, int mark) {
+      offer(slot - stride, mark);
+      offer(slot + 1, mark);
+      offer(slot + stride, mark);
+      offer(slot - 1, mark);
+    };
+    offer(conflicted_[random.below(conflicted_count_)], for_core);
+    for (std::ptrdiff_t head = 0; head < size && size < most; ++head)
+      offer_neighbours(queue[head], for_core);
+    const std::ptrdiff_t core = size = std::min(size, most);
+    for (std::ptrdiff_t i = 0; i < core; ++i) marks[2 * queue[i] + for_border] = 0;
+    for (std::ptrdiff_t i = 0; i < core; ++i) offer_neighbours(queue[i], for_border);
+    return board.lift(queue, static_cast<int>(size), lifting);
   }
 
  private:
+  // Each slot has two marks: whether it may still join the border, and the core.
+  static constexpr int for_border = 0;
+  static constexpr int for_core = 1;
+
+  static std::size_t marked_slots(const WorkBoard& board) {
+    return board.slot_of(board.context().puzzle.grid.cells() - 1) + board.stride() + 1;
+  }
+
+  void list_conflicted(const WorkBoard& board) {
+    for (int i = 0; i < conflicted_count_; ++i) fresh_marks_[2 * conflicted_[i] + for_core] = 0;
+    std::int16_t* end = conflicted_.data();
+    for (int count = 1; count <= 4; ++count) end = board.list_conflicted(count, end);
+    conflicted_count_ = static_cast<int>(end - conflicted_.data());
+    for (int i = 0; i < conflicted_count_; ++i) fresh_marks_[2 * conflicted_[i] + for_core] = 1;
+  }
+
   int most_;
   int conflicted_count_ = 0;
   std::uint64_t listed_at_ = 0;
   std::vector<std::int16_t> conflicted_;
   std::vector<std::int16_t> queue_;
-  std::vector<std::uint8_t> available_;  // by slot: choosable, and not yet in the queue
+  std::vector<std::uint8_t> fresh_marks_;
+  std::vector<std::uint8_t> marks_;
 };
 
 }  // namespace e2lab

@@ -8,6 +8,8 @@ namespace e2lab {
 
 class MismatchedDestroy {
  public:
+  static constexpr Foresight foresight = Foresight::until_change;
+
   static const OperatorInfo& info() {
     static OperatorInfo info{"mismatched",
                              "the k cells with most conflicts",
@@ -15,15 +17,22 @@ class MismatchedDestroy {
     return info;
   }
   explicit MismatchedDestroy(const Choice& choice)
-      : wanted_(choice.whole("k")), ranked_(cell_list_room), tied_until_(wanted_) {}
+      : wanted_(choice.whole("k")), ranked_(cell_list_room), ties_(wanted_) {}
 
-  void choose(WorkBoard& board, Random& random, Hole& hole) {
+  template <class Lifting>
+  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
     if (board.recounted_since(ranked_at_)) rank(board);
+    const std::uint8_t* movable = board.movable();
+    const std::size_t* ties = ties_.data();
+    std::int16_t* next = ranked_.data();
     Random local = random;
-    for (int i = 0; i < taken_; ++i)
-      std::swap(ranked_[i], ranked_[i + local.below(tied_until_[i] - i)]);
+#pragma GCC unroll 4
+    for (const std::int16_t* end = next + taken_; next < end; ++next) {
+      const std::int16_t slot = std::exchange(next[local.index_below(*ties++)], *next);
+      lifting.add(*next = slot, movable[slot]);
+    }
     random = local;
-    board.open(hole, ranked_.data(), taken_);
+    return lifting;
   }
 
  private:
@@ -32,15 +41,15 @@ class MismatchedDestroy {
     for (int count = 4; count > 0 && taken_ < wanted_; --count) {
       const auto end = static_cast<std::int16_t>(board.list_conflicted(count, &ranked_[taken_]) -
                                                  ranked_.data());
-      for (; taken_ < std::min<int>(end, wanted_); ++taken_) tied_until_[taken_] = end;
+      for (; taken_ < std::min<int>(end, wanted_); ++taken_) ties_[taken_] = end - taken_;
     }
   }
 
   int wanted_;
   int taken_ = 0;
   std::uint64_t ranked_at_ = 0;
-  std::vector<std::int16_t> ranked_;      // most conflicts first
-  std::vector<std::int16_t> tied_until_;  // for each place, where its run of equals ends
+  std::vector<std::int16_t> ranked_;  // most conflicts first
+  std::vector<std::size_t> ties_;     // for each place, the equal cells from it on
 };
 
 }  // namespace e2lab

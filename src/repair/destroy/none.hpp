@@ -10,7 +10,10 @@ struct NoDestroy {
         .name = "none", .about = "the start board is the result", .traits = {Trait::skips_loop}};
     return info;
   }
-  static void choose(WorkBoard& /*board*/, Random& /*random*/, Hole& hole) { hole.size = 0; }
+  template <class Lifting>
+  static Lifting choose(WorkBoard& /*board*/, Random& /*random*/, Lifting lifting) {
+    return lifting;
+  }
 };
 
 }  // namespace e2lab

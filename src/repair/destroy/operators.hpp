@@ -12,7 +12,8 @@
 namespace e2lab {
 
 /// The destroy axis: which cells an iteration lifts. Each has
-/// `void choose(WorkBoard&, Random&, Hole&)`, and may have `void learn(Outcome)`.
+/// `Lifting choose(WorkBoard&, Random&, Lifting)` for both kinds of src/repair/lifting.hpp, and may
+/// have `void learn(Outcome)` or a `foresight`.
 using Destroy = std::variant<MismatchedDestroy, RandomDestroy, RandomRangeDestroy, BandDestroy,
                              ComponentDestroy, ScatteredDestroy, AdaptiveDestroy, NoDestroy>;
 

@@ -8,6 +8,8 @@ namespace e2lab {
 
 class RandomDestroy {
  public:
+  static constexpr Foresight foresight = Foresight::always;
+
   static const OperatorInfo& info() {
     static OperatorInfo info{
         "random", "k free cells, uniformly", {cell_count("k", "the cells to lift", 12)}};
@@ -17,16 +19,24 @@ class RandomDestroy {
       : RandomDestroy(choice.whole("k"), board) {}
   RandomDestroy(int wanted, const WorkBoard& board) : wanted_(wanted), slots_(board.free_slots()) {}
 
-  void choose(WorkBoard& /*board*/, Random& random, Hole& hole) { draw(wanted_, random, hole); }
+  template <class Lifting>
+  Lifting choose(WorkBoard& /*board*/, Random& random, Lifting lifting) {
+    return draw(wanted_, random, lifting);
+  }
 
-  void draw(int wanted, Random& random, Hole& hole) {
-    const auto count = static_cast<int>(slots_.size());
-    const int size = hole.size = std::min(wanted, count);
+  template <class Lifting>
+  Lifting draw(int wanted, Random& random, Lifting lifting) {
+    std::int16_t* next = slots_.data();
+    std::size_t left = slots_.size();
     Random local = random;
-    for (int i = 0; i < size; ++i) {
-      hole.slot[i] = slots_[i] = std::exchange(slots_[i + local.below(count - i)], slots_[i]);
+#pragma GCC unroll 4
+    for (const std::int16_t* end = next + std::min<std::size_t>(wanted, left); next < end;
+         ++next, --left) {
+      const std::int16_t slot = std::exchange(next[local.index_below(left)], *next);
+      lifting.add(*next = slot);
     }
     random = local;
+    return lifting;
   }
 
  private:

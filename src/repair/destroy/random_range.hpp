@@ -7,6 +7,8 @@ namespace e2lab {
 
 class RandomRangeDestroy {
  public:
+  static constexpr Foresight foresight = Foresight::always;
+
   static const OperatorInfo& info() {
     static OperatorInfo info{.name = "random-range",
                              .about = "from min to max free cells, uniformly",
@@ -21,8 +23,9 @@ class RandomRangeDestroy {
   RandomRangeDestroy(const Choice& choice, const WorkBoard& board)
       : least_(choice.whole("min")), sizes_(choice.whole("max") - least_ + 1), cells_(0, board) {}
 
-  void choose(WorkBoard& /*board*/, Random& random, Hole& hole) {
-    cells_.draw(least_ + random.below(sizes_), random, hole);
+  template <class Lifting>
+  Lifting choose(WorkBoard& /*board*/, Random& random, Lifting lifting) {
+    return cells_.draw(least_ + random.below(sizes_), random, lifting);
   }
 
  private:

@@ -15,19 +15,22 @@ class ScatteredDestroy {
   ScatteredDestroy(const Choice& choice, const WorkBoard& board)
       : wanted_(choice.whole("k")), slots_(board.free_slots()) {}
 
-  void choose(WorkBoard& board, Random& random, Hole& hole) {
+  template <class Lifting>
+  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
     const std::uint8_t* conflicts = board.conflicts().count;
     std::array<bool, kernels::board_slots> barred{};
     random.shuffle(slots_);
-    hole.size = 0;
+    int size = 0;
     for (const bool conflicted : {true, false}) {
       for (const std::int16_t slot : slots_) {
-        if (hole.size == wanted_) return;
+        if (size == wanted_) return lifting;
         if (barred[slot] || (conflicts[slot] != 0) != conflicted) continue;
-        hole.slot[hole.size++] = slot;
+        lifting.add(slot);
+        ++size;
         for (const int step : {-board.stride(), 1, board.stride(), -1}) barred[slot + step] = true;
       }
     }
+    return lifting;
   }
 
  private:

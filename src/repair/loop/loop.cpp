@@ -1,9 +1,10 @@
 #include "src/repair/loop/loop.hpp"
 
-#include "src/repair/accept/operators.hpp"
-#include "src/repair/destroy/operators.hpp"
-#include "src/repair/refill/operators.hpp"
-#include "src/repair/restart/operators.hpp"
+#include <algorithm>
+#include <cstring>
+
+#include "src/repair/loop/repair_run.hpp"
+#include "src/util/parallel.hpp"
 
 namespace e2lab {
 namespace {
@@ -11,110 +12,87 @@ namespace {
 /// An annealing run holds each of this many temperatures for an equal share of its budget.
 constexpr std::uint64_t cooling_stages = 256;
 
-class Loop {
- public:
-  Loop(Context& context, const LoopChoices& choices, const Opening& opening)
-      : context_(context),
-        board_(context, opening.board,
-               opening.frozen.empty() ? context.puzzle.pinned_board() : opening.frozen),
-        destroy_(make_operator<Destroy>(choices.destroy, board_)),
-        repair_(make_operator<Repair>(choices.repair, board_)),
-        accept_(make_operator<Accept>(choices.accept, board_.score())),
-        restart_(make_operator<Restart>(choices.restart, board_)),
-        patience_(std::visit([](const auto& op) { return op.patience; }, restart_)),
-        stall_limit_(context.budget.stall > 0 ? context.budget.stall : UINT64_MAX),
-        target_(context.puzzle.grid.max_score()) {
-    if (context.budget.target > 0) target_ = std::min(target_, context.budget.target);
-    note_best();
-  }
-
-  LoopResult run() {
-    Clock& clock = context_.clock;
-    const Budget& budget = context_.budget;
-    auto* const anneal = std::get_if<AnnealAccept>(&accept_);
-    const std::uint64_t stages = anneal != nullptr ? cooling_stages : 1;
-    const double began = clock.seconds();
-    const Clock::Work work = [this](std::uint64_t count) { return iterate(count); };
-    clock.begin_stage();
-    bool more = true;
-    for (std::uint64_t stage = 1; stage <= stages && more; ++stage) {
-      const double share = static_cast<double>(stage) / static_cast<double>(stages);
-      if (anneal != nullptr) anneal->cool(share - 0.5 / cooling_stages);
-      more = budget.timed()
-                 ? clock.work_until(began + (budget.seconds - began) * share, work)
-                 : clock.work_for(budget.iterations * stage / stages - result_.iterations, work);
-    }
-    return std::move(result_);
-  }
-
- private:
-  /// Returns false once the run has reached its target or has stalled.
-  bool iterate(std::uint64_t count) {
-    Hole& hole = *hole_;
-    for (; count > 0; --count) {
-      if (best_ >= target_ || result_.iterations - best_at_ >= stall_limit_) return false;
-      ++result_.iterations;
-      std::visit([&](auto& op) { op.choose(board_, destroy_random_, hole); }, destroy_);
-      const int gain =
-          std::visit([&](auto& op) { return op.refill(board_, repair_random_, hole); }, repair_);
-      result_.lifted += hole.size;
-
-      Outcome outcome = Outcome::rejected;
-      if (std::visit([&](auto& op) { return op.accepts(board_.score(), gain, accept_random_); },
-                     accept_)) {
-        board_.commit(hole, gain);
-        ++result_.accepted;
-        outcome = gain > 0 ? Outcome::improved : Outcome::accepted;
-      } else {
-        board_.restore(hole);
-      }
-
-      if (board_.score() > best_) {
-        outcome = Outcome::new_best;
-        note_best();
-      } else if (result_.iterations - patient_since_ >= patience_) {
-        std::visit([&](auto& op) { op.restart(board_, result_.board, restart_random_); }, restart_);
-        ++result_.restarts;
-        patient_since_ = result_.iterations;
-        if (board_.score() > best_) note_best();
-      }
-      if (auto* adaptive = std::get_if<AdaptiveDestroy>(&destroy_)) adaptive->learn(outcome);
-    }
-    return true;
-  }
-
-  void note_best() {
-    best_ = board_.score();
-    best_at_ = patient_since_ = result_.iterations;
-    board_.copy_to(result_.board);
-    result_.events.push_back({result_.iterations, context_.clock.seconds(), best_});
-    if (context_.on_best) context_.on_best(result_.events.back(), result_.board);
-  }
-
-  Context& context_;
-  WorkBoard board_;
-  std::unique_ptr<Hole> hole_ = std::make_unique<Hole>();
-  Destroy destroy_;
-  Repair repair_;
-  Accept accept_;
-  Restart restart_;
-  Random destroy_random_ = context_.stream(Axis::destroy);
-  Random repair_random_ = context_.stream(Axis::repair);
-  Random accept_random_ = context_.stream(Axis::accept);
-  Random restart_random_ = context_.stream(Axis::restart);
-  std::uint64_t patience_;
-  std::uint64_t stall_limit_;
-  int target_;
-  int best_ = 0;
-  std::uint64_t best_at_ = 0;
-  std::uint64_t patient_since_ = 0;
-  LoopResult result_;
-};
+std::unique_ptr<LoopScratch> scratch_for(const RepairRun& run) {
+  auto scratch = std::make_unique_for_overwrite<LoopScratch>();
+  if (!run.lane_mode()) return scratch;
+  const Context& context = run.context();
+  std::memset(scratch->batch.words, 0, kernels::most_lane_hole * sizeof scratch->batch.words[0]);
+  std::ranges::fill(scratch->batch.noise, 0);
+  scratch->batch.width = context.puzzle.grid.width;
+  scratch->batch.shaped = context.rules == Rules::legal;
+  scratch->batch.mode = *run.lane_mode();
+  for (int lane = 0; lane < context.kernels.lanes; ++lane)
+    scratch->word_place[lane] = kernels::word_place(lane, context.kernels.lanes);
+  return scratch;
+}
 
 }  // namespace
 
-LoopResult run_repair_loop(Context& context, const LoopChoices& choices, const Opening& opening) {
-  return Loop(context, choices, opening).run();
+void RepairLoop::run(const Listener& listener) {
+  Context& first = runs_.front()->context();
+  const Budget budget = first.budget;
+  // Only a timed run needs its own clock here, for its deadline and its tape.
+  Clock slicer(first.machine.stop);
+  Clock& clock = budget.timed() ? first.clock : slicer;
+  share_time();
+  const auto scratch = scratch_for(*runs_.front());
+  const Clock::Work work = [&](std::uint64_t count) { return advance(count, *scratch, listener); };
+  const std::uint64_t stages = runs_.front()->cools() ? cooling_stages : 1;
+  const double began = clock.seconds();
+
+  clock.begin_stage();
+  for (bool more = true; stage_ <= stages && more; ++stage_) {
+    const double share = static_cast<double>(stage_) / static_cast<double>(stages);
+    for (RepairRun* run : runs_) run->cool(share - 0.5 / cooling_stages);
+    more = budget.timed() ? clock.work_until(began + (budget.seconds - began) * share, work)
+                          : clock.work_for(budget.iterations * stage_ / stages - done_, work);
+  }
+  for (RepairRun* run : runs_) run->context().clock.set_share(0);
+  for (RepairRun* run : runs_) listener.ended(*run);
+}
+
+void RepairLoop::share_time() {
+  for (RepairRun* run : runs_)
+    run->context().clock.set_share(1.0 / static_cast<double>(runs_.size()));
+}
+
+bool RepairLoop::advance(std::uint64_t iterations, LoopScratch& scratch, const Listener& listener) {
+  while (runs_.size() > 1 && listener.claim_thread()) {
+    RepairLoop other = *this;
+    const auto half = std::ssize(runs_) / 2;
+    other.runs_.resize(half);
+    runs_.erase(runs_.begin(), runs_.begin() + half);
+    for (RepairRun* run : other.runs_) run->context().clock.set_share(0);
+    listener.hand_over(std::move(other));
+    share_time();
+  }
+
+  const RepairRun& first = *runs_.front();
+  const LoopForm form = first.lane_mode() ? first.context().machine.form : LoopForm::plain;
+  for (const std::uint64_t end = done_ + iterations; done_ < end;) {
+    const std::uint64_t count =
+        std::min<std::uint64_t>(end - done_, chunks_of(race_.left(), runs_.size()));
+    const Clock stopwatch;
+    for (RepairRun* run : runs_) run->allow(count);
+    if (form == LoopForm::lanes || (form == LoopForm::fastest && race_.lanes())) {
+      RepairRun::iterate_in_lanes(runs_, scratch);
+    } else {
+      for (RepairRun* run : runs_) run->iterate(scratch.hole);
+    }
+    race_.record(count * runs_.size(), stopwatch.seconds());
+    done_ += count;
+
+    // The last ones are left to `run`, as a timed run has yet to note this slice on its tape.
+    if (std::ranges::all_of(runs_, &RepairRun::ended)) return false;
+    const auto leaves = [&](RepairRun* run) {
+      if (!run->ended()) return false;
+      run->context().clock.set_share(0);
+      listener.ended(*run);
+      return true;
+    };
+    if (std::erase_if(runs_, leaves) > 0) share_time();
+  }
+  return true;
 }
 
 }  // namespace e2lab

@@ -8,6 +8,7 @@ namespace e2lab {
 
 template <kernels::RefillMode Mode>
 struct BestFitRepair {
+  static constexpr kernels::RefillMode lane_mode = Mode;
   static int refill(WorkBoard& board, Random& random, Hole& hole) {
     return board.context().kernels.refill(board.planes(), hole, Mode,
                                           Mode == kernels::RefillMode::jitter ? random.bits() : 0);

@@ -7,7 +7,8 @@
 namespace e2lab {
 
 /// The repair axis: how a hole is filled again. Each has `int refill(WorkBoard&, Random&, Hole&)`,
-/// which returns the change in score, and leaves the fill for the board to commit or drop.
+/// which returns the change in score, and leaves the fill for the board to commit or drop. One
+/// that the refill across lanes can stand in for has `lane_mode`.
 using Repair =
     std::variant<GreedyRepair, JitterRepair, InOrderRepair, ExactRepair, AssignmentRepair>;
 

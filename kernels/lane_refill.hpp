@@ -1,0 +1,221 @@
+#pragma once
+
+#include "kernels/lane_cells.hpp"
+#include "kernels/lane_pieces.hpp"
+
+namespace e2lab::kernels {
+namespace {  // each instruction set needs its own copy
+
+/// `plain_refill` for a hole in each lane, by compares and blends alone. `Lanes` is `ByteLanes`, or
+/// the tests' emulation of it.
+///
+/// Lists shrink from their ends, so all lanes end together: a lane sits out the first steps until
+/// the others' lists are as short as its own. Steps are numbered by the lists' last place.
+template <class Lanes, bool Jitter, bool Shaped>
+class LaneRefill {
+ public:
+  explicit LaneRefill(HoleBatch& batch)
+      : batch_(batch),
+        longest_(batch.longest),
+        size_(Lanes::load(batch.size)),
+        steps_{splat(-batch.width), splat(1), splat(batch.width), splat(-1)},
+        cells_(batch.mode == RefillMode::in_order) {}
+
+  void run() {
+    for (int place = 0; place < longest_; ++place) unpack(place);
+    if constexpr (Jitter) draw_jitter();
+    pieces_[longest_] = pieces_[0];
+    Vector lost = splat(0);
+    for (int place = 0; place < longest_; ++place) lost = lost + lift(place);
+    Lanes::store(batch_.lost, lost);
+    for (int last = longest_ - 1; last >= 0; --last) fill(last);
+    Lanes::store(batch_.made, made_);
+    Lanes::store(batch_.moved, moved_);
+  }
+
+ private:
+  using Vector = typename Lanes::Vector;
+  static constexpr int room = Jitter ? most_lane_jitter_hole : most_lane_hole;
+  using Pieces = LanePieces<Lanes, room, Jitter, Shaped>;
+
+  static Vector splat(int value) { return Lanes::splat(value); }
+  static auto is_outward(Vector facing) {
+    return (facing & splat(word_outward)) == splat(word_outward);
+  }
+  static auto top_bit(Vector byte) { return splat(0) > byte; }
+
+  /// All ones in the lanes whose hole has a cell at `place`.
+  [[nodiscard]] Vector plays(int place) const {
+    return Lanes::select(size_ > splat(place), splat(-1), splat(0));
+  }
+
+  /// Turns a word for each lane into a vector for each of the words' eight bytes.
+  static void load_planes(const std::uint64_t* words, Vector (&planes)[8]) {
+    for (int k = 0; k < 8; ++k) planes[k] = Lanes::load(words + k * (Lanes::count / 8));
+    for (int round = 0; round < 4; ++round) {
+      Vector zipped[8];
+      for (int k = 0; k < 4; ++k) {
+        zipped[2 * k] = Lanes::zip_low(planes[k], planes[k + 4]);
+        zipped[2 * k + 1] = Lanes::zip_high(planes[k], planes[k + 4]);
+      }
+      for (int k = 0; k < 8; ++k) planes[k] = zipped[k];
+    }
+  }
+
+  /// Moves four planes by `first` places where `one` holds, and by two more where `two` does.
+  template <class Mask>
+  static void rotate(const Vector* planes, int first, Mask one, Mask two, Vector* rotated) {
+    Vector once[4];
+    for (int k = 0; k < 4; ++k) once[k] = Lanes::select(one, planes[(k + first) % 4], planes[k]);
+    for (int k = 0; k < 4; ++k) rotated[k] = Lanes::select(two, once[(k + 2) % 4], once[k]);
+  }
+
+  void unpack(int place) {
+    Vector bytes[8];
+    load_planes(batch_.words[place], bytes);
+    const Vector number = (Lanes::shift_right(bytes[0], 6) & splat(0x03)) |
+                          (Lanes::shift_right(bytes[1], 4) & splat(0x0C)) |
+                          (Lanes::shift_right(bytes[2], 2) & splat(0x30)) |
+                          (bytes[3] & splat(0xC0));
+    // Past its end, a hole repeats its first cell, so that no stray cell passes for one of its own.
+    numbers_[place] =
+        place == 0 ? number : Lanes::select(size_ > splat(place), number, numbers_[0]);
+    pieces_[place].plane[Pieces::home] = number;
+    for (int side = 0; side < 4; ++side) {
+      const Vector own = bytes[side] & splat(word_colour);
+      shown_[place][side] = Lanes::select(own == splat(0), splat(Pieces::grey), own);
+      facing_[place][side] = bytes[4 + side];
+    }
+    rotate(shown_[place], 1, top_bit(bytes[4]), top_bit(bytes[5]), pieces_[place].plane);
+  }
+
+  /// Clears what faces a cell from inside the hole, and returns the matches that it answers for.
+  Vector lift(int place) {
+    Vector neighbours[4];
+    for (int side = 0; side < 4; ++side) neighbours[side] = numbers_[place] + steps_[side];
+    typename Lanes::Mask outside[4];
+    for (auto& mask : outside) mask = splat(0) == splat(0);
+    for (int other = 0; other < longest_; ++other) {
+      for (int side = 0; side < 4; ++side)
+        outside[side] = Lanes::and_differ(outside[side], numbers_[other], neighbours[side]);
+    }
+    Vector lost = splat(0);
+    Vector filled = splat(0);
+    for (int side = 0; side < 4; ++side) {
+      const Vector before = facing_[place][side];
+      const Vector after = facing_[place][side] =
+          Lanes::select(outside[side], before, before & splat(0xFF ^ word_colour));
+      // A seam inside the hole counts for its left or upper cell alone.
+      const Vector counted = side == 1 || side == 2 ? before : after;
+      lost = Lanes::count_if(shown_[place][side] == (counted & splat(word_colour)), lost);
+      filled = Lanes::select(is_outward(before), filled, Lanes::count_if(outside[side], filled));
+    }
+    cells_.add(place, numbers_[place], filled);
+    return lost & plays(place);
+  }
+
+  void draw_jitter() {
+    for (int step = 0; step < room; step += 8) {
+      for (int pair = 0; 2 * pair < longest_; ++pair) {
+        alignas(block) std::uint64_t words[Lanes::count];
+        for (int k = 0; k < Lanes::count; ++k) words[k] = jitter_word(batch_.noise[k], step, pair);
+        Vector bytes[8];
+        load_planes(words, bytes);
+        // The bits are drawn by rotation, and used by turns from upright.
+        for (int place = 2 * pair; place < 2 * pair + 2 && place < longest_; ++place) {
+          rotate(bytes + place % 2 * 4, 1, top_bit(facing_[place][2]), top_bit(facing_[place][3]),
+                 pieces_[place].plane + Pieces::jitter + step / 2);
+        }
+      }
+    }
+  }
+
+  void fill(int last) {
+    const Vector playing = plays(last);
+    const Vector number = cells_.next(last);
+    Vector facing[4] = {splat(0), splat(0), splat(0), splat(0)};
+    for (int place = longest_ - 1; place >= 0; --place) {
+      const auto here = numbers_[place] == number;
+      for (int side = 0; side < 4; ++side)
+        facing[side] = Lanes::select(here, facing_[place][side], facing[side]);
+    }
+    const Vector old_turns =
+        Lanes::add_if(top_bit(facing[1]), Lanes::count_if(top_bit(facing[0]), splat(0)), splat(2));
+
+    typename Pieces::Demand demand;
+    Vector neighbours[4];
+    for (int side = 0; side < 4; ++side) {
+      // Beyond the rim it takes its own number, which no other cell of the hole has.
+      neighbours[side] = Lanes::select(is_outward(facing[side]), number, number + steps_[side]);
+      demand.outward[side] = Lanes::count_if(is_outward(facing[side]), splat(0));
+      facing[side] = facing[side] & splat(word_colour);
+    }
+    cells_.take(last, playing, neighbours);
+    for (int step = last + 1; step < longest_; ++step) {
+      const Vector earlier = Lanes::load(batch_.to[step]);
+      for (int side = 0; side < 4; ++side)
+        facing[side] =
+            Lanes::add_if(earlier == neighbours[side], facing[side], shown_[step][side ^ 2]);
+    }
+    for (int side = 0; side < 4; ++side) demand.facing[side] = facing[side];
+    if constexpr (Jitter) {
+      demand.step_bit[1] = step_bit_[1] =
+          Lanes::count_if(top_bit(step_bit_[0]), step_bit_[1] + step_bit_[1]);
+      demand.step_bit[0] = step_bit_[0] =
+          Lanes::count_if(size_ == splat(last + 1), step_bit_[0] + step_bit_[0]);
+    }
+
+    auto fit = pieces_.take(last, playing, demand);
+    made_ = made_ + (fit.matches & playing);
+    for (int side = 0; side < 4; ++side)
+      fit.piece.plane[side] = fit.piece.plane[side] & (playing & splat(word_colour));
+    rotate(fit.piece.plane, 3, (fit.turns & splat(1)) == splat(1), fit.turns > splat(1),
+           shown_[last]);
+    const Vector from = fit.piece.plane[Pieces::home];
+    report(last, number, from, fit.turns, ((from ^ number) | (fit.turns ^ old_turns)) & playing);
+  }
+
+  void report(int step, Vector to, Vector from, Vector turns, Vector moved) {
+    Lanes::store(batch_.to[step], to);
+    Lanes::store(batch_.from[step], from);
+    Lanes::store(batch_.turns[step], turns);
+    moved_ = moved_ | moved;
+    moves_ = Lanes::count_if(moved == splat(0), moves_ + moves_);
+    if (step % 8 == 0) Lanes::store(batch_.moves[step / 8], moves_ ^ splat(-1));
+  }
+
+  HoleBatch& batch_;
+  const int longest_;
+  const Vector size_;
+  const Vector steps_[4];  // from a cell's number to its neighbours'
+  Vector made_ = splat(0);
+  Vector moved_ = splat(0);
+  Vector moves_ = splat(-1);  // a zero bit for each of the last eight steps that moved a piece
+  Vector step_bit_[2] = {splat(0), splat(0)};
+  // By place in the hole as it was lifted. Each step then reuses a row of `shown_` for its piece.
+  Vector numbers_[room];
+  Vector facing_[room][4];
+  Vector shown_[room][4];
+  LaneCells<Lanes> cells_;
+  Pieces pieces_;
+};
+
+template <class Lanes, bool Jitter, bool Shaped>
+[[gnu::flatten, gnu::noinline]] void refill_lanes_as(HoleBatch& batch) {
+  LaneRefill<Lanes, Jitter, Shaped>(batch).run();
+}
+
+template <class Lanes>
+void refill_lanes(HoleBatch& batch) {
+  if (batch.mode == RefillMode::jitter) {
+    batch.shaped ? refill_lanes_as<Lanes, true, true>(batch)
+                 : refill_lanes_as<Lanes, true, false>(batch);
+  } else {
+    batch.shaped ? refill_lanes_as<Lanes, false, true>(batch)
+                 : refill_lanes_as<Lanes, false, false>(batch);
+  }
+}
+
+}  // namespace
+
+}  // namespace e2lab::kernels

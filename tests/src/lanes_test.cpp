@@ -1,0 +1,164 @@
+#include "kernels/lane_refill.hpp"
+#include "tests/kernels/emulated_lanes.hpp"
+#include "tests/support.hpp"
+
+namespace e2lab {
+namespace {
+
+auto course_of(const RunResult& result) {
+  const LoopResult& loop = result.loop;
+  std::vector<std::pair<std::uint64_t, int>> events;
+  events.reserve(loop.events.size());
+  for (const Event& event : loop.events) events.emplace_back(event.iteration, event.score);
+  return std::tuple(loop.iterations, loop.accepted, loop.lifted, loop.restarts, events, loop.board);
+}
+
+std::vector<RunSpec> specs_for(const Puzzle& puzzle, Rules rules, Budget budget, int runs) {
+  std::vector<RunSpec> specs;
+  specs.reserve(runs);
+  for (int run = 0; run < runs; ++run)
+    specs.push_back({&puzzle, rules, budget, static_cast<std::uint64_t>(run)});
+  return specs;
+}
+
+std::vector<RunResult> results_of(const Machine& machine, const std::string& recipe,
+                                  const std::vector<RunSpec>& specs) {
+  std::vector<RunResult> results(specs.size());
+  Engine(machine).run_group(Recipe(recipe), specs, {[&](std::size_t run, RunResult result) {
+                              results[run] = std::move(result);
+                            }});
+  return results;
+}
+
+void expect_like_plain(const std::vector<Machine>& machines, const std::string& recipe,
+                       const std::vector<RunSpec>& specs) {
+  const auto plain =
+      results_of({.kernels = &kernels::best_kernels(), .form = LoopForm::plain}, recipe, specs);
+  for (const Machine& machine : machines) {
+    const auto results = results_of(machine, recipe, specs);
+    for (std::size_t run = 0; run < specs.size(); ++run) {
+      ASSERT_EQ(course_of(results[run]), course_of(plain[run]))
+          << recipe << " on " << machine.kernels->name << ", " << specs[run].puzzle->name << ", "
+          << name_of(specs[run].rules) << ", run " << run << " of " << specs.size();
+    }
+  }
+}
+
+std::vector<Machine> every_table(LoopForm form) {
+  std::vector<Machine> machines;
+  for (const kernels::Kernels* table : kernels::available_kernels()) {
+    if (table->lanes > 0) machines.push_back({.kernels = table, .form = form});
+  }
+  return machines;
+}
+
+/// Few colours give many ties, and pieces that are equal or symmetric.
+std::vector<Puzzle> lane_puzzles() {
+  return {instance(3),         made_up(2, 2, 2),      made_up(2, 9, 3, 1),
+          made_up(7, 5, 2, 4), made_up(32, 8, 63, 9), made_up(3, 30, 6)};
+}
+
+TEST(Lanes, EveryOperatorGivesWhatThePlainLoopGives) {
+  Random random(1);
+  for (const Puzzle& puzzle : lane_puzzles()) {
+    for (const Rules rules : {Rules::legal, Rules::study}) {
+      for (const OperatorInfo* destroy : operators_of(Axis::destroy)) {
+        for (const OperatorInfo* repair : operators_of(Axis::repair)) {
+          const std::array accepts = {"not-worse", "strict", "anneal(1, 0.2)", "late(7)"};
+          const std::array restarts = {"none", "kick(13, 4)", "revert(9)"};
+          ASSERT_EQ(accepts.size(), operators_of(Axis::accept).size());
+          ASSERT_EQ(restarts.size(), operators_of(Axis::restart).size());
+          expect_like_plain(
+              every_table(LoopForm::lanes),
+              fmt::format("destroy={}; repair={}; accept={}; restart={}", destroy->name,
+                          repair->name, accepts[random.below(4)], restarts[random.below(3)]),
+              specs_for(puzzle, rules, {150}, 1 + random.below(5)));
+        }
+      }
+    }
+  }
+}
+
+TEST(Lanes, HoldAnyNumberOfRunsThatEndAtDifferentTimes) {
+  const Puzzle puzzle = instance(0);
+  for (const int runs : {1, 15, 33, 64, 70}) {
+    for (const char* recipe :
+         {"destroy=random", "destroy=mismatched; repair=jitter; accept=anneal"})
+      expect_like_plain(every_table(LoopForm::lanes), recipe,
+                        specs_for(puzzle, Rules::legal, {900, 0, 385, 200}, runs));
+  }
+}
+
+TEST(Lanes, HolesThatAreTooLargeTakeTheirTurnAlone) {
+  const Puzzle puzzle = instance(1);
+  for (const char* recipe : {"destroy=random-range(1, 70); accept=anneal(30, 5)",
+                             "destroy=random-range(3, 20); repair=jitter; accept=anneal(9, 1)",
+                             "destroy=component(5); repair=jitter; accept=late"})
+    expect_like_plain(every_table(LoopForm::lanes), recipe,
+                      specs_for(puzzle, Rules::study, {500}, 2));
+}
+
+TEST(Lanes, ARunMayChangeFormAtAnyTime) {
+  const Puzzle puzzle = instance(2);
+  for (const char* recipe : {"destroy=random; restart=kick", "destroy=mismatched"}) {
+    for (const int runs : {1, 9})
+      expect_like_plain(every_table(LoopForm::fastest), recipe,
+                        specs_for(puzzle, Rules::legal, {20'000}, runs));
+  }
+}
+
+TEST(Lanes, SixtyFourWorkOnAnyMachine) {
+  kernels::Kernels emulated = kernels::scalar_kernels;
+  emulated.refill_lanes = kernels::refill_lanes<EmulatedLanes>;
+  emulated.lanes = EmulatedLanes::count;
+  const Puzzle puzzle = instance(4);
+  for (const Rules rules : {Rules::legal, Rules::study}) {
+    for (const char* recipe : {"destroy=random-range", "repair=jitter"}) {
+      for (const int runs : {1, 64})
+        expect_like_plain({{.kernels = &emulated, .form = LoopForm::lanes}}, recipe,
+                          specs_for(puzzle, rules, {12}, runs));
+    }
+  }
+}
+
+TEST(Lanes, AGroupThatIsSplitAmongThreadsGivesTheSame) {
+  const Puzzle puzzle = instance(5);
+  const auto specs = specs_for(puzzle, Rules::legal, {3000}, 13);
+  const auto alone = results_of({&kernels::best_kernels()}, "accept=anneal", specs);
+  // Threads fall idle while the runs open, and in the middle of the loop.
+  for (const std::uint64_t idle_from : {0, 1000}) {
+    IdleThreads idle;
+    std::atomic<bool> offered = false;
+    std::atomic<std::size_t> finished = 0;
+    const Engine::GroupListener listener{
+        [&](std::size_t run, const RunResult& result) {
+          ++finished;
+          EXPECT_EQ(course_of(result), course_of(alone[run]));
+        },
+        [&](std::size_t, const Event& event, const Board&) {
+          if (event.iteration >= idle_from && !offered.exchange(true)) idle.add(3);
+        }};
+    on_threads(4, [&] {
+      Engine({.kernels = &kernels::best_kernels(), .idle = &idle})
+          .run_group(Recipe("accept=anneal"), specs, listener);
+    });
+    EXPECT_TRUE(offered);
+    EXPECT_EQ(finished, specs.size());
+  }
+}
+
+TEST(Lanes, RunsThatShareACoreShareItsTime) {
+  const Puzzle puzzle = instance(0);
+  const Clock wall;
+  const auto results = results_of({&kernels::best_kernels()}, "destroy=random",
+                                  specs_for(puzzle, Rules::legal, {5000}, 16));
+  double total = 0;
+  for (const RunResult& result : results) {
+    total += result.seconds;
+    EXPECT_LE(result.loop.events.back().seconds, result.seconds);
+  }
+  EXPECT_LE(total, wall.seconds());
+}
+
+}  // namespace
+}  // namespace e2lab
