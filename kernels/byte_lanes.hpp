@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/simd.hpp"
+#include "kernels/random_lanes.hpp"
 
 namespace e2lab::kernels {
 namespace {  // each instruction set needs its own copy
@@ -37,6 +37,10 @@ struct ByteLanes {
   static Vector splat(int value) { return Batch::broadcast(static_cast<std::int8_t>(value)); }
   static Vector load(const void* from) {
     return Batch::load_aligned(static_cast<const std::int8_t*>(from));
+  }
+  /// `scramble` of each of the counters that fill a vector, plus `offset`.
+  static Vector scrambled(const std::uint64_t* counters, std::uint64_t offset) {
+    return as<Batch>(scramble_each(Longs::load_aligned(counters) + Longs(offset)));
   }
   static void store(void* to, Vector value) {
     value.batch().store_aligned(static_cast<std::int8_t*>(to));

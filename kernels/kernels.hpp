@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/beam_step.hpp"
 #include "kernels/hole_batch.hpp"
 #include "kernels/planes.hpp"
 
@@ -42,22 +43,30 @@ struct Kernels {
                    const std::uint32_t* codes, int count, int colour, int wanted,
                    std::uint32_t* out);
   /// Lists the children of `count` states from `first` on: each state's unused entries in the
-  /// list for its end colour, with its place after `first` above the code.
+  /// list for its end colour, with its place in `layer` above the code.
   int (*ring_expand)(const RingLayer& layer, std::size_t first, int count, const ListSpan* lists,
                      const std::uint32_t* entries, std::uint32_t* children);
-  /// Builds those children as states `at` and on of `next`. `ends` is by code.
+  /// Builds children, whose parents count from `first`, as states `at` and on of `next`. `ends` is
+  /// by code.
   void (*ring_grow)(const RingLayer& layer, std::size_t first, const std::uint32_t* children,
                     int count, const std::uint16_t* ends, const RingLayer& next, std::size_t at);
 
-  /// Lists the candidates of states [first, end) of a chunk until `room` entries are passed.
-  /// Advances `first` and returns how many it listed.
-  int (*beam_list)(const BeamStep& step, const BeamCut& cut, const std::uint8_t* states, int& first,
-                   int end, int room, std::uint32_t* entries);
-  /// Gives each entry its key and keeps those that reach `cut`. Returns how many.
-  int (*beam_rate)(const BeamStep& step, std::int32_t cut, const std::uint8_t* states,
-                   const std::uint32_t* entries, int count, BeamChild* children);
-  void (*beam_grow)(const BeamStep& step, const std::uint8_t* states, const BeamChild* children,
-                    int count, std::uint8_t* next);
+  /// Keys and `least` must lie within 2^30 of zero.
+  int (*count_at_least)(const std::int32_t* keys, int count, std::int32_t least);
+  /// Copies the keys that reach `least`, and their values, in order; also in place. Returns how
+  /// many. It may write as far as if all did.
+  int (*keep_at_least)(const std::int32_t* keys, const std::uint32_t* values, int count,
+                       std::int32_t least, std::int32_t* kept_keys, std::uint32_t* kept_values);
+
+  /// Lists the children of `parents`, which are places << `child_parent_shift`, until `room` is
+  /// passed. Advances `parents`, and returns how many it listed.
+  int (*beam_list)(const BeamStep& step, const BeamPass& pass, const BeamLayer& layer,
+                   const std::uint32_t*& parents, const std::uint32_t* end, int room,
+                   std::uint32_t* children);
+  void (*beam_rate)(const BeamStep& step, const BeamPass& pass, const BeamLayer& layer,
+                    const std::uint32_t* children, int count, std::int32_t* keys);
+  void (*beam_grow)(const BeamStep& step, const BeamLayer& layer, const std::uint32_t* children,
+                    const std::int32_t* keys, int count, const BeamLayer& grown);
 };
 
 extern const Kernels scalar_kernels;

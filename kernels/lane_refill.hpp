@@ -50,8 +50,7 @@ class LaneRefill {
   }
 
   /// Turns a word for each lane into a vector for each of the words' eight bytes.
-  static void load_planes(const std::uint64_t* words, Vector (&planes)[8]) {
-    for (int k = 0; k < 8; ++k) planes[k] = Lanes::load(words + k * (Lanes::count / 8));
+  static void transpose(Vector (&planes)[8]) {
     for (int round = 0; round < 4; ++round) {
       Vector zipped[8];
       for (int k = 0; k < 4; ++k) {
@@ -72,7 +71,9 @@ class LaneRefill {
 
   void unpack(int place) {
     Vector bytes[8];
-    load_planes(batch_.words[place], bytes);
+    for (int k = 0; k < 8; ++k)
+      bytes[k] = Lanes::load(batch_.words[place] + k * (Lanes::count / 8));
+    transpose(bytes);
     const Vector number = (Lanes::shift_right(bytes[0], 6) & splat(0x03)) |
                           (Lanes::shift_right(bytes[1], 4) & splat(0x0C)) |
                           (Lanes::shift_right(bytes[2], 2) & splat(0x30)) |
@@ -117,10 +118,11 @@ class LaneRefill {
   void draw_jitter() {
     for (int step = 0; step < room; step += 8) {
       for (int pair = 0; 2 * pair < longest_; ++pair) {
-        alignas(block) std::uint64_t words[Lanes::count];
-        for (int k = 0; k < Lanes::count; ++k) words[k] = jitter_word(batch_.noise[k], step, pair);
         Vector bytes[8];
-        load_planes(words, bytes);
+        for (int k = 0; k < 8; ++k)
+          bytes[k] =
+              Lanes::scrambled(batch_.noise + k * (Lanes::count / 8), jitter_offset(step, pair));
+        transpose(bytes);
         // The bits are drawn by rotation, and used by turns from upright.
         for (int place = 2 * pair; place < 2 * pair + 2 && place < longest_; ++place) {
           rotate(bytes + place % 2 * 4, 1, top_bit(facing_[place][2]), top_bit(facing_[place][3]),

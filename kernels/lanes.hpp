@@ -1,9 +1,9 @@
 #pragma once
 
-// equal_mask, append_unused and append_selected, for the table being compiled.
+// The operations on which the shared kernels are built, for the table being compiled.
 
 #ifdef E2LAB_VECTOR_TABLE
-#include "kernels/simd.hpp"
+#include "kernels/beam_lanes.hpp"
 #else
 #include "kernels/scalar_lanes.hpp"
 #endif

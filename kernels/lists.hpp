@@ -8,14 +8,6 @@ static inline std::uint64_t first_lanes(int count) {
   return count >= block ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
-/// Copies a multiple of 32 bytes.
-static inline void copy_state(const void* from, void* to, std::size_t bytes) {
-  for (std::size_t at = 0; at < bytes; at += 32) {
-    __builtin_memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, 32);
-    asm("");  // or the compiler turns the loop into a call to memcpy
-  }
-}
-
 static int list_lanes(const std::uint8_t* plane, int count, int value, bool equal,
                       std::uint32_t* lanes) {
   int found = 0;

@@ -74,6 +74,25 @@ static inline std::uint32_t* plain_append_unused(const std::uint32_t* used,
   return out;
 }
 
+static inline int plain_count_at_least(const std::int32_t* keys, int count, std::int32_t least) {
+  int total = 0;
+  for (int i = 0; i < count; ++i) total += keys[i] >= least ? 1 : 0;
+  return total;
+}
+
+static inline int plain_keep_at_least(const std::int32_t* keys, const std::uint32_t* values,
+                                      int count, std::int32_t least, std::int32_t* kept_keys,
+                                      std::uint32_t* kept_values) {
+  int kept = 0;
+  for (int i = 0; i < count; ++i) {
+    const std::int32_t key = keys[i];
+    kept_values[kept] = values[i];
+    kept_keys[kept] = key;
+    kept += key >= least ? 1 : 0;
+  }
+  return kept;
+}
+
 static inline std::uint32_t* plain_append_selected(const std::uint32_t* entries, std::uint64_t mask,
                                                    std::uint32_t* out) {
   for (; mask != 0; mask &= mask - 1) *out++ = entries[lowest_bit(mask)];

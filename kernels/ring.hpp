@@ -23,25 +23,49 @@ static int ring_expand(const RingLayer& layer, std::size_t first, int count, con
   const std::uint32_t* used = layer.used + first * words;
   const std::uint16_t* ends = layer.ends + first;
   std::uint32_t* end = children;
-  for (int state = 0; state < count; ++state, used += words) {
-    const ListSpan list = lists[ends[state] & 0xFF];
-    end = append_unused(used, words == 8, entries + list.first, static_cast<int>(list.count),
-                        static_cast<std::uint32_t>(state) << code_bits, end);
-  }
+  const auto expand = [&](std::size_t stride) {
+    auto tag = static_cast<std::uint32_t>(first) << code_bits;
+    for (const std::uint16_t* last = ends + count; ends < last;
+         ++ends, used += stride, tag += 1U << code_bits) {
+      const ListSpan list = lists[*ends & 0xFF];
+      end = append_unused(used, stride == 8, entries + list.first, static_cast<int>(list.count),
+                          tag, end);
+    }
+  };
+  words == 8 ? expand(8) : expand(words);
   return static_cast<int>(end - children);
 }
+
+/// For each of 256 pieces, the set that holds it alone.
+struct alignas(block) SinglePieces {
+  std::uint32_t words[256 * 8];
+};
+static constexpr SinglePieces single_pieces = [] {
+  SinglePieces sets{};
+  for (int piece = 0; piece < 256; ++piece) sets.words[8 * piece + piece / 32] = 1U << (piece % 32);
+  return sets;
+}();
 
 [[gnu::always_inline]] static inline void ring_grow_words(RingLayer layer, std::size_t first,
                                                           const std::uint32_t* children, int count,
                                                           const std::uint16_t* ends, RingLayer next,
                                                           std::size_t at, std::size_t words) {
+  layer.used += first * words;
+  layer.ends += first;
+#pragma GCC unroll 2
   for (int i = 0; i < count; ++i, ++at) {
-    const std::size_t parent = first + (children[i] >> code_bits);
+    const std::size_t parent = children[i] >> code_bits;
     const std::uint32_t code = children[i] & code_mask;
     const std::uint32_t* from = layer.used + parent * words;
     std::uint32_t* to = next.used + at * words;
-    copy_state(from, to, 4 * words);
-    to[code >> 7U] = from[code >> 7U] | 1U << (code >> 2U & 31U);
+    if (words == 8) {
+      add_records(reinterpret_cast<const std::uint8_t*>(from),
+                  reinterpret_cast<const std::uint8_t*>(single_pieces.words + code / 4 * words),
+                  reinterpret_cast<std::uint8_t*>(to), 32);
+    } else {
+      __builtin_memcpy(to, from, 4 * words);
+      to[code >> 7U] |= 1U << (code >> 2U & 31U);
+    }
     next.ends[at] = static_cast<std::uint16_t>((layer.ends[parent] & 0xFF00) | ends[code]);
   }
 }

@@ -56,8 +56,9 @@ int rate_candidates(const CandidatePlanes& candidates, std::uint32_t facing, int
 }  // namespace
 
 const Kernels scalar_kernels = {
-    "scalar",    score_seams, count_conflicts, list_slots, plain_refill, refill_exact,
-    nullptr,     0,           rate_candidates, list_lanes, list_unused,  ring_list,
-    ring_expand, ring_grow,   beam_list,       beam_rate,  beam_grow};
+    "scalar",    score_seams, count_conflicts,      list_slots,          plain_refill, refill_exact,
+    nullptr,     0,           rate_candidates,      list_lanes,          list_unused,  ring_list,
+    ring_expand, ring_grow,   plain_count_at_least, plain_keep_at_least, beam_list,    beam_rate,
+    beam_grow};
 
 }  // namespace e2lab::kernels

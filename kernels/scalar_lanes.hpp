@@ -2,7 +2,8 @@
 
 #include "kernels/plain.hpp"
 
-// The scalar twins of the operations in simd.hpp on which the shared kernels are built.
+// The scalar twins of the operations in simd.hpp and beam_lanes.hpp on which the shared kernels are
+// built.
 
 namespace e2lab::kernels {
 
@@ -19,6 +20,18 @@ static inline std::uint32_t* append_unused(const std::uint32_t* used, bool /*few
                                            std::uint32_t tag, std::uint32_t* out) {
   return plain_append_unused(used, entries, count, tag, out);
 }
+
+static inline void add_records(const std::uint8_t* a, const std::uint8_t* b, std::uint8_t* sum,
+                               std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes / 8; ++i) {
+    reinterpret_cast<std::uint64_t*>(sum)[i] =
+        reinterpret_cast<const std::uint64_t*>(a)[i] + reinterpret_cast<const std::uint64_t*>(b)[i];
+  }
+}
+
+inline constexpr bool filters_in_lanes = false;
+template <std::uint32_t Unlike, class... Arguments>
+std::uint32_t* append_available(Arguments... arguments);
 
 static inline std::uint32_t* append_selected(const std::uint32_t* entries, std::uint64_t mask,
                                              std::uint32_t* out) {

@@ -12,7 +12,7 @@
 #include "kernels/plain.hpp"
 
 // xsimd for the instruction set being compiled, and the few operations that xsimd 8 lacks or that
-// later versions get wrong. Only this file and byte_lanes.hpp have instruction-set conditionals.
+// later versions get wrong. Only this file and the *_lanes.hpp files test the instruction set.
 
 namespace e2lab::kernels {
 
@@ -138,19 +138,36 @@ static inline std::uint32_t* pack(Words values, unsigned mask, std::uint32_t* ou
   return out + count_bits(mask);
 }
 
+/// For each lane, that one of eight words which its lowest three bits name.
+static inline Words words_at(const std::uint32_t* eight, Words places) {
+  const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(eight));
+#if defined(__AVX512BW__)
+  return _mm512_permutexvar_epi32(places.data, _mm512_broadcast_i64x4(words));
+#else
+  return _mm256_permutevar8x32_epi32(words, places.data);
+#endif
+}
+
+/// A shift of 32 or more gives 0.
+static inline Words shift_each_left(Words values, Words shifts) {
+#if defined(__AVX512BW__)
+  return _mm512_sllv_epi32(values.data, shifts.data);
+#else
+  return _mm256_sllv_epi32(values.data, shifts.data);
+#endif
+}
+
+static inline unsigned top_bits(Words values) {
+#if defined(__AVX512BW__)
+  return _mm512_movepi32_mask(values.data);
+#else
+  return static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(values.data)));
+#endif
+}
+
 /// A bit for each entry whose piece is not among the 256 bits at `used`.
 static inline unsigned unused_lanes(const std::uint32_t* used, Words entries) {
-  const Words word = (entries >> 7) & Words(7U);
-  const Words shift = (entries >> 2) & Words(31U);
-  const __m256i set = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(used));
-#if defined(__AVX512BW__)
-  const __m512i words = _mm512_permutexvar_epi32(word.data, _mm512_castsi256_si512(set));
-  return _mm512_testn_epi32_mask((Words(words) >> shift).data, Words(1U).data);
-#else
-  const __m256i bits = _mm256_srlv_epi32(_mm256_permutevar8x32_epi32(set, word.data), shift.data);
-  return ~static_cast<unsigned>(
-      _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(bits, 31))));
-#endif
+  return ~top_bits(shift_each_left(words_at(used, entries >> 7), ~(entries >> 2) & Words(31U)));
 }
 #endif
 
@@ -170,13 +187,13 @@ static inline std::uint32_t* append_unused(const std::uint32_t* used,
 #if defined(__AVX2__)
   if (few_pieces) {
     constexpr int lanes = static_cast<int>(Words::size);
-    for (;; count -= lanes, entries += lanes) {
+    for (; __builtin_expect(count > lanes, 0); count -= lanes, entries += lanes) {
       const Words batch = Words::load_unaligned(entries);
-      const unsigned mask = _bzhi_u32(unused_lanes(used, batch),
-                                      static_cast<unsigned>(count < lanes ? count : lanes));
-      out = pack(batch | Words(tag), mask, out);
-      if (count <= lanes) return out;
+      out = pack(batch | Words(tag), unused_lanes(used, batch) & ((1U << lanes) - 1), out);
     }
+    const Words batch = Words::load_unaligned(entries);
+    return pack(batch | Words(tag),
+                _bzhi_u32(unused_lanes(used, batch), static_cast<unsigned>(count)), out);
   }
 #endif
   return plain_append_unused(used, entries, count, tag, out);

@@ -73,9 +73,13 @@ static inline int lift(BoardPlanes& board, Hole& hole, Lifted* pieces) {
   return lost;
 }
 
+static inline std::uint64_t jitter_offset(int step, int word) {
+  return static_cast<std::uint64_t>(step / 8 * max_cells + word) * scramble_step;
+}
+
 /// Jitter for eight steps of a refill and eight lanes: a byte a lane, a bit a step.
 static inline std::uint64_t jitter_word(std::uint64_t noise, int step, int word) {
-  return scramble(noise + static_cast<std::uint64_t>(step / 8 * max_cells + word) * scramble_step);
+  return scramble(noise + jitter_offset(step, word));
 }
 
 }  // namespace e2lab::kernels

@@ -25,6 +25,8 @@ const Kernels E2LAB_VECTOR_TABLE = {E2LAB_VECTOR_NAME,
                                     ring_list,
                                     ring_expand,
                                     ring_grow,
+                                    count_at_least,
+                                    keep_at_least,
                                     beam_list,
                                     beam_rate,
                                     beam_grow};

@@ -35,6 +35,8 @@ CommandInfo run_command();
 CommandInfo grid_command();
 CommandInfo cas_command();
 CommandInfo solve_command();
+CommandInfo hunt_command();
+CommandInfo bench_command();
 CommandInfo verify_command();
 CommandInfo show_command();
 CommandInfo convert_command();

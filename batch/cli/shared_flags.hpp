@@ -27,6 +27,12 @@ std::vector<Mention> mentions_in(const std::string& list, const std::string& fla
 class MachineFlags {
  public:
   void declare(Flags& flags);
+  /// Whether `--isa all` was given, for a command that takes it. `machine` then has the widest.
+  bool take_all_sets() {
+    if (isa_ != "all") return false;
+    isa_ = "auto";
+    return true;
+  }
   /// What was asked for, as far as the host allows. `timed` if runs have a budget in seconds.
   [[nodiscard]] Machine machine(bool timed = false) const;
 

@@ -21,6 +21,7 @@ OptionalStore::OptionalStore(const std::string& path, const Plan& plan, Catalog 
   claim_results(path);
   catalog.launches.push_back(launch_on(machine, command_line, ""));
   const auto note = [&](const Record& record) {
+    ++rows_;
     if (plan.space().index_of(record)) planned_runs_.emplace(record.describe(), record);
     if (!is_attempt(record.variant)) return;
     attempts_.insert(keys_.of(record));
@@ -47,27 +48,31 @@ void OptionalStore::while_open(const std::function<void()>& work) {
   });
 }
 
-void OptionalStore::add(const Record& record, const VariantEntry& variant) {
+std::optional<std::uint64_t> OptionalStore::add(const Record& record, const VariantEntry& variant) {
   if (!writer_ || (is_attempt(record.variant) && !attempts_.insert(keys_.of(record)).second))
-    return;
+    return std::nullopt;
   try {
     writer_->extend_catalog({.variants = {variant}});
     writer_->add(record);
+    return rows_++;
   } catch (const std::runtime_error&) {
     if (!failure_) warn(fmt::format("the run of {} could not be stored", record.describe()));
     failure_ = std::current_exception();
+    return std::nullopt;
   }
 }
 
-void print_record(const Record& record, const Puzzle& puzzle, bool json) {
+void print_record(const Record& record, const Puzzle& puzzle, bool json,
+                  const std::string& repeat) {
   const int clues = clues_held(puzzle, puzzle.edges(record.board));
   if (json) {
-    print_line(Fields()
-                   .add_record(record)
-                   .add("clues", clues)
-                   .add_board(puzzle, record.board)
-                   .add_revision(record)
-                   .json());
+    Fields fields;
+    fields.add_record(record)
+        .add("clues", clues)
+        .add_board(puzzle, record.board)
+        .add_revision(record);
+    if (!repeat.empty()) fields.add("repeat", repeat);
+    print_line(fields.json());
   } else {
     const bool official = is_official(puzzle);
     print_line(fmt::format("score {} of {}, {}{}", record.score, puzzle.grid.max_score(),
@@ -84,6 +89,7 @@ void print_record(const Record& record, const Puzzle& puzzle, bool json) {
           record.start_score, record.lift, record.last_best_iter, record.iterations,
           record.accept_rate, record.mean_destroy, record.restarts, compact(record.iters_per_sec)));
     }
+    if (!repeat.empty()) print_line("to repeat it: " + repeat);
     const std::string link = link_if_any(puzzle, record.board);
     print_line(link.empty() ? piece_grid(puzzle.grid, record.board) : link);
   }

@@ -22,7 +22,8 @@ class OptionalStore {
   /// Calls `work`, which adds runs. If one could not be stored, that is thrown only afterwards,
   /// when its board has been printed.
   void while_open(const std::function<void()>& work);
-  void add(const Record& record, const VariantEntry& variant);
+  /// Returns its row in the file, if it was stored.
+  std::optional<std::uint64_t> add(const Record& record, const VariantEntry& variant);
 
  private:
   std::string path_;
@@ -31,10 +32,13 @@ class OptionalStore {
   RunKeys keys_;
   std::unordered_set<RunKeys::Key, RunKeys::Hash> attempts_;
   int next_attempt_ = 0;
+  std::uint64_t rows_ = 0;
   std::exception_ptr failure_;
 };
 
 /// Prints a record as JSON, or as a few lines with the score, the clues and the link.
-void print_record(const Record& record, const Puzzle& puzzle, bool json);
+/// `repeat` is a command that gives the board again.
+void print_record(const Record& record, const Puzzle& puzzle, bool json,
+                  const std::string& repeat = "");
 
 }  // namespace e2lab

@@ -46,15 +46,24 @@ VariantEntry Variant::entry() const {
           budget.seconds, budget.target, budget.stall, recipe.revision()};
 }
 
+std::vector<Setting> beam_settings(const Recipe& recipe) {
+  const Choice& start = recipe[Axis::start];
+  std::vector<Setting> settings;
+  for (const Parameter& parameter : start.info->parameters) {
+    const double value = start.real(parameter.name);
+    if (parameter.name == "width" || value != parameter.fallback)
+      settings.emplace_back(parameter.name, fmt::format("{}", value));
+  }
+  return settings;
+}
+
 VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
   if (!attempt.recipe.paced()) return planned;
   const Choice& start = attempt.recipe[Axis::start];
   VariantEntry entry = planned;
   entry.name = fmt::format("{}{}", attempt_prefix, attempt.number);
-  for (const Parameter& parameter : start.info->parameters) {
-    const double value = start.real(parameter.name);
-    if (parameter.name != "width" && parameter.name != "attempt" && value != parameter.fallback)
-      entry.name += fmt::format("/{}={}", parameter.name, value);
+  for (const auto& [name, value] : beam_settings(attempt.recipe)) {
+    if (name != "width" && name != "attempt") entry.name += fmt::format("/{}={}", name, value);
   }
   if (entry.name.size() > max_name_bytes)
     entry.name = fmt::format("{}{}/{:016x}", attempt_prefix, attempt.number, hash_of(entry.name));

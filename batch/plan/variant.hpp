@@ -45,6 +45,9 @@ struct Variant {
 /// each parameter in which it departs from a plain solve, so that unlike solves can be merged.
 VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned);
 
+/// The width of a recipe's guided beam, and each other parameter of it that is not at its default.
+std::vector<Setting> beam_settings(const Recipe& recipe);
+
 /// "t0=0.2/t1=0.1": what follows the slash in the name of a swept or changed variant.
 std::string settings_suffix(const std::vector<Setting>& settings);
 

@@ -50,6 +50,10 @@ struct Record {
 inline constexpr std::string_view attempt_prefix = "solve/attempt=";
 inline bool is_attempt(std::string_view variant) { return variant.starts_with(attempt_prefix); }
 
+/// How the variant of a hunt's rounds is named, before the parameters that it sets.
+inline constexpr std::string_view hunt_name = "hunt";
+inline bool is_round(std::string_view variant) { return variant.starts_with("hunt/width="); }
+
 // These lists are the file format. A new column goes last, and needs a new format version.
 
 template <>

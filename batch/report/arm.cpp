@@ -16,6 +16,7 @@ std::size_t checkpoint_after(double iteration) {
 }  // namespace
 
 void Arm::add(const Record& record, PairKey key, Grid grid) {
+  if (is_round(record.variant)) yields[record.puzzle].add(record.score, record.seconds);
   runs.push_back({key, record.score, static_cast<float>(record.last_best_iter)});
   score.add(record.score);
   start_score.add(record.start_score);

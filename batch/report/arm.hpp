@@ -4,7 +4,7 @@
 
 #include "batch/record/catalog.hpp"
 #include "batch/record/record.hpp"
-#include "batch/report/statistics.hpp"
+#include "batch/report/yield.hpp"
 
 namespace e2lab {
 
@@ -65,6 +65,7 @@ class Arm {
   std::uint64_t illegal = 0;
   std::map<int, std::uint64_t> count_by_score;
   std::map<int, RingSummary> rings;
+  std::map<std::string, Yield> yields;  ///< of a hunt, by puzzle
   Record best;
 
  private:

@@ -26,8 +26,9 @@ class Scale {
     const double rough = std::max((most - least) / 7, 0.5);
     const double power = std::pow(10, std::floor(std::log10(rough)));
     for (const double multiple : {10, 5, 2, 1}) {
-      if (multiple * power >= rough) step_ = logarithmic ? 1 : std::max(multiple * power, 1.0);
+      if (multiple * power >= rough) step_ = std::max(multiple * power, 1.0);
     }
+    if (logarithmic) step_ = std::ceil((most - least + 1) / 10);
     low_ = std::floor(least / step_) * step_;
     high_ = std::max(std::ceil(most / step_) * step_, low_ + step_);
   }
@@ -38,13 +39,13 @@ class Scale {
   [[nodiscard]] std::vector<double> ticks() const {
     std::vector<double> values;
     for (int i = 0; low_ + i * step_ <= high_; ++i)
-      values.push_back(logarithmic_ ? std::pow(10, low_ + i) : low_ + i * step_);
+      values.push_back(logarithmic_ ? std::pow(10, low_ + i * step_) : low_ + i * step_);
     return values;
   }
 
  private:
   [[nodiscard]] double warped(double value) const {
-    return logarithmic_ ? std::log10(std::max(value, 1.0)) : value;
+    return logarithmic_ ? std::log10(value > 0 ? value : 1.0) : value;
   }
 
   bool logarithmic_;
@@ -111,7 +112,7 @@ std::string row_chart(const std::vector<Row>& rows, const Moments& seen, bool lo
 std::string range_chart(const std::vector<RangeRow>& rows, const std::string& axis,
                         bool logarithmic) {
   Moments seen;
-  seen.add(0);
+  if (!logarithmic) seen.add(0);
   for (const RangeRow& row : rows) {
     for (const double value : {row.low, row.dot, row.high}) seen.add(value);
   }

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <unordered_set>
+
 #include "batch/record/fields.hpp"
+#include "src/beam/schedule.hpp"
+#include "src/recipe/recipe.hpp"
 
 namespace e2lab {
 namespace {
@@ -31,15 +35,37 @@ void emit_curve(const Fields& key, const Record& record, const Emit& emit) {
   }
 }
 
+/// A paced beam's tape begins with a decision for each cell that it filled.
+void emit_widths(const Fields& key, const Record& record, const StoreReader& reader,
+                 const Emit& emit) {
+  if (record.tape.empty() || !Recipe(reader.variant(record).recipe).paced()) return;
+  const Board start =
+      record.given.empty() ? reader.puzzle(record.puzzle).pinned_board() : record.given;
+  const auto cells = std::min(std::ranges::count(start, no_piece), std::ssize(record.tape));
+  for (int step = 0; step < cells; ++step) {
+    const auto [width, kept] = unpacked(record.tape[step]);
+    emit(Fields(key).add("step", step).add("width", width).add("kept", kept));
+  }
+}
+
+std::string edges_of(const Puzzle& puzzle, const Board& board) {
+  std::string text(1, static_cast<char>(puzzle.grid.width));
+  for (const Sides& sides : puzzle.edges(board)) text.append(sides.begin(), sides.end());
+  return text;
+}
+
 }  // namespace
 
 const std::vector<std::string>& export_tables() {
-  static const std::vector<std::string> names = {"runs", "events", "curves", "best", "rings"};
+  static const std::vector<std::string> names = {"runs", "events", "curves",
+                                                 "best", "rings",  "widths"};
   return names;
 }
 
-void export_table(StoreReader& reader, std::string_view table, bool csv,
+void export_table(StoreReader& reader, const ExportOptions& options,
                   const std::function<void(const std::string&)>& print) {
+  const std::string& table = options.table;
+  const bool csv = options.csv;
   const bool revised = std::ranges::any_of(
       reader.catalog().variants, [](const VariantEntry& variant) { return variant.revision > 1; });
   bool needs_header = csv;
@@ -55,7 +81,12 @@ void export_table(StoreReader& reader, std::string_view table, bool csv,
         Fields().add_record(record).add_board(reader.puzzle(record.puzzle), record.board)));
   };
   std::map<std::tuple<std::string, std::string, std::string, int>, Record> best;
+  std::unordered_set<std::string> seen;
   while (const Record* record = reader.next()) {
+    if (record->score < options.min_score) continue;
+    if (options.distinct &&
+        !seen.insert(edges_of(reader.puzzle(record->puzzle), record->board)).second)
+      continue;
     if (table == "runs") {
       emit_run(*record);
     } else if (table == "best") {
@@ -72,6 +103,7 @@ void export_table(StoreReader& reader, std::string_view table, bool csv,
       if (table == "events") emit_list(key, record->events, emit);
       if (table == "rings") emit_list(key, record->rings, emit);
       if (table == "curves") emit_curve(key, *record, emit);
+      if (table == "widths") emit_widths(key, *record, reader, emit);
     }
   }
   for (const auto& entry : best) emit_run(entry.second);

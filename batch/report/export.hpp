@@ -6,11 +6,19 @@
 
 namespace e2lab {
 
-/// runs, events, curves, best, rings.
+/// runs, events, curves, best, rings, widths.
 const std::vector<std::string>& export_tables();
 
-/// Streams one of `export_tables`, a line at a time, as CSV or else as JSON.
-void export_table(StoreReader& reader, std::string_view table, bool csv,
+struct ExportOptions {
+  std::string table = "runs";
+  bool csv = false;  ///< or else JSON
+  int min_score = 0;
+  /// Leaves out a run whose board shows the same edges as that of an earlier one.
+  bool distinct = false;
+};
+
+/// Streams one of `export_tables`, a line at a time.
+void export_table(StoreReader& reader, const ExportOptions& options,
                   const std::function<void(const std::string&)>& print);
 
 }  // namespace e2lab

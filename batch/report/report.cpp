@@ -66,6 +66,7 @@ void add_cohort(Page& page, const Cohort& cohort, const StoreReader& reader, int
       cohort.rules == "study"
           ? " These rules allow an illegal rim, so the scores cannot be put beside legal ones."
           : "")});
+  add_yields(page, cohort, reader);
   add_ranking(page, cohort);
   add_effects(page, cohort);
   add_families(page, cohort);

@@ -15,8 +15,24 @@ Record trial(Job job, const Recipe& recipe, const Budget& budget, const Machine&
   return run_job(job, machine);
 }
 
+/// The iterations a core-second, in a group as large as that many runs would form.
+double loop_rate(Job job, const Recipe& recipe, std::uint64_t runs, const Machine& machine) {
+  const Engine engine(machine);
+  const std::size_t together =
+      std::min<std::uint64_t>(engine.group_size(recipe, job.spec()), runs / machine.threads);
+  if (together <= 1) return trial(job, recipe, {.seconds = 0.03}, machine).iters_per_sec;
+  job.budget = {std::min(job.budget.iterations, most_trial_iterations / 8)};
+  std::vector specs(together, job.spec());
+  for (std::size_t run = 0; run < together; ++run) specs[run].seed += run;
+  double rate = 0;
+  engine.run_group(recipe, specs, {[&](std::size_t /*run*/, RunResult result) {
+                     rate += job.finished(std::move(result), machine).iters_per_sec;
+                   }});
+  return rate / static_cast<double>(together);
+}
+
 /// Times a shorter start and a moment of the loop, and scales each up.
-double run_seconds(const Job& job, const Machine& machine) {
+double run_seconds(const Job& job, std::uint64_t runs, const Machine& machine) {
   if (job.budget.timed()) return job.budget.seconds;
   Recipe small = *job.recipe;
   Choice& start = small[Axis::start];
@@ -26,7 +42,7 @@ double run_seconds(const Job& job, const Machine& machine) {
     scale *= static_cast<double>(job.budget.iterations) / static_cast<double>(brief.iterations);
   const double opening = scale * trial(job, small.start_alone(), brief, machine).seconds;
   if (!small.loops()) return opening;
-  const double rate = trial(job, small, {.seconds = 0.03}, machine).iters_per_sec;
+  const double rate = loop_rate(job, small, runs, machine);
   return opening + (rate > 0 ? static_cast<double>(job.budget.iterations) / rate : 0);
 }
 
@@ -40,7 +56,8 @@ double estimate_seconds(Plan& plan, const Backlog& backlog, const Machine& machi
   with_threads(1, [&](int /*threads*/) {
     double each = 0;
     for (std::size_t variant = 0; variant < missing.size(); ++variant) {
-      if (variant % stride == 0) each = run_seconds(plan.job(plan.space().point(variant)), machine);
+      if (variant % stride == 0)
+        each = run_seconds(plan.job(plan.space().point(variant)), missing[variant], machine);
       total += each * static_cast<double>(missing[variant]);
     }
   });

@@ -12,7 +12,7 @@ double log_of_sum(double a, double b) {
 }  // namespace
 
 ColourEstimate::ColourEstimate(int most_unused, int most_open, double slack, double focus)
-    : row(most_open + 2) {
+    : row(most_open + 2), padded_closes(row) {
   const int size = (most_unused + 1) * row;
   const double unpaired = std::log(slack);
   std::vector<double> ways(size);
@@ -34,7 +34,7 @@ ColourEstimate::ColourEstimate(int most_unused, int most_open, double slack, dou
   };
   for (int tally = 0; tally < size; ++tally) {
     opens.push_back(change(tally, tally - row + 1));
-    closes.push_back(change(tally, tally - row));
+    padded_closes.push_back(change(tally, tally - row));
     release.push_back(change(tally, tally - 1));
   }
 }

@@ -24,10 +24,13 @@ inline std::int32_t to_key(double nats) {
 struct ColourEstimate {
   ColourEstimate(int most_unused, int most_open, double slack, double focus);
 
+  /// A side leaves the pool to face a placed piece. It may be read one row below tally 0.
+  [[nodiscard]] const std::int32_t* closes() const { return &padded_closes[row]; }
+
   int row;
   std::vector<std::int32_t> opens;    ///< a side leaves the pool to face an empty cell
-  std::vector<std::int32_t> closes;   ///< a side leaves the pool to face a placed piece
   std::vector<std::int32_t> release;  ///< an open side gets a neighbour
+  std::vector<std::int32_t> padded_closes;
 };
 
 }  // namespace e2lab

@@ -1,63 +1,87 @@
 #include "src/beam/history.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <ranges>
 #include <utility>
-
-#include "src/util/parallel.hpp"
 
 namespace e2lab {
 namespace {
 
 /// Drops the parents that no child points at. Returns whether there were any.
-bool drop_childless(std::vector<BeamHistory::Stretch>& parents,
-                    std::vector<BeamHistory::Stretch>& children) {
-  std::uint32_t kept = 0;
-  std::uint32_t previous = ~0U;
-  for (auto& child : children) {
-    if (child.parent != previous) parents[kept++] = parents[child.parent];
-    previous = std::exchange(child.parent, kept - 1);
+bool drop_childless(Stretch& parents, Stretch& children) {
+  std::vector<std::uint32_t> places(parents.size);
+  std::uint32_t* links = children.parents.data();
+  for (std::size_t i = 0; i < children.size; ++i) places[links[i]] = 1;
+  std::vector<std::uint32_t> living(parents.size + 1);
+  std::uint32_t count = 0;
+  for (std::uint32_t i = 0; i < places.size(); ++i) {
+    living[count] = i;
+    count += std::exchange(places[i], count);
   }
-  const bool dropped = kept < parents.size();
-  parents.resize(kept);
-  return dropped;
+  if (count == parents.size) return false;
+  for (std::size_t i = 0; i < children.size; ++i) links[i] = places[links[i]];
+
+  Stretch kept(parents.steps, count);
+  kept.size = count;
+  const std::size_t steps = parents.steps;
+  for (std::size_t i = 0; i < count; ++i) {
+    kept.parents[i] = parents.parents[living[i]];
+    if (steps == 1) {
+      kept.codes[i] = parents.codes[living[i]];
+    } else {
+      std::copy_n(&parents.codes[living[i] * steps], steps, &kept.codes[i * steps]);
+    }
+  }
+  parents = std::move(kept);
+  return true;
 }
 
 }  // namespace
 
-void BeamHistory::checkpoint(std::uint8_t* states, std::size_t count, std::size_t state_bytes) {
-  constexpr std::size_t states_a_chunk = 4096;
-  auto& layer = layers_.emplace_back(count);
-  for_each_chunk(chunks_of(count, states_a_chunk), [&](std::size_t chunk) {
-    for (std::size_t i = chunk * states_a_chunk; i < std::min(count, (chunk + 1) * states_a_chunk);
-         ++i) {
-      auto& state = *reinterpret_cast<kernels::BeamState*>(states + i * state_bytes);
-      layer[i].parent = std::exchange(state.ancestor, static_cast<std::uint32_t>(i));
-      std::ranges::copy(state.trail, layer[i].codes.begin());
-    }
-  });
-  for (std::size_t i = layers_.size() - 1; i > 0 && drop_childless(layers_[i - 1], layers_[i]);
-       --i) {
-    if (layers_[i - 1].size() < layers_[i - 1].capacity() / 2) layers_[i - 1].shrink_to_fit();
-  }
+void BeamHistory::add(Stretch stretch) {
+  steps_unpruned_ += stretch.steps;
+  placements_unpruned_ += stretch.size * stretch.steps;
+  stretches_.push_back(std::move(stretch));
 }
 
-std::vector<Code> BeamHistory::path(const kernels::BeamState& state, int depth) const {
-  std::vector<Code> codes((layers_.size() + 1) * kernels::trail_length);
-  auto stretch = codes.end() - kernels::trail_length;
-  std::ranges::copy(state.trail, stretch);
-  std::uint32_t index = state.ancestor;
-  for (std::size_t layer = layers_.size(); layer > 0; --layer) {
-    stretch -= kernels::trail_length;
-    std::ranges::copy(layers_[layer - 1][index].codes, stretch);
-    index = layers_[layer - 1][index].parent;
+void BeamHistory::prune() {
+  if (steps_unpruned_ < 6 || placements_unpruned_ < 100'000) return;
+  steps_unpruned_ = 0;
+  placements_unpruned_ = 0;
+  for (std::size_t i = stretches_.size() - 1; i > 0; --i)
+    drop_childless(stretches_[i - 1], stretches_[i]);
+}
+
+std::vector<Code> BeamHistory::path(std::size_t state) const {
+  std::vector<Code> codes;
+  for (const Stretch& stretch : std::views::reverse(stretches_)) {
+    for (int step = stretch.steps - 1; step >= 0; --step)
+      codes.push_back(stretch.codes[state * stretch.steps + step]);
+    state = stretch.parents[state];
   }
-  codes.resize(depth);
+  std::ranges::reverse(codes);
   return codes;
 }
 
-std::size_t BeamHistory::stretches() const {
+void BeamHistory::transfer(const Transfer& move) {
+  std::size_t count = stretches_.size();
+  move(&count, sizeof count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool known = i < stretches_.size();
+    int steps = known ? stretches_[i].steps : 0;
+    std::size_t size = known ? stretches_[i].size : 0;
+    move(&steps, sizeof steps);
+    move(&size, sizeof size);
+    if (!known) stretches_.emplace_back(steps, size).size = size;
+    move(stretches_[i].parents.data(), size * sizeof(std::uint32_t));
+    move(stretches_[i].codes.data(), size * steps * sizeof(Code));
+  }
+}
+
+std::size_t BeamHistory::placements() const {
   std::size_t total = 0;
-  for (const auto& layer : layers_) total += layer.size();
+  for (const Stretch& stretch : stretches_) total += stretch.size * stretch.steps;
   return total;
 }
 

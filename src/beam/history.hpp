@@ -1,32 +1,43 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <vector>
 
-#include "kernels/planes.hpp"
 #include "src/puzzle/puzzle.hpp"
+#include "src/search/checkpoint.hpp"
+#include "src/util/buffer.hpp"
 
 namespace e2lab {
 
-/// The placements behind a beam's states. A state carries its last few; every `trail_length` steps
-/// they move here, and paths that have no descendant left are dropped.
+/// How the states of a layer came from those of an earlier one.
+struct Stretch {
+  Stretch(int step_count, std::size_t room)
+      : steps(step_count), parents(room), codes(room * step_count) {}
+
+  int steps;
+  std::size_t size = 0;
+  Buffer<std::uint32_t> parents;
+  Buffer<Code> codes;  ///< `steps` for each state
+};
+
+/// The placements behind a beam's states.
 class BeamHistory {
  public:
-  struct Stretch {
-    Stretch() {}  // a layer is not zeroed before its use
-    std::uint32_t parent;
-    std::array<Code, kernels::trail_length> codes;
-  };
+  void add(Stretch stretch);
+  /// Drops the paths that have no descendant in the last layer, once enough have gathered to be
+  /// worth the time. It leaves that layer's order alone.
+  void prune();
 
-  /// The states must be in the order of their ancestors.
-  void checkpoint(std::uint8_t* states, std::size_t count, std::size_t state_bytes);
-  /// The `depth` placements that led to `state`.
-  [[nodiscard]] std::vector<Code> path(const kernels::BeamState& state, int depth) const;
-  [[nodiscard]] std::size_t stretches() const;
+  /// The placements that led to a state of the last layer.
+  [[nodiscard]] std::vector<Code> path(std::size_t state) const;
+  /// How many placements it holds.
+  [[nodiscard]] std::size_t placements() const;
+
+  void transfer(const Transfer& move);
 
  private:
-  std::vector<std::vector<Stretch>> layers_;
+  std::vector<Stretch> stretches_;
+  int steps_unpruned_ = 0;
+  std::size_t placements_unpruned_ = 0;
 };
 
 }  // namespace e2lab

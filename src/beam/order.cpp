@@ -1,41 +1,84 @@
 #include "src/beam/order.hpp"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 
 namespace e2lab {
+namespace {
 
-std::vector<int> fill_order(Grid grid, const Board& board, int tail, int turn) {
-  const bool by_columns =
-      grid.width > grid.height || (grid.width == grid.height && (turn & 4) != 0);
-  const int length = by_columns ? grid.height : grid.width;
-  const int lines = grid.cells() / length;
-  std::vector<int> order;
-  const auto visit = [&](int line, int place) {
+/// The board as one turn sees it.
+struct Lines {
+  Lines(Grid own_grid, int own_turn)
+      : grid(own_grid),
+        turn(own_turn),
+        by_columns(grid.width > grid.height || (grid.width == grid.height && (turn & 4) != 0)),
+        length(by_columns ? grid.height : grid.width),
+        count(grid.cells() / length) {}
+
+  [[nodiscard]] int cell(int line, int place) const {
     if ((turn & 1) != 0) place = length - 1 - place;
-    if ((turn & 2) != 0) line = lines - 1 - line;
-    const int cell = by_columns ? place * grid.width + line : line * grid.width + place;
-    if (board[cell] == no_piece) order.push_back(cell);
-  };
-  const int whole_lines = tail < length ? lines - tail : lines;
-  for (int line = 0; line < whole_lines; ++line) {
-    for (int place = 0; place < length; ++place) visit(line, place);
+    if ((turn & 2) != 0) line = count - 1 - line;
+    return by_columns ? place * grid.width + line : line * grid.width + place;
   }
-  for (int place = 0; place < length; ++place) {
-    for (int line = whole_lines; line < lines; ++line) visit(line, place);
-  }
-  return order;
-}
 
-int turn_beside(Grid grid, const Board& board) {
+  /// A corner has so few candidates that a piece there hardly changes anything.
+  [[nodiscard]] bool obstacle(const Board& board, int line, int place) const {
+    const int at = cell(line, place);
+    return board[at] != no_piece &&
+           std::popcount(static_cast<unsigned>(grid.outward_sides(at))) < 2;
+  }
+
+  Grid grid;
+  int turn;
+  bool by_columns;
+  int length;
+  int count;
+};
+
+int planned_turn(Grid grid, const Board& board) {
   const auto lateness = [&](int turn) {
-    const std::vector<int> order = fill_order(grid, Board(board.size(), no_piece), 0, turn);
+    const Lines lines(grid, turn);
     int sum = 0;
     for (int step = 0; step < grid.cells(); ++step)
-      sum += board[order[step]] == no_piece ? 0 : step;
-    return sum;
+      sum += lines.obstacle(board, step / lines.length, step % lines.length) ? step : 0;
+    // A gain of less than half a line is none, and boards are easier to compare if all begin alike.
+    return turn == 3 ? sum - lines.length / 2 : sum;
   };
-  return std::ranges::min(std::array{0, 1, 2, 3, 4, 5, 6, 7}, {}, lateness);
+  return std::ranges::min({3, 0, 1, 2, 4, 5, 6, 7}, {}, lateness);
+}
+
+/// Just wide enough to take in the pieces in the far third of the tail.
+int planned_flank(const Lines& lines, const Board& board, int whole_lines) {
+  for (int flank = lines.length / 3; flank > 0; --flank) {
+    for (int line = whole_lines; line < lines.count; ++line) {
+      if (lines.obstacle(board, line, lines.length - flank)) return flank;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape) {
+  const Lines lines(grid,
+                    shape.turn == OrderShape::planned ? planned_turn(grid, board) : shape.turn);
+  const int whole_lines = shape.tail < lines.length ? lines.count - shape.tail : lines.count;
+  const int flank = shape.flank == OrderShape::planned ? planned_flank(lines, board, whole_lines)
+                                                       : std::min(shape.flank, lines.length);
+  std::vector<int> order;
+  const auto visit = [&](int line, int place) {
+    if (const int cell = lines.cell(line, place); board[cell] == no_piece) order.push_back(cell);
+  };
+  for (int line = 0; line < whole_lines; ++line) {
+    for (int place = 0; place < lines.length; ++place) visit(line, place);
+  }
+  for (int line = whole_lines; line < lines.count; ++line) {
+    for (int inward = 1; inward <= flank; ++inward) visit(line, lines.length - inward);
+  }
+  for (int place = 0; place < lines.length - flank; ++place) {
+    for (int line = whole_lines; line < lines.count; ++line) visit(line, place);
+  }
+  return order;
 }
 
 }  // namespace e2lab

@@ -6,12 +6,23 @@
 
 namespace e2lab {
 
-/// The empty cells of `board` in lines across its shorter side, and those of the last `tail` lines
-/// crosswise, so that the breaks gather in a corner. `turn` chooses the first corner: bit 0 mirrors
-/// along the lines, bit 1 starts from the far end, and bit 2 takes a square board by columns.
-std::vector<int> fill_order(Grid grid, const Board& board, int tail, int turn);
+/// The shape of an order of cells. It runs in lines across the board's shorter side, and through
+/// the last lines crosswise, so that the breaks gather in a corner.
+struct OrderShape {
+  /// Stands for the value that suits the pieces that are on the board already.
+  static constexpr int planned = -1;
 
-/// The turn that begins nearest to the pieces of `board`. Ending against them would force breaks.
-int turn_beside(Grid grid, const Board& board);
+  /// How many lines are filled crosswise.
+  int tail = 0;
+  /// The first corner: bit 0 mirrors along the lines, bit 1 starts from the far end, and bit 2
+  /// takes a square board by columns.
+  int turn = planned;
+  /// How many cells at the far end of each line of the tail are filled before the rest of it.
+  int flank = planned;
+};
+
+/// The empty cells of `board`. A placed piece forces breaks around it, which are the harder to
+/// avoid the fewer pieces are left. So a planned order meets placed pieces as early as it can.
+std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape);
 
 }  // namespace e2lab

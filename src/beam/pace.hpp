@@ -1,22 +1,27 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 namespace e2lab {
 
-/// Chooses each step's width so that a beam ends at a deadline.
+/// Chooses the widths of a beam so that it ends at a deadline.
 class Pace {
  public:
   Pace(double now, double deadline) : last_time_(now), deadline_(deadline) {}
 
-  /// `size` is the states that the last step left, and `steps` the work to come, in steps.
-  std::size_t width(double now, std::size_t size, double steps) {
-    constexpr double memory = 0.85;
+  /// Notes that `cells` more were filled by `now`, with this many states in all.
+  void record(double now, double states, int cells) {
+    const double memory = std::pow(0.9, cells);
     seconds_ = seconds_ * memory + (now - last_time_);
-    states_ = states_ * memory + static_cast<double>(size);
+    states_ = states_ * memory + states;
     last_time_ = now;
-    const double fits = (deadline_ - now) / steps * states_ / seconds_;
+  }
+
+  /// The mean width that the time allows for `steps` of work to come.
+  [[nodiscard]] std::size_t width(double steps) const {
+    const double fits = (deadline_ - last_time_) / steps * states_ / seconds_;
     return static_cast<std::size_t>(std::clamp(fits, 1.0, 1e9));
   }
 
@@ -24,7 +29,7 @@ class Pace {
   double last_time_;
   double deadline_;
   // A first guess, which the first few thousand states outweigh.
-  double seconds_ = 2e-4;
+  double seconds_ = 1e-4;
   double states_ = 1000;
 };
 

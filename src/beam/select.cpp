@@ -1,83 +1,87 @@
 #include "src/beam/select.hpp"
 
-#include <algorithm>
-#include <array>
-#include <functional>
-#include <limits>
+#include <atomic>
 
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
 namespace {
 
-using Chunks = std::span<std::vector<kernels::BeamChild>>;
-constexpr std::uint32_t bins = 1024;
-
-/// Counts each key from `low` on. The first bin takes all lower keys, and the last all higher.
-std::array<std::uint32_t, bins + 2> histogram(Chunks chunks, std::int32_t low) {
-  constexpr std::size_t group = 16;
-  std::vector<std::array<std::uint32_t, bins + 2>> parts(chunks_of(chunks.size(), group));
-  for_each_chunk(parts.size(), [&](std::size_t part) {
-    for (std::size_t i = part * group; i < std::min(chunks.size(), (part + 1) * group); ++i) {
-      for (const auto& child : chunks[i]) {
-        ++parts[part][std::clamp<std::int32_t>(child.key - low + 1, 0, bins + 1)];
-      }
-    }
-  });
-  for (std::size_t part = 1; part < parts.size(); ++part) {
-    std::ranges::transform(parts[0], parts[part], parts[0].begin(), std::plus{});
+std::size_t count_at_least(const kernels::Kernels& kernels, std::span<const Children> chunks,
+                           std::int32_t least) {
+  constexpr std::size_t group = 64;
+  if (chunks.size() > group) {
+    std::atomic<std::size_t> total = 0;
+    for_each_chunk(chunks_of(chunks.size(), group), [&](std::size_t part) {
+      const auto rest = chunks.subspan(part * group);
+      total += count_at_least(kernels, rest.first(std::min(group, rest.size())), least);
+    });
+    return total;
   }
-  return parts[0];
+  std::size_t total = 0;
+  for (const Children& chunk : chunks)
+    total += kernels.count_at_least(chunk.keys().data(), static_cast<int>(chunk.size()), least);
+  return total;
+}
+
+/// Drops the last children that have this key, up to `excess` of them, and counts that down.
+void drop_last_ties(Children& chunk, std::int32_t key, std::size_t& excess) {
+  const auto keys = chunk.keys();
+  const auto moves = chunk.moves();
+  std::size_t kept = keys.size();
+  while (kept > 0 && excess > 0) {
+    if (keys[--kept] == key) --excess;
+  }
+  for (std::size_t i = kept; i < keys.size(); ++i) {
+    if (keys[i] == key) continue;
+    keys[kept] = keys[i];
+    moves[kept++] = moves[i];
+  }
+  chunk.resize(kept);
 }
 
 }  // namespace
 
-RankedKey key_at_rank(Chunks chunks, std::size_t rank) {
-  // The key is nearly always within one histogram of the lowest in a few chunks.
-  std::int32_t low = std::numeric_limits<std::int32_t>::max();
-  for (std::size_t i = 0, seen = 0; i < chunks.size() && seen < 2048; seen += chunks[i++].size()) {
-    for (const auto& child : chunks[i]) low = std::min(low, child.key);
+std::int32_t key_at_rank(const kernels::Kernels& kernels, std::span<const Children> chunks,
+                         std::size_t rank, std::int32_t near) {
+  for (std::size_t i = 0; near == lowest_key; ++i) {
+    if (chunks[i].size() > 0) near = chunks[i].keys().front();
   }
-  for (;;) {
-    const auto counts = histogram(chunks, low);
-    int bin = bins + 1;
-    std::size_t above = 0;
-    for (; above + counts[bin] < rank; --bin) above += counts[bin];
-    low += bin == 0 ? -static_cast<int>(bins) : bin - 1;
-    if (bin != 0 && bin != bins + 1) return {low, above};
+  const auto reached = [&](std::int32_t key) {
+    return count_at_least(kernels, chunks, key) >= rank;
+  };
+  // Enough keys reach `low`, and too few reach `low + span`.
+  std::int32_t low = near;
+  std::int32_t span = key_unit / 8;
+  if (reached(low)) {
+    for (; reached(low + span); span *= 2) low += span;
+  } else {
+    for (low -= span; !reached(low); low -= span) span *= 2;
   }
+  while ((span /= 2) > 0) {
+    if (reached(low + span)) low += span;
+  }
+  return low;
 }
 
-void keep_best(Chunks chunks, std::size_t width) {
-  std::size_t total = 0;
-  for (const auto& chunk : chunks) total += chunk.size();
-  if (total <= width) return;
-  const RankedKey last = key_at_rank(chunks, width);
-  const std::int32_t low = last.key;
-
-  std::vector<std::size_t> ties(chunks.size());
+std::int32_t keep_best(const kernels::Kernels& kernels, std::span<Children> chunks,
+                       std::size_t width, std::int32_t near) {
+  const auto total = [&] {
+    std::size_t sum = 0;
+    for (const Children& chunk : chunks) sum += chunk.size();
+    return sum;
+  };
+  if (total() <= width) return near;
+  const std::int32_t last = key_at_rank(kernels, chunks, width, near);
   for_each_chunk(chunks.size(), [&](std::size_t i) {
-    auto& chunk = chunks[i];
-    std::size_t kept = 0;
-    std::size_t tied = 0;
-    for (const auto child : chunk) {
-      chunk[kept] = child;
-      kept += child.key >= low ? 1 : 0;
-      tied += child.key == low ? 1 : 0;
-    }
-    chunk.resize(kept);
-    ties[i] = tied;
+    std::int32_t* keys = chunks[i].keys().data();
+    std::uint32_t* moves = chunks[i].moves().data();
+    chunks[i].resize(
+        kernels.keep_at_least(keys, moves, static_cast<int>(chunks[i].size()), last, keys, moves));
   });
-  std::vector<std::size_t> allowed(chunks.size());
-  for (std::size_t i = 0, room = width - last.above; i < chunks.size(); room -= allowed[i++]) {
-    allowed[i] = std::min(ties[i], room);
-  }
-  for_each_chunk(chunks.size(), [&](std::size_t i) {
-    if (allowed[i] == ties[i]) return;
-    std::size_t seen = 0;
-    std::erase_if(chunks[i],
-                  [&](const auto& child) { return child.key == low && ++seen > allowed[i]; });
-  });
+  for (std::size_t excess = total() - width, i = chunks.size(); excess > 0;)
+    drop_last_ties(chunks[--i], last, excess);
+  return last;
 }
 
 }  // namespace e2lab

@@ -2,87 +2,90 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 #include <utility>
 
 namespace e2lab {
 namespace {
 
-// The padding after the header holds a byte that is always zero and one that takes any write.
-constexpr int zero_byte = offsetof(kernels::BeamState, breaks) + 2;
-constexpr int spare_byte = zero_byte + 1;
-static_assert(spare_byte < sizeof(kernels::BeamState));
-
 /// Close to normal: the sum of four uniform bytes, scaled.
-double gaussian(Random& random) {
+std::int32_t draw_key(Random& random, double deviation) {
   const std::uint64_t bits = random.bits();
   const auto sum =
       static_cast<int>((bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24 & 255));
-  return (sum - 510) / 147.8;
+  return static_cast<std::int32_t>(key_unit * deviation * ((sum - 510) / 147.8));
+}
+
+/// Listed seams go to the last slots. The others take the rest in order: the side toward the next
+/// cell, the other open sides, seams, and the rim.
+CellKind kind_of(const std::array<CellKind::Side, 4>& role, const Sides& fixed, int toward_next) {
+  const auto rank = [&](int side) {
+    constexpr std::array ranks = {5, 2, 3, 1, 4};
+    return std::pair(side == toward_next ? 0 : ranks[role[side]],
+                     role[side] == CellKind::listed ? -side : side);
+  };
+  CellKind kind{{0, 1, 2, 3}};
+  std::ranges::sort(kind.side_of_slot, {}, rank);
+  for (int slot = 0; slot < 4; ++slot) {
+    kind.role[slot] = role[kind.side_of_slot[slot]];
+    kind.fixed_colour[slot] = fixed[kind.side_of_slot[slot]];
+  }
+  return kind;
 }
 
 }  // namespace
 
 BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector<int>& order,
-                     Guidance guidance)
-    : puzzle_(puzzle), guidance_(guidance), candidates_(4 * puzzle.pieces.size()) {
-  step_.colours = puzzle.colours() + 1;
-  step_.break_cost = to_key(guidance_.break_cost);
-  step_.few_pieces = puzzle.pieces.size() <= 256;
+                     Guidance guidance, BeamKind kind, Random random)
+    : puzzle_(puzzle), guidance_(guidance), kind_(kind), random_(random) {
+  const int colours = puzzle.colours() + 1;
+  root_unused_.resize(colours);
+  root_open_.resize(colours);
   find_placements(start);
 
-  root_open_.resize(step_.colours);
+  std::vector<bool> in_order(start.size());
+  for (const int cell : order) in_order[cell] = true;
+  int left_open = 0;  // sides that face an empty cell outside `order` stay open to the end
   for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
-    for (int side = 0; side < 4 && start[cell] != no_piece; ++side) {
-      const int other = puzzle.grid.neighbour(cell, side);
-      if (other >= 0 && start[other] == no_piece) ++root_open_[puzzle.sides(start[cell])[side]];
-    }
-  }
-  // Sides that face a cell outside `order` stay open to the end.
-  int left_open = 0;
-  for (const int cell : order) {
     for (int side = 0; side < 4; ++side) {
       const int other = puzzle.grid.neighbour(cell, side);
-      if (other >= 0 && start[other] == no_piece && std::ranges::count(order, other) == 0)
-        ++left_open;
+      if (other < 0 || start[other] != no_piece) continue;
+      if (start[cell] != no_piece) ++root_open_[puzzle.sides(start[cell])[side]];
+      if (in_order[cell] && !in_order[other]) ++left_open;
     }
   }
+
   const int frontier = describe_cells(start, order, 0);
   const int most_unused = std::ranges::max(root_unused_);
-  estimate_.emplace(most_unused, std::ranges::max(root_open_) + frontier + left_open,
+  estimate_.emplace(most_unused, std::ranges::max(root_open_) + frontier + left_open + 1,
                     guidance_.slack, guidance_.focus);
-
-  step_.wide_tally = (most_unused + 1) * estimate_->row > 0xFFFF;
-  step_.used_at = sizeof(kernels::BeamState);
-  step_.tally_at = step_.used_at + 4 * static_cast<int>(root_used_.size());
-  const int frontier_at = step_.tally_at + step_.colours * (step_.wide_tally ? 4 : 2);
-  step_.state_bytes = static_cast<std::size_t>(frontier_at + frontier + 31) / 32 * 32;
-  step_.release = estimate_->release.data();
-  step_.candidates = candidates_.data();
+  common_.row = estimate_->row;
+  common_.wide_tally = (most_unused + 1) * estimate_->row > 0xFFFF;
+  common_.few_pieces = puzzle.pieces.size() <= 256;
+  common_.tally_at = 4 * static_cast<int>(root_available_.size());
+  const int frontier_at = common_.tally_at + colours * (common_.wide_tally ? 4 : 2);
+  common_.record_bytes = static_cast<std::size_t>(frontier_at + frontier + 31) / 32 * 32;
+  common_.break_cost = to_key(guidance_.break_cost);
+  common_.closes = estimate_->closes();
+  common_.release = estimate_->release.data();
   describe_cells(start, order, frontier_at);
+  tabulate_taking();
 }
 
 // Equal pieces are offered one at a time, and equal rotations once, or copies would fill the beam.
 void BeamSteps::find_placements(const Board& start) {
-  root_used_.assign(std::max<std::size_t>(8, (puzzle_.pieces.size() + 31) / 32), ~0U);
-  root_unused_.resize(step_.colours);
-  next_twin_.resize(puzzle_.pieces.size());
+  root_available_.resize(std::max<std::size_t>(8, (puzzle_.pieces.size() + 63) / 64 * 2));
+  next_twin_.assign(puzzle_.pieces.size(), -1);
   std::map<Sides, int> latest_copy;
   for (const int piece : puzzle_.unused_pieces(start)) {
     const Sides& base = puzzle_.pieces[piece];
-    next_twin_[piece] = static_cast<std::int16_t>(piece);
     const auto [copy, first] = latest_copy.try_emplace(smallest_turn(base), piece);
     if (first) {
-      root_used_[piece / 32] &= ~(1U << (piece % 32));
+      root_available_[piece / 32] |= 1U << (piece % 32);
     } else {
-      next_twin_[std::exchange(copy->second, piece)] = static_cast<std::int16_t>(piece);
-      step_.next_twin = next_twin_.data();
+      next_twin_[std::exchange(copy->second, piece)] = piece;
     }
-    for (int turns = 0; turns < 4 && (turns == 0 || turned(base, turns) != base); ++turns) {
-      const Sides sides = turned(base, turns);
-      placements_[grey_sides(sides)].push_back(code_of(piece, turns));
-      candidates_[code_of(piece, turns)].tile = packed(sides);
-    }
+    for (int turns = 0; turns < 4 && (turns == 0 || turned(base, turns) != base); ++turns)
+      placements_[grey_sides(turned(base, turns))].push_back(code_of(piece, turns));
     for (const Colour colour : base) root_unused_[colour] += colour == grey ? 0 : 1;
   }
 }
@@ -91,121 +94,152 @@ int BeamSteps::describe_cells(const Board& start, const std::vector<int>& order,
   const Grid grid = puzzle_.grid;
   std::vector<int> depth_of(grid.cells(), -1);
   for (int depth = 0; depth < std::ssize(order); ++depth) depth_of[order[depth]] = depth;
+  const auto varies = [&](int depth, int side) {
+    const int other = grid.neighbour(order[depth], side);
+    return other >= 0 && depth_of[other] >= 0 && depth_of[other] < depth;
+  };
+  // The first byte takes the colours that no cell will ask for.
+  int bytes = 1;
   std::vector<int> vacant;
-  int bytes = 0;
+  std::vector<std::array<int, 4>> stored(order.size());  // by side; -1 if it is carried
   // One more than the cells: the last step prepares for a cell that faces nothing.
-  cells_.assign(order.size() + 1, Cell{{0, 0, {zero_byte, zero_byte}, {}}});
+  cells_.assign(order.size() + 1, {});
   for (int depth = 0; depth < std::ssize(order); ++depth) {
     Cell& cell = cells_[depth];
     cell.outward = grid.outward_sides(order[depth]);
-    cell.store_at.fill(spare_byte);
+    std::array<CellKind::Side, 4> role{};
+    Sides fixed{};
+    int toward_next = -1;
     for (int side = 0; side < 4; ++side) {
       const int other = grid.neighbour(order[depth], side);
-      if (other < 0) continue;
-      if (start[other] != no_piece) {
-        cell.facing.fixed |= std::uint32_t{puzzle_.sides(start[other])[opposite(side)]}
-                             << (8 * side);
-      } else if (depth_of[other] >= 0 && depth_of[other] < depth) {
-        vacant.push_back(cells_[depth_of[other]].store_at[opposite(side)]);
-        cell.facing.at[cell.facing.varying] = vacant.back();
-        cell.facing.shift[cell.facing.varying++] = 8 * side;
+      if (other < 0) {
+        role[side] = CellKind::outward;
+      } else if (start[other] != no_piece) {
+        role[side] = CellKind::fixed;
+        fixed[side] = puzzle_.sides(start[other])[opposite(side)];
+      } else if (varies(depth, side)) {
+        role[side] = cell.varying_at.size() < 2 ? CellKind::listed : CellKind::unlisted;
+        cell.varying_at.push_back(stored[depth_of[other]][opposite(side)]);
+        if (cell.varying_at.back() >= 0) vacant.push_back(cell.varying_at.back());
       } else {
-        cell.opens[side] = true;
-        continue;
+        role[side] = CellKind::open;
+        if (depth_of[other] != depth + 1) continue;
+        int seam = 0;
+        for (int earlier = 0; earlier < opposite(side); ++earlier)
+          seam += varies(depth + 1, earlier) ? 1 : 0;
+        if (seam < 2) std::tie(toward_next, cell.carried) = std::pair(side, seam);
       }
-      cell.seam_mask |= 0x80U << (8 * side);
     }
-    for (int side = 0; side < 4; ++side) {
-      if (!cell.opens[side] || depth_of[grid.neighbour(order[depth], side)] < 0) continue;
-      if (vacant.empty()) vacant.push_back(frontier_at + bytes++);
-      cell.store_at[side] = vacant.back();
-      vacant.pop_back();
+    cell.kind = kind_of(role, fixed, toward_next);
+    for (int slot = 0; slot < 4 && cell.kind.role[slot] == CellKind::open; ++slot) {
+      const int side = cell.kind.side_of_slot[slot];
+      int at = side == toward_next ? -1 : frontier_at;
+      if (at >= 0 && depth_of[grid.neighbour(order[depth], side)] >= 0) {
+        if (vacant.empty()) vacant.push_back(frontier_at + bytes++);
+        at = vacant.back();
+        vacant.pop_back();
+      }
+      cell.store_at[slot] = stored[depth][side] = at;
     }
   }
   return bytes;
 }
 
-void BeamSteps::write_root(std::uint8_t* state) const {
-  std::memset(state, 0, step_.state_bytes);
-  std::memcpy(state + step_.used_at, root_used_.data(), 4 * root_used_.size());
+// A tally never goes below zero, so a change can borrow from the rest of its word.
+void BeamSteps::add_to_tally(std::uint8_t* record, int colour, std::int64_t change) const {
+  const int at = common_.tally_at + colour * (common_.wide_tally ? 4 : 2);
+  reinterpret_cast<std::uint64_t*>(record)[at / 8] += static_cast<std::uint64_t>(change)
+                                                      << (at % 8 * 8);
+}
+
+void BeamSteps::tabulate_taking() {
+  const std::size_t bytes = common_.record_bytes;
+  taking_ = Buffer<std::uint8_t>(puzzle_.pieces.size() * bytes);
+  std::fill_n(taking_.data(), puzzle_.pieces.size() * bytes, 0);
+  for (std::size_t piece = 0; piece < puzzle_.pieces.size(); ++piece) {
+    std::uint8_t* record = &taking_[piece * bytes];
+    auto* words = reinterpret_cast<std::uint64_t*>(record);
+    words[piece / 64] -= std::uint64_t{1} << (piece % 64);
+    if (const int twin = next_twin_[piece]; twin >= 0)
+      words[twin / 64] += std::uint64_t{1} << (twin % 64);
+    for (const Colour colour : puzzle_.pieces[piece]) {
+      if (colour != grey) add_to_tally(record, colour, -common_.row);
+    }
+  }
+  common_.taking = taking_.data();
+}
+
+Layer BeamSteps::root() const {
+  Layer layer(common_.record_bytes);
+  layer.resize(1);
+  const kernels::BeamLayer state = layer.from(0);
+  for (std::int32_t* plane : state.keys) *plane = 0;
+  *state.facing = 0;
+  std::memset(state.records, 0, common_.record_bytes);
+  std::memcpy(state.records, root_available_.data(), 4 * root_available_.size());
   std::vector<int> open = root_open_;
-  for (int side = 0; side < 4; ++side) --open[cells_[0].facing.fixed >> (8 * side) & 0xFF];
-  for (int colour = 1; colour < step_.colours; ++colour) {
-    const int tally = root_unused_[colour] * estimate_->row + open[colour];
-    if (step_.wide_tally) {
-      reinterpret_cast<std::uint32_t*>(state + step_.tally_at)[colour] = tally;
-    } else {
-      reinterpret_cast<std::uint16_t*>(state + step_.tally_at)[colour] = tally;
-    }
-  }
+  for (const Colour colour : cells_[0].kind.fixed_colour) --open[colour];
+  for (int colour = 1; colour < std::ssize(open); ++colour)
+    add_to_tally(state.records, colour, root_unused_[colour] * common_.row + open[colour]);
+  return layer;
 }
 
-const kernels::BeamStep& BeamSteps::prepare(int depth, Random& random) {
+void BeamSteps::draw_noise(int depth, Step& step) {
+  const std::size_t codes = 4 * puzzle_.pieces.size();
+  std::size_t first = 0;
+  if (kind_ == BeamKind::ring) {
+    noise_ = std::make_shared<std::vector<std::int32_t>>(codes);
+    for (const Code code : placements_[cells_[depth].outward])
+      (*noise_)[code] = draw_key(random_, guidance_.noise);
+  } else {
+    // Each step sees another window of one table.
+    constexpr int windows = 4096;
+    if (!noise_) {
+      noise_ = std::make_shared<std::vector<std::int32_t>>(codes + windows);
+      for (std::int32_t& key : *noise_) key = draw_key(random_, guidance_.noise);
+    }
+    Random ahead = random_;
+    ahead.skip(depth);
+    first = ahead.below(windows);
+  }
+  step.noise = noise_;
+  step.tables.noise = noise_->data() + first;
+}
+
+Step BeamSteps::prepare(int depth) {
   const Cell& cell = cells_[depth];
-  step_.trail_index = depth % kernels::trail_length;
-  step_.facing = cell.facing;
-  step_.seam_mask = cell.seam_mask;
-  step_.next_facing = cells_[depth + 1].facing;
-  step_.next_seam_mask = cells_[depth + 1].seam_mask;
-  for (int side = 0; side < 4; ++side) {
-    // Grey keeps the tally 0, at which the gain is 0.
-    const bool outward = (cell.outward >> side & 1) != 0;
-    step_.store_at[side] = cell.store_at[side];
-    step_.tally_move[side] = outward ? 0 : (cell.opens[side] ? 1 : 0) - estimate_->row;
-    step_.gain[side] = (cell.opens[side] ? estimate_->opens : estimate_->closes).data();
+  const CellKind& kind = cell.kind;
+  Step step{common_, lists_[kind]};
+  if (!step.lists) {
+    step.lists = std::make_shared<CellLists>(puzzle_, placements_[cell.outward], kind, common_.row);
+    // Beside a placed piece a kind seldom comes again, and there may be hundreds.
+    if (kind.fixed_colour == Sides{}) lists_[kind] = step.lists;
   }
-  list_candidates(cell, random);
-  return step_;
-}
+  draw_noise(depth, step);
 
-void BeamSteps::list_candidates(const Cell& cell, Random& random) {
-  const std::vector<Code>& codes = placements_[cell.outward];
-  const int colours = step_.colours;
-  const int firsts = colours * colours;
-  const int seconds = firsts + colours;
-  const auto lists_of = [&](Code code) {
-    const auto shown = [&](int i) {
-      return i < cell.facing.varying
-                 ? static_cast<int>(candidates_[code].tile >> cell.facing.shift[i] & 0xFF)
-                 : 0;
-    };
-    return std::array{shown(0) * colours + shown(1), firsts + shown(0), seconds + shown(1)};
-  };
-
-  lists_.assign(seconds + colours, {});
-  for (const Code code : codes) {
-    kernels::BeamCandidate& candidate = candidates_[code];
-    candidate.bonus = static_cast<std::int32_t>(key_unit * guidance_.noise * gaussian(random));
-    for (int side = 0; side < 4; ++side) {
-      int moved = 0;
-      for (int earlier = 0; earlier < side; ++earlier) {
-        const bool same =
-            ((candidate.tile >> (8 * side) ^ candidate.tile >> (8 * earlier)) & 0xFF) == 0;
-        moved += same ? step_.tally_move[earlier] : 0;
-      }
-      candidate.repeat[side] = static_cast<std::int16_t>(moved);
+  kernels::BeamStep& tables = step.tables;
+  tables.candidates = step.lists->candidates();
+  tables.listed = step.lists->listed_seams();
+  tables.outward_second = kind.role[2] == CellKind::outward;
+  tables.carried = cell.carried;
+  const Cell& next = cells_[depth + 1];
+  tables.next_varying = static_cast<int>(next.varying_at.size());
+  for (int slot = 0; slot < 4; ++slot) {
+    const bool open = kind.role[slot] == CellKind::open;
+    tables.gain[slot] = open ? estimate_->opens.data() : tables.closes;
+    tables.opens += open ? 1 : 0;
+    tables.store_at[slot] = cell.store_at[slot];
+    if (kind.role[slot] == CellKind::unlisted) {
+      tables.unlisted_slot[tables.unlisted] = slot;
+      tables.unlisted_at[tables.unlisted] = cell.varying_at[2 + tables.unlisted];
+      ++tables.unlisted;
     }
-    for (const int list : lists_of(code)) ++lists_[list].count;
+    // Grey's tally serves as a byte that is always zero.
+    tables.next_at[slot] = slot < tables.next_varying ? next.varying_at[slot] : tables.tally_at;
+    if (next.kind.role[slot] == CellKind::fixed)
+      tables.next_colour[tables.next_fixed++] = next.kind.fixed_colour[slot];
   }
-  std::uint32_t first = 0;
-  for (kernels::ListSpan& list : lists_) {
-    list.first = first;
-    first += std::exchange(list.count, 0);
-  }
-  entries_.resize(first + kernels::list_slack);
-  for (const Code code : codes) {
-    for (const int list : lists_of(code)) {
-      // With no varying colour the list by first colour holds every candidate already.
-      if (list >= seconds && cell.facing.varying == 0) continue;
-      entries_[lists_[list].first + lists_[list].count++] =
-          code | (list >= seconds ? kernels::second_only_flag : 0);
-    }
-  }
-  step_.entries = entries_.data();
-  step_.by_both = lists_.data();
-  step_.by_first = &lists_[firsts];
-  step_.by_second = &lists_[seconds];
-  step_.all = {0, static_cast<std::uint32_t>(codes.size())};
+  return step;
 }
 
 }  // namespace e2lab

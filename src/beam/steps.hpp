@@ -1,10 +1,13 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "kernels/planes.hpp"
+#include "src/beam/cell_lists.hpp"
 #include "src/beam/estimate.hpp"
+#include "src/beam/layer.hpp"
 #include "src/util/random.hpp"
 
 namespace e2lab {
@@ -17,46 +20,61 @@ struct Guidance {
   double focus = 0;
 };
 
+/// A ring of CAS keeps the board that each seed has always given, which fixes how its beam draws
+/// noise, spares work and parts equals. A beam over a whole board does all three faster.
+enum class BeamKind : std::uint8_t { ring, board };
+
+/// One cell's step, with the tables that it points to.
+struct Step {
+  kernels::BeamStep tables;
+  std::shared_ptr<const CellLists> lists;
+  std::shared_ptr<const std::vector<std::int32_t>> noise;
+};
+
 /// Everything that the kernels need to fill `order`'s cells of `start` one after another: the
 /// layout of a state, and each step's tables.
 class BeamSteps {
  public:
   BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector<int>& order,
-            Guidance guidance);
+            Guidance guidance, BeamKind kind, Random random);
 
-  [[nodiscard]] std::size_t state_bytes() const { return step_.state_bytes; }
-  void write_root(std::uint8_t* state) const;
-  /// Valid until the next call.
-  const kernels::BeamStep& prepare(int depth, Random& random);
+  /// The one state before the first step.
+  [[nodiscard]] Layer root() const;
+  /// A ring must ask once for each depth, in order.
+  Step prepare(int depth);
 
  private:
   struct Cell {
-    kernels::BeamFacing facing{};
-    std::uint32_t seam_mask = 0;
+    CellKind kind;
     int outward = 0;
-    std::array<int, 4> store_at{};
-    std::array<bool, 4> opens{};
+    /// Where records have the colours of its varying seams, in the order of their sides.
+    std::vector<int> varying_at;
+    std::array<int, 4> store_at{};  // by slot
+    int carried = -1;
   };
 
   void find_placements(const Board& start);
   /// Returns the most bytes that the colours facing cells still to come take at any time.
   int describe_cells(const Board& start, const std::vector<int>& order, int frontier_at);
-  void list_candidates(const Cell& cell, Random& random);
+  void tabulate_taking();
+  void add_to_tally(std::uint8_t* record, int colour, std::int64_t change) const;
+  void draw_noise(int depth, Step& step);
 
   const Puzzle& puzzle_;
   Guidance guidance_;
+  BeamKind kind_;
+  Random random_;
   std::vector<Cell> cells_;
   std::array<std::vector<Code>, 16> placements_;  // by grey sides
-  std::vector<std::int16_t> next_twin_;
-  std::vector<std::uint32_t> root_used_;
+  std::vector<int> next_twin_;                    // the equal piece that each unlocks, or -1
+  std::vector<std::uint32_t> root_available_;
   std::vector<int> root_unused_;  // by colour
   std::vector<int> root_open_;
   std::optional<ColourEstimate> estimate_;
-
-  kernels::BeamStep step_{};
-  std::vector<kernels::BeamCandidate> candidates_;
-  std::vector<std::uint32_t> entries_;
-  std::vector<kernels::ListSpan> lists_;
+  Buffer<std::uint8_t> taking_;
+  kernels::BeamStep common_{};
+  std::map<CellKind, std::shared_ptr<const CellLists>> lists_;
+  std::shared_ptr<std::vector<std::int32_t>> noise_;
 };
 
 }  // namespace e2lab

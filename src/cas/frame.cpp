@@ -130,7 +130,7 @@ void FrameSearch::find_any() {
   // the frames that the clockwise walk does find.
   const Grid grid = puzzle_.grid;
   if (grid.rings() == 1 && !std::exchange(crosswise_, true)) {
-    plan_walk(fill_order(grid, puzzle_.pinned_board(), 0, 0));
+    plan_walk(fill_order(grid, puzzle_.pinned_board(), {0, 0, 0}));
     if (search_with_restarts()) return;
   }
   refuse("no perfect frame of puzzle '{}' was found in {} placements; it may have none",

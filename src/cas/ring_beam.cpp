@@ -12,6 +12,8 @@ namespace {
 
 /// Parents and children together. Where chunks end changes no result.
 constexpr double states_a_ring_chunk = 4096;
+/// So few states may well not end in every colour, and a list is dear to make.
+constexpr std::size_t few_states = 128;
 
 int words_for(std::size_t pieces) { return static_cast<int>(chunks_of(pieces + 1, 256) * 8); }
 
@@ -58,7 +60,8 @@ void RingBeam::prepare(const Board& board, const std::vector<int>& walk, std::si
   const int cell = walk[depth];
   entry_side_ = depth > 0 ? side_toward(cell, walk[depth - 1]) : -1;
   top_gain_ = pool_.rate(cell, facing_of(context_.puzzle, board, cell)) - (entry_side_ < 0 ? 1 : 0);
-  for (Lists& lists : lists_) lists.built = false;
+  for (Lists& lists : lists_) lists.built = lists.size = lists.longest = 0;
+  if (entry_side_ >= 0) list_top_gain();
 
   std::uint16_t* ends = lane_ends_.data();
   const int count = pool_.lanes();
@@ -74,21 +77,40 @@ void RingBeam::prepare(const Board& board, const std::vector<int>& walk, std::si
   }
 }
 
-RingBeam::Lists& RingBeam::lists(int gain) {
+// These candidates match all that they can, so they are few and each is in one list only.
+void RingBeam::list_top_gain() {
+  Lists& lists = lists_[top_gain_];
+  const std::uint8_t* entry = pool_.side(entry_side_);
+  const std::span<const std::uint32_t> lanes = pool_.lanes_rated(top_gain_);
+  const auto stride = static_cast<std::uint32_t>(lanes.size());
+  for (int colour = 0; colour < colours_; ++colour) lists.by_colour[colour] = {colour * stride, 0};
+  for (const std::uint32_t lane : lanes) {
+    if (entry[lane] >= colours_) continue;  // grey
+    kernels::ListSpan& list = lists.by_colour[entry[lane]];
+    lists.entries[list.first + list.count++] = lane;
+    lists.longest = std::max(lists.longest, list.count);
+  }
+  lists.built = ~std::uint64_t{0};
+}
+
+RingBeam::Lists& RingBeam::lists(int gain, const kernels::RingLayer& parents, std::size_t first,
+                                 std::size_t end) {
   Lists& lists = lists_[gain];
-  if (lists.built) return lists;
-  lists.built = true;
-  lists.longest = 0;
-  // Only colours that end a state need a list; with no previous cell that is grey alone.
-  std::uint32_t first = 0;
-  for (int colour = 0; colour < (entry_side_ < 0 ? 1 : colours_); ++colour) {
-    if (entry_side_ >= 0 && (pool_.colours_shown() >> colour & 1U) == 0) continue;
+  // With no previous cell, every state ends in grey.
+  std::uint64_t wanted = entry_side_ < 0 ? 1 : pool_.colours_shown();
+  if (end - first < few_states && (wanted & ~lists.built) != 0) {
+    wanted = 0;
+    for (std::size_t state = first; state < end; ++state)
+      wanted |= std::uint64_t{1} << (parents.ends[state] & 0xFFU);
+  }
+  for (wanted &= ~lists.built, lists.built |= wanted; wanted != 0; wanted &= wanted - 1) {
+    const int colour = std::countr_zero(wanted);
     const auto count = static_cast<std::uint32_t>(context_.kernels.ring_list(
         pool_.ratings(), pool_.side(std::max(entry_side_, 0)), lanes_.data(), pool_.lanes(), colour,
-        gain + 1, &lists.entries[first]));
-    lists.by_colour[colour] = {first, count};
+        gain + 1, &lists.entries[lists.size]));
+    lists.by_colour[colour] = {lists.size, count};
     lists.longest = std::max(lists.longest, count);
-    first += count;
+    lists.size += count;
   }
   return lists;
 }
@@ -98,28 +120,31 @@ void RingBeam::expand(const Lists& lists, const kernels::RingLayer& parents, std
   constexpr std::size_t room = 4 * std::size_t{kernels::max_cells};
   std::array<std::uint32_t, room + kernels::list_slack> listed;
   const std::size_t batch = room / lists.longest;
+  const kernels::RingLayer own{parents.used + first * parents.words, parents.ends + first,
+                               parents.words};
   children.clear();
   for (std::size_t at = first; at < end && children.size() < width_ - next_size_; at += batch) {
     const int count =
-        context_.kernels.ring_expand(parents, at, static_cast<int>(std::min(batch, end - at)),
+        context_.kernels.ring_expand(own, at - first, static_cast<int>(std::min(batch, end - at)),
                                      lists.by_colour.data(), lists.entries.data(), listed.data());
-    const auto offset = static_cast<std::uint32_t>(at - first) << kernels::code_bits;
-    for (int i = 0; i < count; ++i) listed[i] += offset;
     children.insert(children.end(), listed.begin(), listed.begin() + count);
   }
 }
 
 // Works in waves that are just large enough, by the last yield, to fill the layer.
 void RingBeam::add_children(std::size_t depth, const Group& group, int gain) {
-  Lists& candidates = lists(gain);
+  Lists& candidates = lists_[gain];
   const kernels::RingLayer parents = layer(depth);
   const kernels::RingLayer next = layer(depth + 1);
-  for (std::size_t first = group.first;
-       first < group.end && next_size_ < width_ && candidates.longest > 0;) {
+  for (std::size_t first = group.first; first < group.end && next_size_ < width_;) {
     const auto needed = static_cast<std::size_t>(static_cast<double>(width_ - next_size_) * 1.05 /
                                                  candidates.yield) +
-                        16;
+                        2;
     const std::size_t end = std::min(group.end, first + needed);
+    if (lists(gain, parents, first, end).longest == 0) {
+      first = end;
+      continue;
+    }
     const auto parents_a_chunk =
         1 + static_cast<std::size_t>(states_a_ring_chunk / (1 + candidates.yield));
     const std::size_t chunks = chunks_of(end - first, parents_a_chunk);
@@ -184,12 +209,12 @@ std::pair<std::size_t, int> RingBeam::close(const std::vector<int>& walk) {
       for (int gain = top_gain_;
            gain >= 0 && group.score + gain + closing >= best_total + (state == best.first ? 0 : 1);
            --gain) {
-        const Lists& candidates = lists(gain);
+        const Lists& candidates = lists(gain, parents, state, state + 1);
         const int count =
             context_.kernels.ring_expand(parents, state, 1, candidates.by_colour.data(),
                                          candidates.entries.data(), listed.data());
         for (int i = 0; i < count; ++i) {
-          const std::pair child(state, static_cast<int>(listed[i]));
+          const std::pair child(state, static_cast<int>(listed[i] & kernels::code_mask));
           const bool closes =
               back >= 0 && pool_.side(back)[child.second] == parents.ends[state] >> 8U;
           const int total = group.score + gain + (closes ? 1 : 0);

@@ -29,7 +29,8 @@ class RingBeam {
     std::size_t end;
   };
   struct Lists {
-    bool built = false;
+    std::uint64_t built = 0;  // a bit for each colour whose list is ready
+    std::uint32_t size = 0;
     std::uint32_t longest = 0;
     double yield = 1;  // children for each parent, when last used
     std::array<kernels::ListSpan, max_colour + 1> by_colour{};
@@ -39,7 +40,9 @@ class RingBeam {
   [[nodiscard]] kernels::RingLayer layer(std::size_t depth) const;
   [[nodiscard]] int side_toward(int cell, int other) const;
   void prepare(const Board& board, const std::vector<int>& walk, std::size_t depth);
-  Lists& lists(int gain);
+  /// Readies the lists that the states from `first` up to `end` choose from.
+  Lists& lists(int gain, const kernels::RingLayer& parents, std::size_t first, std::size_t end);
+  void list_top_gain();
   void advance(std::size_t depth);
   void expand(const Lists& lists, const kernels::RingLayer& parents, std::size_t first,
               std::size_t end, std::vector<std::uint32_t>& children) const;

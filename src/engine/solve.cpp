@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/beam/order.hpp"
+#include "src/beam/schedule.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/start/guided.hpp"
 #include "src/util/error.hpp"
@@ -52,11 +52,20 @@ Attempt paced_beam(Machine& machine, const SolveRequest& request, int number, do
 
 }  // namespace
 
-Recipe solve_recipe(Grid grid, const Board& kept) {
+Recipe solve_recipe() {
   Recipe recipe = Recipe().start_alone();
   recipe[Axis::start] = Choice::of(GuidedStart::info());
-  if (!kept.empty()) recipe.set("turn", std::to_string(turn_beside(grid, kept)));
   return recipe;
+}
+
+bool keep_within(Recipe& recipe, const Puzzle& puzzle, const Board& start, std::size_t memory) {
+  Choice& guided = recipe[Axis::start];
+  const std::size_t width = guided.whole("width");
+  const auto [widest, most_kept] = GuidedStart(guided).capacity(puzzle, start, memory);
+  if (guided.whole("kept") > 0 || width <= widest || width > most_kept * most_widening)
+    return false;
+  guided.set("kept", std::to_string(most_kept));
+  return true;
 }
 
 void require_solve_recipe(const Recipe& recipe) {

@@ -28,8 +28,11 @@ struct SolveRequest {
   std::function<void()> short_of_memory = [] {};
 };
 
-/// The strongest search, set to begin beside the pieces of `kept`, if there are any.
-Recipe solve_recipe(Grid grid, const Board& kept);
+/// The strongest search.
+Recipe solve_recipe();
+/// If the recipe's width is beyond `memory`, makes it keep as many states as fit, unless it says
+/// how many to keep. Returns whether it did. `start` has the pieces that are placed already.
+bool keep_within(Recipe& recipe, const Puzzle& puzzle, const Board& start, std::size_t memory);
 /// Refuses a recipe that is more than that search with other parameters.
 void require_solve_recipe(const Recipe& recipe);
 

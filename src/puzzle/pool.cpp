@@ -33,12 +33,15 @@ void Pool::assign(std::span<const int> pieces) {
   }
   std::uint8_t* planes = planes_.data();
   const std::size_t padded = padded_;
-  for (int lane = 0, lanes = lanes_; lane < lanes; ++lane) {
-    const Sides sides = turned(puzzle_.pieces[pieces[piece_of(lane)]], rotation_of(lane));
-    for (int side = 0; side < 4; ++side) {
-      planes[side * padded + lane] = sides[side] == grey ? unmatchable : sides[side];
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    Sides sides = puzzle_.pieces[pieces[i]];
+    const unsigned shape = shaped_ ? grey_sides(sides) * 0x11 : 0;  // twice over, to be rotated
+    std::ranges::replace(sides, grey, unmatchable);
+    for (int turns = 0; turns < 4; ++turns) {
+      const std::size_t lane = 4 * i + turns;
+      for (int side = 0; side < 4; ++side) planes[side * padded + lane] = sides[(side - turns) & 3];
+      planes[shape_plane * padded + lane] = shape << turns >> 4U & 15U;
     }
-    planes[shape_plane * padded + lane] = shaped_ ? grey_sides(sides) : 0;
   }
   std::fill_n(planes + shape_plane * padded + lanes_, kernels::block - lanes_ % kernels::block,
               kernels::retired_shape);

@@ -26,8 +26,11 @@ class CellWords {
 
  private:
   void write(int slot);
+  /// Gives a cell's word this piece, and tells the words around it.
+  void put(std::ptrdiff_t slot, std::ptrdiff_t stride, std::uint64_t piece);
 
   WorkBoard& board_;
+  std::array<std::int16_t, kernels::most_lane_cells> slots_{};  // by cell
   std::array<std::uint64_t, kernels::board_slots> words_{};
   /// By slot: the code that the word holds; and for a border cell under the legal rules, the turns
   /// from upright that its piece has, or else -1.

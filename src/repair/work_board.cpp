@@ -40,7 +40,7 @@ int WorkBoard::cell_of(int slot) const { return slot - block - (slot - block) / 
 void WorkBoard::load(const Board& board) {
   for (std::size_t cell = 0; cell < board.size(); ++cell) {
     planes_->tile[slots_[cell]] = tile(board[cell]);
-    write(slots_[cell], board[cell], tile(board[cell]) & ~kernels::empty_tile);
+    write(*planes_, slots_[cell], board[cell], tile(board[cell]) & ~kernels::empty_tile);
   }
   score_ = context_.kernels.score_seams(*planes_, blocks_);
   stale_blocks_ = (1U << blocks_) - 1;
@@ -57,7 +57,7 @@ void WorkBoard::put(int slot, Code code) {
   if (planes_->code[slot] != no_piece) score_ -= kernels::matches(shown, facing);
   shown = tile(code);
   if (code != no_piece) score_ += kernels::matches(shown, facing);
-  write(slot, code, shown & ~kernels::empty_tile);
+  write(*planes_, slot, code, shown & ~kernels::empty_tile);
   stale_blocks_ |= blocks_near_[slot];
 }
 
@@ -67,7 +67,7 @@ void WorkBoard::commit(const Hole& hole, int gain) {
   for (int i = 0, size = hole.size; i < size; ++i) {
     const auto [slot, code] = hole.fill[i];
     touched |= blocks_near_[slot] & -static_cast<std::uint32_t>(planes.code[slot] != code);
-    write(slot, code, planes.tile[slot]);
+    write(planes, slot, code, planes.tile[slot]);
   }
   stale_blocks_ |= touched;
   score_ += gain;

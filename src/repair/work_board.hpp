@@ -42,13 +42,26 @@ class WorkBoard {
   /// Places a piece, or with `no_piece` lifts one.
   void put(int slot, Code code);
 
-  /// The same for a caller that knows what all its moves gain together, and then adds that.
-  void move(int slot, Code code) {
-    planes_->tile[slot] = tiles_[code];
-    write(slot, code, tiles_[code]);
-    stale_blocks_ |= blocks_near_[slot];
-  }
-  void add_score(int gain) { score_ += gain; }
+  /// The same for a caller that knows what its moves gain together. It holds what it needs of the
+  /// board by value, as any store of a byte would make the compiler load that again.
+  class Moves {
+   public:
+    explicit Moves(WorkBoard& board) : board_(board), planes_(*board.planes_) {}
+    void add(int slot, Code code, std::uint32_t tile) {
+      planes_.tile[slot] = tile;
+      write(planes_, slot, code, tile);
+      touched_ |= board_.blocks_near_[slot];
+    }
+    void finish(int gain) {
+      board_.stale_blocks_ |= touched_;
+      board_.score_ += gain;
+    }
+
+   private:
+    WorkBoard& board_;
+    kernels::BoardPlanes& planes_;
+    std::uint32_t touched_ = 0;
+  };
 
   /// Takes over the fill that a refill has left in the tiles.
   void commit(const Hole& hole, int gain);
@@ -56,9 +69,6 @@ class WorkBoard {
   void restore(const Hole& hole) {
     for (int i = 0; i < hole.size; ++i) planes_->tile[hole.slot[i]] = hole.lifted_tile[i];
   }
-
-  /// By slot: 0 for a frozen cell, and 1 for the others.
-  [[nodiscard]] const std::uint8_t* movable() const { return movable_.data(); }
 
   /// Lifts those cells, less the frozen ones.
   template <class Lifting>
@@ -99,8 +109,7 @@ class WorkBoard {
   [[nodiscard]] const Context& context() const { return context_; }
 
  private:
-  void write(int slot, Code code, std::uint32_t sides) {
-    kernels::BoardPlanes& planes = *planes_;
+  static void write(kernels::BoardPlanes& planes, int slot, Code code, std::uint32_t sides) {
     planes.code[slot] = code;
     for (int side = 0; side < 4; ++side)
       planes.side[side][slot] = static_cast<std::uint8_t>(sides >> (8 * side));

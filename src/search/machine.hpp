@@ -13,6 +13,7 @@ inline constexpr int max_beam_width = 100'000'000;
 /// How the repair loop refills: a hole at a time, or a hole in each lane. Tests force each.
 enum class LoopForm : std::uint8_t { fastest, plain, lanes };
 
+class Checkpoint;
 class IdleThreads;
 
 /// How runs are carried out. None of it changes the board that a budget in work gives.
@@ -28,6 +29,8 @@ struct Machine {
   LoopForm form = LoopForm::fastest;
   /// Where a group of runs finds a thread to hand half of them to.
   IdleThreads* idle = nullptr;
+  /// For a machine that carries out a single run.
+  Checkpoint* checkpoint = nullptr;
 
   [[nodiscard]] std::size_t memory() const {
     return beam_memory < host_memory ? beam_memory : host_memory;

@@ -14,7 +14,7 @@ namespace e2lab {
 namespace {
 
 void fill_guided(Context& context, Board& board, const std::vector<int>& walk, std::size_t width) {
-  GuidedBeam beam(context.puzzle, board, walk, Guidance{}, context.kernels,
+  GuidedBeam beam(context.puzzle, board, walk, Guidance{}, BeamKind::ring, context.kernels,
                   context.stream(-1 - walk.front()));
   context.require_width(width, beam.widest(context.machine.memory()));
   while (beam.cells_left() > 0) {

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <functional>
 
+#include "kernels/scramble.hpp"
+
 namespace e2lab {
 
 /// `ByteLanes` as plain loops over 64 bytes, so that any machine can run the logic of the widest.
@@ -47,6 +49,9 @@ struct EmulatedLanes {
   }
   static Vector load(const void* from) {
     return make([&](int i) { return static_cast<const std::int8_t*>(from)[i]; });
+  }
+  static Vector scrambled(const std::uint64_t* counters, std::uint64_t offset) {
+    return make([&](int i) { return kernels::scramble(counters[i / 8] + offset) >> (i % 8 * 8); });
   }
   static void store(void* to, const Vector& value) { std::memcpy(to, value.lane, count); }
   static Vector select(const Mask& mask, const Vector& yes, const Vector& no) {

@@ -9,7 +9,7 @@ TEST(Solve, StopsAtAScoreThatCannotBeBeaten) {
   Trial trial(made_up(4, 4, 4));
   *std::ranges::max_element(trial.puzzle.pieces.front()) = 9;
   ASSERT_EQ(score_bound(trial.puzzle), 23);
-  SolveRequest request{solve_recipe({}, {}), trial.spec};
+  SolveRequest request{solve_recipe(), trial.spec};
   request.spec.budget.seconds = 1e6;
   std::vector<int> scores;
   request.attempted = [&](const Attempt& attempt) { scores.push_back(attempt.result.score); };
@@ -21,7 +21,7 @@ TEST(Solve, AHurriedBeamIsRepeatedByItsRecipeAndTape) {
   const std::atomic<bool> hurry = true;
   for (const double seconds : {0.0, 10.0}) {
     Trial trial(made_up(9, 9, 12));
-    SolveRequest request{solve_recipe({}, {}), trial.spec};
+    SolveRequest request{solve_recipe(), trial.spec};
     request.spec.budget.seconds = seconds;
     Machine hurried = trial.machine;
     hurried.hurry = &hurry;

@@ -15,23 +15,26 @@ class ExportCommand : public Command {
     results_flag(flags, path_);
     flags.choice("--format", {"jsonl", "csv"}, format_, "Default jsonl");
     flags.toggle("--json", json_, "The same as --format jsonl");
-    flags.choice(
-        "--table", export_tables(), table_,
-        "Default runs. curves: every 200 iterations; best: of each variant on each puzzle");
+    flags.choice("--table", export_tables(), options_.table,
+                 "Default runs. curves: every 200 iterations; best: of each variant on each "
+                 "puzzle; widths: of each timed beam, cell by cell");
+    flags.whole("--min-score", "N", options_.min_score, 0, Grid{max_side, max_side}.max_score(),
+                "Only runs with at least this score");
+    flags.toggle("--distinct", options_.distinct, "Only the first run that gave each board");
   }
 
   int run() override {
-    const bool csv = format_ == "csv";
-    if (csv && json_) refuse("give --json or --format csv, not both");
+    options_.csv = format_ == "csv";
+    if (options_.csv && json_) refuse("give --json or --format csv, not both");
     StoreReader reader = open_results(path_);
-    export_table(reader, table_, csv, print_line);
+    export_table(reader, options_, print_line);
     return 0;
   }
 
  private:
   std::string path_;
   std::string format_;
-  std::string table_ = "runs";
+  ExportOptions options_;
   bool json_ = false;
 };
 

@@ -33,7 +33,7 @@ class MergeCommand : public Command {
     for (const std::string& gap : outcome.gaps) warn("missing: " + gap);
     if (outcome.missing > 0)
       warn(fmt::format(
-          "{} planned runs are in none of the files; the grid command on the merged file adds them",
+          "{} planned runs are in none of the files; the same command on the merged file adds them",
           outcome.missing));
     print_line(json_ ? Fields()
                            .add("runs", outcome.total)

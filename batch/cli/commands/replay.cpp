@@ -7,6 +7,7 @@
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
 #include "batch/cli/shared_flags.hpp"
+#include "batch/cli/single_runs.hpp"
 #include "batch/record/fields.hpp"
 #include "src/util/error.hpp"
 
@@ -25,6 +26,7 @@ class ReplayCommand : public Command {
     flags.text("--rows", "0-9", rows_, "Only these rows, counted from 0");
     flags.text("--variants", "A,B", variants_, "Only these variants");
     flags.text("--seeds", "1-10", seeds_, "Only these seeds");
+    flags.toggle("--boards", boards_, "Also print each board that it gets");
     json_flag(flags, json_);
     machine_.declare(flags);
   }
@@ -40,8 +42,9 @@ class ReplayCommand : public Command {
              (!seeds || seeds->index_of(record.seed)) &&
              (variants.empty() || variants.contains(record.variant));
     };
-    replay_rows(reader, chosen, machine,
-                [&](const Record& stored, const Record* again) { compare(stored, again); });
+    replay_rows(reader, chosen, machine, [&](const Record& stored, const Record* again) {
+      compare(stored, again, reader.puzzle(stored.puzzle));
+    });
     if (replayed_ + unrepeatable_ == 0) refuse("{}: it has no such run", path_);
     if (!json_) {
       print_line(
@@ -68,7 +71,7 @@ class ReplayCommand : public Command {
     return chosen;
   }
 
-  void compare(const Record& stored, const Record* again) {
+  void compare(const Record& stored, const Record* again, const Puzzle& puzzle) {
     Fields row = Fields().add_key(stored).add("score", stored.score);
     if (again == nullptr) {
       ++unrepeatable_;
@@ -78,6 +81,8 @@ class ReplayCommand : public Command {
       ++replayed_;
       differing_ += same ? 0 : 1;
       row.add("replayed_score", again->score).add("identical", same);
+      if (boards_ && json_) row.add_board(puzzle, again->board);
+      if (boards_ && !json_) print_record(*again, puzzle, false);
       if (!same && !json_) {
         print_line(fmt::format(
             "differs: {}: stored {}, replayed {}{}", stored.describe(), stored.score, again->score,
@@ -91,6 +96,7 @@ class ReplayCommand : public Command {
   std::string rows_;
   std::string variants_;
   std::string seeds_;
+  bool boards_ = false;
   bool json_ = false;
   MachineFlags machine_;
   std::uint64_t replayed_ = 0;

@@ -8,11 +8,13 @@
 #include "batch/cli/shared_flags.hpp"
 #include "batch/cli/single_runs.hpp"
 #include "batch/report/page.hpp"
+#include "src/beam/schedule.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/formats/tables.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/parallel.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
@@ -32,7 +34,8 @@ class SolveCommand : public Command {
         "Plan the beams to end within this time (default 10). Ctrl-C gives the best so far");
     flags
         .whole("--width", "W", width_, 1, max_beam_width,
-               "One beam of this width, which a seed repeats exactly")
+               "One beam of this width, which a seed repeats exactly. Beyond --memory, it stores "
+               "only a part")
         .excludes(seconds);
     target_flag(flags, budget_.target, "Stop once a beam reaches this score");
     selection_.declare(flags, SelectionFlags::Takes::one);
@@ -50,18 +53,20 @@ class SolveCommand : public Command {
     quiet_flag(flags, quiet_);
     machine_.declare(flags);
     reading_.declare(flags);
-    flags.explain(parameter_help(*solve_recipe({}, {})[Axis::start].info));
+    flags.explain(parameter_help(*solve_recipe()[Axis::start].info));
   }
 
   int run() override {
     Machine machine = machine_.machine(width_ == 0);
+    memory_ = machine.beam_memory;
     const ReadOptions options = reading_.options();
     Study study;
     selection_.apply_to(study);
     if (study.rules != std::vector{Rules::legal})
       refuse("solve makes legal boards only; leave out --rules");
     const Kept kept = kept_board(study, options);
-    study.variants = {variant_beside(kept)};
+    study.variants = {variant_beside(
+        kept, load_puzzles(study.puzzles.front().text, options).front(), machine.beam_memory)};
     Plan plan(study, {}, options);
     require_reachable(budget_.target, plan.puzzles());
 
@@ -76,8 +81,10 @@ class SolveCommand : public Command {
              index < plan.space().size() && (index == 0 || !machine.hurried()); ++index) {
           const Job job = plan.job(plan.space().point(index));
           const Record* stored = width_ > 0 ? store.stored(job) : nullptr;
-          const Record best = stored != nullptr ? *stored : best_of(plan, job, machine, store);
-          print_record(best, *job.puzzle, json_);
+          std::string repeat;
+          const Record best =
+              stored != nullptr ? *stored : best_of(plan, job, machine, store, repeat);
+          print_record(best, *job.puzzle, json_, repeat);
           if (kept.start_score > best.score)
             warn(fmt::format("the start board is still the better one, with {}", kept.start_score));
         }
@@ -119,18 +126,27 @@ class SolveCommand : public Command {
     return {grid, std::move(board), start_score};
   }
 
-  [[nodiscard]] Variant variant_beside(const Kept& kept) const {
+  [[nodiscard]] Variant variant_beside(const Kept& kept, const Puzzle& puzzle,
+                                       std::size_t memory) const {
     std::vector<Setting> settings = settings_.settings();
     if (width_ > 0) settings.emplace_back("width", std::to_string(width_));
     Variant guided = variant_named(builtin_variants(), "guided");
-    guided.recipe = solve_recipe(kept.grid, kept.board);
+    guided.recipe = solve_recipe();
     Variant variant = with_settings(guided, settings);
     require_solve_recipe(variant.recipe);
+    if (width_ > 0 &&
+        keep_within(variant.recipe, puzzle, kept.board.empty() ? puzzle.pinned_board() : kept.board,
+                    memory)) {
+      settings.emplace_back("kept", std::to_string(variant.recipe[Axis::start].whole("kept")));
+      variant = with_settings(guided, settings);
+    }
     if (!kept.board.empty()) variant.start_from(piece_grid(kept.grid, kept.board));
     return variant;
   }
 
-  Record best_of(const Plan& plan, const Job& job, const Machine& machine, OptionalStore& store) {
+  /// Sets `repeat` to the command that gives its board again, if it is stored.
+  Record best_of(const Plan& plan, const Job& job, const Machine& machine, OptionalStore& store,
+                 std::string& repeat) {
     const Clock clock;
     const VariantEntry planned = plan.catalog().variants.front();
     const auto record_of = [&](const Attempt& attempt) {
@@ -140,13 +156,16 @@ class SolveCommand : public Command {
     };
     SolveRequest request{*job.recipe, job.spec(), next_attempt_};
     if (width_ == 0) request.spec.budget = budget_;
-    int best_so_far = 0;
+    int best_so_far = -1;
     request.attempted = [&](const Attempt& attempt) {
-      store.add(record_of(attempt), entry_of(attempt, planned));
+      const auto row = store.add(record_of(attempt), entry_of(attempt, planned));
+      if (attempt.result.score > best_so_far) repeat = row ? replay_command_for(*row) : "";
       if (!output_.empty()) next_attempt_ = std::max(next_attempt_, attempt.number + 1);
       best_so_far = std::max(best_so_far, attempt.result.score);
       if (!quiet_ && width_ == 0)
-        tell(fmt::format("{:>9}  this beam {}, best so far {}", duration(clock.seconds()),
+        tell(fmt::format("{:>9}  width {:>5}: this beam {}, best so far {}",
+                         duration(clock.seconds()),
+                         compact(static_cast<double>(median_width(attempt.result.tape))),
                          attempt.result.score, best_so_far));
     };
     request.short_of_memory = [told = false]() mutable {
@@ -157,6 +176,14 @@ class SolveCommand : public Command {
     return best;
   }
 
+  [[nodiscard]] std::string replay_command_for(std::uint64_t row) const {
+    Words words = {"replay", output_, "--rows", std::to_string(row), "--boards"};
+    if (memory_ > default_beam_memory)
+      words.insert(words.end(), {"--memory", std::to_string(memory_ >> 20U)});
+    return shell_command(words);
+  }
+
+  std::size_t memory_ = 0;
   bool json_ = false;
   bool quiet_ = false;
   int width_ = 0;

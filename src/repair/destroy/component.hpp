@@ -28,7 +28,17 @@ class ComponentDestroy {
   Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
     if (board.recounted_since(listed_at_)) list_conflicted(board);
     if (conflicted_count_ == 0) return lifting;
+    // Like the list of conflicted cells, a cell's surroundings hold until the board changes.
+    const int first = random.below(conflicted_count_);
+    if (around_[first].count == 0) around_[first] = surround(board, conflicted_[first]);
+    return board.lift(&members_[around_[first].first], static_cast<int>(around_[first].count),
+                      lifting);
+  }
 
+ private:
+  /// Adds to `members_` the conflicted cells that are connected with this one, and their
+  /// neighbours.
+  kernels::ListSpan surround(const WorkBoard& board, int first) {
     std::ranges::copy(fresh_marks_, marks_.begin());
     std::uint8_t* marks = marks_.data();
     std::int16_t* queue = queue_.data();
@@ -46,16 +56,17 @@ class ComponentDestroy {
       offer(slot + stride, mark);
       offer(slot - 1, mark);
     };
-    offer(conflicted_[random.below(conflicted_count_)], for_core);
+    offer(first, for_core);
     for (std::ptrdiff_t head = 0; head < size && size < most; ++head)
       offer_neighbours(queue[head], for_core);
     const std::ptrdiff_t core = size = std::min(size, most);
     for (std::ptrdiff_t i = 0; i < core; ++i) marks[2 * queue[i] + for_border] = 0;
     for (std::ptrdiff_t i = 0; i < core; ++i) offer_neighbours(queue[i], for_border);
-    return board.lift(queue, static_cast<int>(size), lifting);
+    const auto at = static_cast<std::uint32_t>(members_.size());
+    members_.insert(members_.end(), queue, queue + size);
+    return {at, static_cast<std::uint32_t>(size)};
   }
 
- private:
   // Each slot has two marks: whether it may still join the border, and the core.
   static constexpr int for_border = 0;
   static constexpr int for_core = 1;
@@ -69,6 +80,8 @@ class ComponentDestroy {
     std::int16_t* end = conflicted_.data();
     for (int count = 1; count <= 4; ++count) end = board.list_conflicted(count, end);
     conflicted_count_ = static_cast<int>(end - conflicted_.data());
+    around_.assign(conflicted_count_, {});
+    members_.clear();
     for (int i = 0; i < conflicted_count_; ++i) fresh_marks_[2 * conflicted_[i] + for_core] = 1;
   }
 
@@ -76,6 +89,8 @@ class ComponentDestroy {
   int conflicted_count_ = 0;
   std::uint64_t listed_at_ = 0;
   std::vector<std::int16_t> conflicted_;
+  std::vector<kernels::ListSpan> around_;  // for each of those: its part of `members_`, once known
+  std::vector<std::int16_t> members_;
   std::vector<std::int16_t> queue_;
   std::vector<std::uint8_t> fresh_marks_;
   std::vector<std::uint8_t> marks_;

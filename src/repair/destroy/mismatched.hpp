@@ -22,17 +22,16 @@ class MismatchedDestroy {
   template <class Lifting>
   Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
     if (board.recounted_since(ranked_at_)) rank(board);
-    const std::uint8_t* movable = board.movable();
     const std::size_t* ties = ties_.data();
     std::int16_t* next = ranked_.data();
     Random local = random;
 #pragma GCC unroll 4
-    for (const std::int16_t* end = next + taken_; next < end; ++next) {
-      const std::int16_t slot = std::exchange(next[local.index_below(*ties++)], *next);
-      lifting.add(*next = slot, movable[slot]);
-    }
+    for (const std::int16_t* end = next + taken_; next < end; ++next)
+      std::swap(next[local.index_below(*ties++)], *next);
     random = local;
-    return lifting;
+    // In a loop of its own: each swap waits to learn where all earlier stores go, and a dropped
+    // cell moves the next store.
+    return board.lift(ranked_.data(), taken_, lifting);
   }
 
  private:

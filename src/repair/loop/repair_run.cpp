@@ -150,6 +150,23 @@ void RepairRun::iterate(Hole& hole) {
   }
 }
 
+double RepairRun::iterations_a_change() const {
+  return static_cast<double>(result_.iterations - changes_since_ + 8) /
+         static_cast<double>(changes_ + 1);
+}
+
+// A run with several lanes wastes those after a change; but fewer boards at a time stay in the
+// cache.
+int RepairRun::most_at_once(std::span<RepairRun* const> runs) {
+  const RepairRun& any = *runs.front();
+  const int lanes = any.context_.kernels.lanes;
+  if (any.foresight_ == Foresight::none) return lanes;
+  double changes = 0;
+  for (const RepairRun* run : runs) changes += 1 / run->iterations_a_change();
+  const double share = 0.7 * std::sqrt(static_cast<double>(runs.size()) / changes);
+  return std::max(4, lanes / static_cast<int>(std::bit_floor(static_cast<unsigned>(share) | 1U)));
+}
+
 void RepairRun::prepare_lanes(int share) {
   if (!words_) words_ = std::make_unique<CellWords>(board_);
   if (!std::exchange(in_lanes_, true)) words_->refresh();
@@ -157,7 +174,7 @@ void RepairRun::prepare_lanes(int share) {
   // that waste balances the cost of the batch at a depth of about the root of n times the share.
   constexpr std::uint64_t remembered = 4096;
   const std::uint64_t iterations = result_.iterations - changes_since_;
-  const double unchanged = static_cast<double>(iterations + 8) / static_cast<double>(changes_ + 1);
+  const double unchanged = iterations_a_change();
   depth_ =
       foresight_ == Foresight::none
           ? 1
@@ -248,12 +265,14 @@ void RepairRun::iterate_in_lanes(std::span<RepairRun* const> runs, LoopScratch& 
   kernels::HoleBatch& batch = scratch.batch;
   std::array<RepairRun*, kernels::block> busy;
   std::array<int, kernels::block + 1> first{};  // lane, for each of those
+  const int most = std::min(most_at_once(runs), static_cast<int>(runs.size()));
   int count = 0;
-  for (RepairRun* run : runs) {
-    run->prepare_lanes(kernels.lanes / static_cast<int>(runs.size()));
-    if (!run->paused()) busy[count++] = run;
-  }
-  while (count > 0) {
+  for (auto waiting = runs.begin();;) {
+    for (; count < most && waiting != runs.end(); ++waiting) {
+      (*waiting)->prepare_lanes(kernels.lanes / most);
+      if (!(*waiting)->paused()) busy[count++] = *waiting;
+    }
+    if (count == 0) return;
     // A run that has done its iterations leaves its lanes to the others.
     const int share = kernels.lanes / count;
     const int with_more = kernels.lanes % count;

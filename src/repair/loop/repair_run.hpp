@@ -68,6 +68,10 @@ class RepairRun {
   LoopResult take_result() { return std::move(result_); }
 
  private:
+  /// How many iterations it has lately done for each that changed the board.
+  [[nodiscard]] double iterations_a_change() const;
+  /// How many of these runs are best in the lanes at a time.
+  static int most_at_once(std::span<RepairRun* const> runs);
   /// `share` is its usual number of lanes.
   void prepare_lanes(int share);
   /// Fills at most `room` lanes, and returns the lane after them.

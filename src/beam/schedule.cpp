@@ -1,0 +1,39 @@
+#include "src/beam/schedule.hpp"
+
+#include <algorithm>
+
+namespace e2lab {
+namespace {
+
+/// A narrower layer stays in the cache anyway.
+constexpr std::size_t least_staged_width = 32768;
+/// Short stages keep the cuts true. But each end of a stage costs a beam that keeps only a part.
+constexpr int short_stage = 8;
+constexpr int long_stage = 24;
+
+}  // namespace
+
+std::size_t median_width(std::vector<std::uint64_t> tape) {
+  std::ranges::sort(tape, {}, [](std::uint64_t decision) { return unpacked(decision).width; });
+  return tape.empty() ? 0 : unpacked(tape[tape.size() / 2]).width;
+}
+
+std::vector<std::size_t> next_stage(Breadth breadth, std::size_t size, int cells) {
+  const auto [width, kept] = breadth;
+  if ((width < least_staged_width && kept == width) || size <= kept / 4) return {};
+  const int longest = kept < width ? long_stage : short_stage;
+  const int stages = (cells + longest - 1) / longest;
+  std::vector<std::size_t> widths(cells / stages, width);
+  // Just after the stored layer there are too few good children for the full width; and just before
+  // the next, the weaker states can no longer reach it.
+  std::size_t limit = kept;
+  for (std::size_t& step : widths) limit = step = std::min(step, 2 * limit);
+  widths.back() = limit = kept;
+  for (auto step = widths.rbegin() + 1; stages > 1 && step != widths.rend(); ++step) {
+    limit = std::min(width, (5 * limit + 1) / 2);
+    *step = std::min(*step, limit);
+  }
+  return widths;
+}
+
+}  // namespace e2lab

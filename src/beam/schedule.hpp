@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace e2lab {
+
+/// How wide a beam is, and how many of its states it may store. A beam that keeps fewer than its
+/// width has that width only in the middle of each stage.
+struct Breadth {
+  std::size_t width = 0;
+  std::size_t kept = 0;
+};
+
+/// A beam is at most this many times as wide as what it keeps. More gains too little.
+inline constexpr std::size_t most_widening = 32;
+
+/// As one decision on a run's tape. If all is kept, that is just the width.
+inline std::uint64_t packed(Breadth breadth) {
+  return breadth.width | (breadth.kept < breadth.width ? std::uint64_t{breadth.kept} << 32U : 0);
+}
+inline Breadth unpacked(std::uint64_t decision) {
+  const auto width = static_cast<std::uint32_t>(decision);
+  return {width, decision >> 32U != 0 ? decision >> 32U : width};
+}
+
+/// Of the cells of a paced beam; 0 for an empty tape.
+std::size_t median_width(std::vector<std::uint64_t> tape);
+
+/// The widths of the next stage, a cell each, for a layer of `size` states with `cells` still to
+/// fill. Empty if one plain step is the better way on.
+std::vector<std::size_t> next_stage(Breadth breadth, std::size_t size, int cells);
+
+}  // namespace e2lab

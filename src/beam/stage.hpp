@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "src/beam/layer_step.hpp"
+#include "src/beam/tile.hpp"
+
+namespace e2lab {
+
+/// Takes a wide layer through several cells, and stores only the last layer.
+///
+/// A pilot goes first: a small sample of the layer, taken through those cells as a beam of its own.
+/// It finds each cell's cut. The layer then follows in tiles, which share nothing but the cuts.
+class Stage {
+ public:
+  Stage(const kernels::Kernels& kernels, std::size_t record_bytes)
+      : kernels_(kernels),
+        pilot_step_(kernels, BeamKind::board, record_bytes),
+        pilot_(record_bytes),
+        pilot_next_(record_bytes) {}
+
+  /// The most states that a stage stores, if its last width is this.
+  static std::size_t room_for(std::size_t width) {
+    return width + width / 8 + std::min<std::size_t>(width / 2, 32768);
+  }
+
+  /// Finds the cuts that leave about `widths` states after each of the cells from `depth` on.
+  void plan(BeamSteps& steps, int depth, const Layer& layer, std::span<const std::size_t> widths);
+  /// Fills `next`, and returns where its states came from; or nothing, once `give_up` says so. In a
+  /// rare case no state reaches the cuts.
+  std::optional<Stretch> run(const Layer& layer, Layer& next, const std::function<bool()>& give_up);
+
+ private:
+  /// Returns false once `give_up` says so.
+  bool carry_layer(const Layer& layer, Layer& next, Stretch& stretch,
+                   const std::function<bool()>& give_up);
+  /// Stores what those tiles reach, until one finds no room. Returns how many it stored.
+  std::size_t carry_tiles(const Layer& layer, std::span<const std::size_t> numbers, Layer& next,
+                          Stretch& stretch, const std::function<bool()>& give_up);
+  /// Drops the weakest of the stored states, and takes none as weak from now on.
+  void make_room(Layer& next, Stretch& stretch);
+  /// Moves the cuts after a wave that had this share of the layer.
+  void correct_cuts(double share);
+  std::unique_ptr<Tile> borrow_tile();
+  void return_tile(std::unique_ptr<Tile> tile);
+
+  const kernels::Kernels& kernels_;
+  LayerStep pilot_step_;
+  Layer pilot_;
+  Layer pilot_next_;
+  std::vector<PlannedStep> plan_;
+  /// By cell: the rise of its cut that leaves 1 / e of the states.
+  std::vector<double> scales_;
+  std::size_t expected_ = 0;  // the states that the pilot promises after the last cell
+  std::size_t tiles_ = 0;
+  std::vector<std::size_t> made_;     // by cell: the states of the present wave
+  Buffer<std::int32_t> stored_keys_;  // as they were held against the last cut
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Tile>> spare_tiles_;
+};
+
+}  // namespace e2lab
