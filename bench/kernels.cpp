@@ -9,7 +9,7 @@
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
 #include "src/puzzle/pool.hpp"
-#include "src/repair/work_board.hpp"
+#include "src/repair/cell_words.hpp"
 
 namespace e2lab::bench {
 namespace {
@@ -27,7 +27,7 @@ struct BoardBench {
   template <class Refill>
   int refill(int size, const Refill& fill) {
     random.sample(slots.data(), static_cast<int>(slots.size()), size);
-    board.open(hole, slots.data(), size);
+    hole.size = static_cast<int>(board.lift(slots.data(), size, HoleLifting{hole.slot}).end - hole.slot);
     const int gain = fill(board.planes(), hole);
     board.restore(hole);
     return gain;
@@ -46,6 +46,30 @@ struct BoardBench {
   Random random{1};
   Hole hole{};
   kernels::ConflictMap map = board.conflicts();
+};
+
+/// A hole of random cells in each lane.
+struct LanesBench : BoardBench {
+  explicit LanesBench(const Kernels& kernels) : BoardBench(kernels) {
+    CellWords words(board);
+    words.refresh();
+    for (int lane = 0; lane < table.lanes; ++lane) {
+      random.sample(slots.data(), static_cast<int>(slots.size()), kernels::most_lane_hole);
+      board.lift(slots.data(), kernels::most_lane_hole,
+                 LaneLifting{words.data(), &batch->words[0][kernels::word_place(lane, table.lanes)]});
+    }
+    batch->width = instance().grid.width;
+  }
+
+  [[nodiscard]] int refill_all(int size, RefillMode mode, bool shaped) const {
+    std::ranges::fill(batch->size, batch->longest = size);
+    batch->mode = mode;
+    batch->shaped = shaped;
+    table.refill_lanes(*batch);
+    return batch->made[0];
+  }
+
+  std::unique_ptr<kernels::HoleBatch> batch = std::make_unique<kernels::HoleBatch>();
 };
 
 /// States that have used about half of the pieces, and the lists that they choose from.
@@ -81,44 +105,47 @@ struct RingBench {
 struct BeamBench {
   static constexpr int states = 1024;
   static constexpr int depth = 115;
-  static constexpr int room = 1 << 16;
-  static constexpr std::int32_t any_key = -(1 << 30);
+  static constexpr int room = 1 << 14;
 
   explicit BeamBench(const Kernels& kernels) : table(kernels) {
-    for (int cell = 0; cell < depth; ++cell) beam.advance(states);
+    LayerStep stepper(table, BeamKind::board, layer.record_bytes());
+    for (int cell = 0; cell < depth; ++cell) {
+      stepper.advance(steps.prepare(cell), layer, states, next);
+      std::swap(layer, next);
+    }
+    for (std::uint32_t i = 0; i < layer.size(); ++i) parents.push_back(i << kernels::child_parent_shift);
+    next.clear(room);
     listed = list();
-    kept = rate();
+    rate();
   }
-  [[nodiscard]] const std::uint8_t* layer() const {
-    return reinterpret_cast<const std::uint8_t*>(&beam.state(0));
-  }
+
   int list() {
-    int first = 0;
-    return table.beam_list(step, {any_key, -any_key, -any_key}, layer(), first,
-                           static_cast<int>(beam.size()), room / 2, entries.data());
+    const std::uint32_t* first = parents.data();
+    return table.beam_list(step.tables, step.lists->passes().front(), layer.from(0), first,
+                           first + parents.size(), room / 2, children.data());
   }
   int rate() {
-    return table.beam_rate(step, any_key, layer(), entries.data(), listed, children.data());
+    table.beam_rate(step.tables, step.lists->passes().front(), layer.from(0), children.data(), listed, keys.data());
+    return listed;
   }
 
   const Kernels& table;
   Board pins = instance().pinned_board();
-  std::vector<int> order = fill_order(instance().grid, pins, 0, 0);
-  Random random{1};
-  GuidedBeam beam{instance(), pins, order, {}, table, random};
-  BeamSteps steps{instance(), pins, order, {}};
-  const kernels::BeamStep& step = steps.prepare(depth, random);
-  std::vector<std::uint32_t> entries = std::vector<std::uint32_t>(room);
-  std::vector<kernels::BeamChild> children = std::vector<kernels::BeamChild>(room);
-  Buffer<std::uint8_t> next{room * steps.state_bytes()};
+  BeamSteps steps{instance(), pins, fill_order(instance().grid, pins, {}), {}, BeamKind::board, Random(1)};
+  Step step = steps.prepare(depth);
+  Layer layer = steps.root();
+  Layer next{layer.record_bytes()};
+  std::vector<std::uint32_t> parents;
+  std::vector<std::uint32_t> children = std::vector<std::uint32_t>(room);
+  std::vector<std::int32_t> keys = std::vector<std::int32_t>(room);
   int listed = 0;
-  int kept = 0;
 };
 
 template <class Bench>
 void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
   for (const auto& named : calls) {
-    for (const Kernels* table : kernels::available_kernels()) {
+for (const Kernels* table : kernels::available_kernels()) {
+if (std::is_same_v<Bench, LanesBench> && table->lanes == 0) continue;
       add(fmt::format("kernel/{}/{}", named.first, table->name), "calls",
           [table, call = named.second]() -> Work {
             return [call, bench = std::make_shared<Bench>(*table)] {
@@ -155,6 +182,13 @@ void add_kernel_benchmarks() {
          return b.pool.rate(17, packed({7, 0, 0, 9}));
        }},
   });
+  add_on_each_table<LanesBench>({
+      {"refill_lanes_6", [](auto& b) { return b.refill_all(6, RefillMode::greedy, false); }},
+      {"refill_lanes_12", [](auto& b) { return b.refill_all(12, RefillMode::greedy, false); }},
+      {"refill_lanes_32", [](auto& b) { return b.refill_all(32, RefillMode::greedy, false); }},
+      {"refill_lanes_legal_12", [](auto& b) { return b.refill_all(12, RefillMode::greedy, true); }},
+      {"refill_lanes_jitter_12", [](auto& b) { return b.refill_all(12, RefillMode::jitter, false); }},
+  });
   add_on_each_table<RingBench>({
       {"list_lanes",
        [](auto& b) { return b.table.list_lanes(b.plane.data(), b.codes, 3, true, b.out.data()); }},
@@ -179,7 +213,7 @@ void add_kernel_benchmarks() {
       {"beam_rate", [](auto& b) { return b.rate(); }},
       {"beam_grow",
        [](auto& b) {
-         b.table.beam_grow(b.step, b.layer(), b.children.data(), b.kept, b.next.data());
+b.table.beam_grow(b.step.tables, b.layer.from(0), b.children.data(), b.keys.data(), std::min(b.listed, b.states), b.next.from(0));
          return 0;
        }},
   });

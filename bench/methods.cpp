@@ -15,16 +15,19 @@ using kernels::Kernels;
 
 constexpr std::uint64_t iterations = 100'000;
 
-/// Each run has a new seed, and counts as `units`.
+/// Each run has a new seed, and counts as `units`. With `grouped`, as many go together as in a grid.
 void add_runs(const std::string& name, const std::string& unit, double units, const Recipe& recipe,
-              Rules rules, const Kernels& table) {
+Rules rules, const Kernels& table, bool grouped = false) {
   add(fmt::format("{}/{}", name, table.name), unit, [=, &table]() -> Work {
     return [=, &table, seed = std::uint64_t{0}]() mutable {
+      const Engine engine({&table});
+      const RunSpec spec{&instance(), rules, {iterations}};
+      std::vector specs(grouped ? engine.group_size(recipe, spec) : 1, spec);
+      for (RunSpec& each : specs) each.seed = ++seed;
       with_threads(1, [&](int /*threads*/) {
-        benchmark::DoNotOptimize(
-            Engine({&table}).run(recipe, {&instance(), rules, {iterations}, ++seed}));
+        engine.run_group(recipe, specs, {[](std::size_t, RunResult result) { benchmark::DoNotOptimize(result); }});
       });
-      return units;
+      return units * static_cast<double>(specs.size());
     };
   });
 }
@@ -35,8 +38,10 @@ void add_repair_benchmarks() {
     if (variant.recipe.start_alone().uses_budget()) variant.recipe.set("nodes", "10000");
     for (const Rules rules : {Rules::study, Rules::legal}) {
       for (const Kernels* table : kernels::available_kernels()) {
-        add_runs(fmt::format("repair/{}/{}/{}", variant.family, variant.name, name_of(rules)),
-                 "iterations", iterations, variant.recipe, rules, *table);
+        for (const bool grouped : {false, true}) {
+          add_runs(fmt::format("repair/{}/{}/{}/{}", variant.family, variant.name, name_of(rules), grouped ? "group" : "single"),
+                   "iterations", iterations, variant.recipe, rules, *table, grouped);
+        }
       }
     }
   }

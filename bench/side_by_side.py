@@ -22,6 +22,8 @@ from typing import Any
 
 BREAK_ONE_NODES = 20_000_000
 CAS_FRAMES = 5
+GRID_RUNS = 32
+GRID_ITERATIONS = 100_000
 
 
 def output_of(*words: object, text: str = "") -> str:
@@ -60,12 +62,15 @@ class Comparison:
         return self.runs("run", "--puzzle", self.instance, "--rules", "study", *words)[0]
 
     def repair(self, variant: str, seed: int) -> tuple[float, float]:
+        """Our side is a whole process: its start, the start boards and the file are all counted."""
         theirs = result_fields(output_of(self.options.run_repair, "--puzzle", self.instance,
-                                         "--algo", variant, "--seed", seed, "--budget-s", 1))
-        # As many iterations, so that both spend the same share of them stalled.
-        ours = self.study_run("--variant", variant, "--seed", seed,
-                              "--iterations", theirs["iterations"])
-        return float(theirs["ips"]), ours["iters_per_sec"]
+                                         "--algo", variant, "--seed", seed, "--budget-s", 0.5))
+        _, seconds = timed(self.options.e2lab, "grid", "--variants", variant, "--quiet",
+                           "--puzzle", self.instance, "--rules", self.options.rules,
+                           "--seeds", f"{seed * GRID_RUNS + 1}-{(seed + 1) * GRID_RUNS}",
+                           "--iterations", GRID_ITERATIONS, "--threads", 1,
+                           "--isa", self.options.isa, "-o", self.folder / f"{variant}-{seed}.h5")
+        return float(theirs["ips"]), GRID_RUNS * GRID_ITERATIONS / seconds
 
     def break_one(self, _seed: int) -> tuple[float, float]:
         theirs = result_fields(output_of(self.options.run_dfs, "--puzzle", self.instance,
@@ -121,6 +126,7 @@ def main() -> None:
                         help="of producer_trie; solve then gets the time that it took")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--isa", default="auto")
+    parser.add_argument("--rules", default="study", help="of e2lab's repair grids")
     options = parser.parse_args()
     if not (options.run_repair or options.run_dfs or options.cas_annular or options.producer_trie):
         parser.error("name at least one reference program")

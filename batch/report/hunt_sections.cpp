@@ -3,6 +3,7 @@
 #include "batch/report/charts.hpp"
 #include "batch/report/sections.hpp"
 #include "src/puzzle/score.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
@@ -50,9 +51,9 @@ void add_yields(Page& page, const Cohort& cohort, const StoreReader& reader) {
           yield.chances(scores_shown, score_bound(reader.puzzle(puzzle)));
       page.emplace_back(Heading{3, fmt::format("The yield of {} on {}", arm.variant.name, puzzle)});
       page.emplace_back(Paragraph{
-          fmt::format("{} round{} in {}, with a mean score of {}. A score that no round has "
+          fmt::format("{} in {}, with a mean score of {}. A score that no round has "
                       "reached is extrapolated along a normal curve.",
-                      yield.rounds(), yield.rounds() == 1 ? "" : "s",
+counted(yield.rounds(), "round"),
                       core_duration(yield.core_seconds()), fixed(yield.mean_score(), 2))});
       page.emplace_back(yield_table(chances));
       add_yield_charts(page, chances);

@@ -188,6 +188,7 @@ std::string fixed(double value, int decimals, bool with_sign) {
 }
 
 std::string compact(double value) {
+  if (value > 0 && value < 10) return fmt::format("{:.2g}", value);
   if (!(value >= 999.5)) return fixed(value, 0);
   for (const char* unit : {"k", "M", "G"}) {
     value /= 1000;

@@ -47,6 +47,10 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
   return text;
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
 std::string shell_command(const std::vector<std::string>& words) {
   std::string line = "e2lab";
   for (const std::string& word : words) {

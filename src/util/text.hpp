@@ -18,6 +18,9 @@ std::vector<std::string> split_list(std::string_view text);
 
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 
+/// "1 round", "2 rounds".
+std::string counted(std::uint64_t count, std::string_view noun);
+
 /// A call of e2lab that a shell would split into these words.
 std::string shell_command(const std::vector<std::string>& words);
 

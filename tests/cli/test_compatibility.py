@@ -32,7 +32,12 @@ class VersionOne(ProgramTest):
                                  (self.folder / f"{name}.csv").read_text())
                 runs = len(self.written_rows(name))
                 self.assertEqual(sum(arm["runs"] for arm in self.rows(f"report {name}.h5")), runs)
-                self.assertIn(f"{runs} of {runs}", self.call(f"replay {name}.h5").stdout)
+                # Only the guided beam has been revised since.
+                replayed = self.rows(f"replay {name}.h5")
+                self.assertEqual(len(replayed), runs)
+                for row in replayed:
+                    revised = row["variant"] in ("g", "guided") or "solve/" in row["variant"]
+                    self.assertEqual(row["identical"], None if revised else True)
         self.assertEqual(len(self.rows("export first.h5 --table rings")), 7)
         self.assertIn("cas-baseline", self.call("report first.h5").stdout)
         self.assertEqual(self.files(), before)

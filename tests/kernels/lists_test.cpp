@@ -82,6 +82,21 @@ TEST_P(ListKernels, UnusedEntriesAreKeptAtEveryTailLength) {
   }
 }
 
+TEST_P(ListKernels, KeysAreCountedAndKeptAtEveryTailLength) {
+  for (int count = 0; count <= block; ++count) {
+    auto keys = random_items<std::int32_t>(count, 7);
+    for (std::int32_t& key : keys) key -= 4;
+    const List expected = indices_where(count, [&](int i) { return keys[i] >= -1; });
+    ASSERT_EQ(table().count_at_least(keys.data(), count, -1), std::ssize(expected));
+
+    const auto before = keys;
+    List values = indices_where(count, [](int) { return true; });
+    values.resize(table().keep_at_least(keys.data(), values.data(), count, -1, keys.data(), values.data()));
+    ASSERT_EQ(values, expected);
+    for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(keys[i], before[values[i]]);
+  }
+}
+
 TEST_P(ListKernels, RingListsHaveTheWantedGainAtEveryTailLength) {
   List codes(longest);
   std::iota(codes.begin(), codes.end(), 0);

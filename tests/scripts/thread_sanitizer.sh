@@ -30,7 +30,8 @@ export TSAN_OPTIONS=halt_on_error=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 for command in "grid --seeds 1-3 --iterations 3000" "cas --frames 3 --width 20000" \
-  "solve --width 5000" "solve --seconds 5"; do
+  "solve --width 5000" "solve --width 40000" "solve --seconds 5" "hunt --width 500 --rounds 8" \
+  "hunt --width 8000 --set kept=2000 --rounds 2 --seed 2 --save-every 0"; do
   # shellcheck disable=SC2086  # the command is several words
   "$work/e2lab/e2lab" $command --threads 4 -q -o "$scratch/${command%% *}.h5" >/dev/null
 done

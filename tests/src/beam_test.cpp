@@ -3,6 +3,7 @@
 #include "src/beam/finish.hpp"
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
+#include "src/beam/schedule.hpp"
 #include "src/beam/select.hpp"
 #include "tests/support.hpp"
 
@@ -16,10 +17,23 @@ int breaks_of(const Puzzle& puzzle, const Board& board) {
 GuidedBeam beam_on(const Puzzle& puzzle, const kernels::Kernels& table) {
   return {puzzle,
           puzzle.pinned_board(),
-          fill_order(puzzle.grid, puzzle.pinned_board(), 3, 0),
-          Guidance{},
+fill_order(puzzle.grid, puzzle.pinned_board(), {3, 0, 2}),
+Guidance{}, BeamKind::board,
           table,
           Random(1)};
+}
+
+std::uint64_t hash_of_layer(const GuidedBeam& beam) {
+  std::uint64_t hash = beam.size();
+  for (std::size_t i = 0; i < beam.size(); ++i) hash = combine(hash, beam.key(i));
+  for (const Code code : beam.board(beam.size() / 2)) hash = combine(hash, code);
+  return hash;
+}
+
+/// Fills the next cell plainly, or the next few as a stage.
+void advance(GuidedBeam& beam, std::size_t width, bool staged) {
+  if (!staged || beam.size() < width / 4) return beam.advance(width);
+  beam.advance(std::vector(std::min(beam.cells_left(), 5), width), [] { return false; });
 }
 
 /// A key as docs/methods.md defines it, up to a constant, from the board alone. The sides that face
@@ -58,69 +72,127 @@ double key_by_definition(const Puzzle& puzzle, const Board& board, int next, Gui
 }
 
 TEST(GuidedBeam, KeysFollowTheirDefinition) {
-  const Puzzle puzzle = made_up(7, 6, 6, 3);
   const Guidance guidance{.noise = 0, .focus = 0.2};
-  const Board pins = puzzle.pinned_board();
-  std::vector<int> order = fill_order(puzzle.grid, pins, 3, 0);
-  for (const kernels::Kernels* table : kernels::available_kernels()) {
-    GuidedBeam beam(puzzle, pins, order, guidance, *table, Random(1));
+  // The second has twins, and a shuffled order gives cells with three and four varying seams.
+  for (const int colours : {6, 2}) {
+    const Puzzle puzzle = made_up(7, 6, colours, 3);
+    const Board pins = puzzle.pinned_board();
+    std::vector<int> order = fill_order(puzzle.grid, pins, {3, 0, 2});
+    if (colours == 2) Random(1).shuffle(order);
     const double root = key_by_definition(puzzle, pins, order[0], guidance);
-    for (std::size_t depth = 1; depth <= order.size(); ++depth) {
-      beam.advance(40);
-      for (std::size_t i = 0; i < beam.size(); ++i) {
-        ASSERT_NEAR(static_cast<double>(beam.state(i).key) / key_unit,
-                    key_by_definition(puzzle, beam.board(i),
-                                      depth < order.size() ? order[depth] : -1, guidance) -
-                        root,
-                    0.01)
-            << table->name << ", depth " << depth;
+    for (const kernels::Kernels* table : kernels::available_kernels()) {
+      for (const bool staged : {false, true}) {
+        GuidedBeam beam(puzzle, pins, order, guidance, BeamKind::board, *table, Random(1));
+        while (beam.cells_left() > 0) {
+          advance(beam, 20, staged);
+          const int next = beam.cells_left() > 0 ? *(order.end() - beam.cells_left()) : -1;
+          for (std::size_t i = 0; i < beam.size(); ++i) {
+            ASSERT_NEAR(static_cast<double>(beam.key(i)) / key_unit,
+                        key_by_definition(puzzle, beam.board(i), next, guidance) - root, 0.01)
+                << table->name << ", " << beam.cells_left() << " cells left";
+          }
+        }
       }
     }
   }
 }
 
 TEST(GuidedBeam, EveryStateIsTheSameOnAnyInstructionSetAndThreads) {
-  for (const auto& sample : {std::pair(made_up(7, 6, 6, 3), 3000), {made_up(18, 17, 22, 2), 37}}) {
-    const auto layers = [&](const kernels::Kernels& table, int threads) {
-      std::vector<std::uint64_t> hashes;
-      on_threads(threads, [&] {
-        GuidedBeam beam = beam_on(sample.first, table);
-        while (beam.cells_left() > 0) {
-          beam.advance(sample.second);
-          std::uint64_t& hash = hashes.emplace_back();
-          for (std::size_t i = 0; i < beam.size(); ++i)
-            hash = combine(combine(hash, beam.state(i).key), beam.state(i).trail[0]);
-        }
-      });
-      return hashes;
-    };
-    const auto expected = layers(kernels::scalar_kernels, 1);
-    for (const kernels::Kernels* table : kernels::available_kernels()) {
-      for (const int threads : {2, 8}) EXPECT_EQ(layers(*table, threads), expected) << table->name;
+  // The second has too many pieces for the vector filter, and the third needs wide tallies.
+  for (const auto& sample : {std::pair(made_up(7, 6, 6, 3), 3000), {made_up(18, 17, 22, 2), 37}, {made_up(32, 32, 2), 5}}) {
+    for (const bool staged : {false, true}) {
+      const auto layers = [&](const kernels::Kernels& table, int threads) {
+        std::vector<std::uint64_t> hashes;
+        on_threads(threads, [&] {
+          GuidedBeam beam = beam_on(sample.first, table);
+          while (beam.cells_left() > 0) {
+            advance(beam, sample.second, staged);
+            hashes.push_back(hash_of_layer(beam));
+          }
+        });
+        return hashes;
+      };
+      const auto expected = layers(kernels::scalar_kernels, 1);
+      for (const kernels::Kernels* table : kernels::available_kernels())
+        EXPECT_EQ(layers(*table, 3), expected) << table->name;
     }
   }
 }
 
-TEST(GuidedBeam, StatesAreDistinctAndKnowTheirBreaks) {
+TEST(GuidedBeam, StatesAreDistinctAndUseEachPieceOnce) {
   const Puzzle puzzle = made_up(6, 6, 5, 2);
-  GuidedBeam beam = beam_on(puzzle, kernels::best_kernels());
-  while (beam.cells_left() > 0) {
-    beam.advance(50);
-    std::set<Edges> seen;
-    ASSERT_LE(beam.size(), 50U);
-    for (std::size_t i = 0; i < beam.size(); ++i) {
-      const Board board = beam.board(i);
-      ASSERT_EQ(beam.state(i).breaks, breaks_of(puzzle, board));
-      ASSERT_TRUE(piece_problems(puzzle, board).empty());
-      ASSERT_TRUE(seen.insert(puzzle.edges(board)).second);
+  for (const bool staged : {false, true}) {
+    GuidedBeam beam = beam_on(puzzle, kernels::best_kernels());
+    while (beam.cells_left() > 0) {
+      advance(beam, 50, staged);
+      std::set<Edges> seen;
+      ASSERT_LE(beam.size(), staged ? Stage::room_for(50) : 50U);
+      for (std::size_t i = 0; i < beam.size(); ++i) {
+        ASSERT_TRUE(piece_problems(puzzle, beam.board(i)).empty());
+        ASSERT_TRUE(seen.insert(puzzle.edges(beam.board(i))).second);
+      }
     }
   }
+}
+
+TEST(GuidedBeam, AStageThatIsGivenUpLeavesNoTrace) {
+  const Puzzle puzzle = made_up(7, 6, 6, 3);
+  GuidedBeam plain = beam_on(puzzle, kernels::best_kernels());
+  GuidedBeam disturbed = beam_on(puzzle, kernels::best_kernels());
+  while (plain.cells_left() > 5) {
+    ASSERT_FALSE(disturbed.advance(std::vector<std::size_t>(5, 5000), [asked = 0]() mutable { return ++asked > 0; }));
+    for (GuidedBeam* beam : {&plain, &disturbed}) advance(*beam, 2000, true);
+    ASSERT_EQ(hash_of_layer(disturbed), hash_of_layer(plain));
+  }
+}
+
+TEST(GuidedBeam, AWiderBeamThanItKeepsBeatsOneThatStoresAsMany) {
+  Trial trial(made_up(10, 10, 14));
+  int gain = 0;
+  for (trial.spec.seed = 1; trial.spec.seed <= 12; ++trial.spec.seed) {
+    gain += trial.run("start=guided(1024, kept=64); destroy=none").score -
+            trial.run("start=guided(64); destroy=none").score;
+  }
+  EXPECT_GT(gain, 6);
+}
+
+TEST(Schedule, AStageEndsAtWhatIsKeptAndNeverPassesTheWidth) {
+  EXPECT_TRUE(next_stage({1024, 1024}, 1024, 100).empty());
+  for (int cells = 1; cells < 100; ++cells) {
+    const std::vector<std::size_t> widths = next_stage({1600, 100}, 100, cells);
+    ASSERT_LE(std::ssize(widths), cells);
+    EXPECT_EQ(widths.back(), 100U);
+    EXPECT_EQ(std::ranges::max(widths), cells >= 5 ? 1600U : 100U << (cells - 1));
+  }
+}
+
+TEST(FillOrder, TakesInTheFarClueBeforeTheRestOfTheTail) {
+  const Board pins = official_puzzle().pinned_board();
+  const std::vector<int> order = fill_order({16, 16}, pins, {.tail = 5});
+  EXPECT_EQ(order, fill_order({16, 16}, pins, {5, 3, 3}));
+  EXPECT_THAT(std::vector(order.begin() + 173, order.begin() + 177), testing::ElementsAre(64, 65, 66, 48));
+  EXPECT_EQ(order.back(), 3);
+}
+
+TEST(FillOrder, ListsEachEmptyCellOnceAndBeginsBesideThePins) {
+  Random random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Grid grid{4 + random.below(12), 4 + random.below(12)};
+    Board board(grid.cells(), no_piece);
+    for (int pins = random.below(6); pins > 0; --pins) board[random.below(grid.cells())] = 0;
+    std::vector<int> order = fill_order(grid, board, {random.below(8), random.below(9) - 1, random.below(9) - 1});
+    ASSERT_EQ(std::ssize(order), std::ranges::count(board, no_piece));
+    for (const int cell : order) ASSERT_EQ(std::exchange(board[cell], 0), no_piece);
+  }
+  Board top(64, no_piece);
+  std::fill_n(top.begin(), 16, 0);
+  EXPECT_EQ(fill_order({8, 8}, top, {.tail = 3}).front() / 8, 2);
 }
 
 TEST(GuidedBeam, DeadPathsAreDropped) {
   GuidedBeam beam = beam_on(official_puzzle(), kernels::best_kernels());
   while (beam.cells_left() > 0) beam.advance(1000);
-  EXPECT_LT(beam.history().stretches(), 3000U);  // of 31,000 made
+EXPECT_LT(beam.history().placements(), 125'000U);  // of 250,000 made
 }
 
 TEST(GuidedBeam, AWidthPastTheMemoryLimitIsRefused) {
@@ -141,23 +213,25 @@ TEST(GuidedBeam, KeepsTheGivenPart) {
 TEST(KeepBest, EqualsAStableSort) {
   Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    std::vector<std::vector<kernels::BeamChild>> chunks(1 + random.below(40));
-    std::vector<kernels::BeamChild> all;
-    for (auto& chunk : chunks) {
-      for (int left = random.below(30); left > 0; --left) {
-        chunk.push_back(all.emplace_back(kernels::BeamChild{
-            random.below(trial % 2 == 0 ? 5 : 20000) - 3, static_cast<std::uint32_t>(all.size())}));
+    std::vector<Children> chunks(1 + random.below(80));
+    std::vector<std::pair<std::int32_t, std::uint32_t>> all;
+    for (Children& chunk : chunks) {
+      chunk.resize(random.below(30));
+      for (std::size_t i = 0; i < chunk.size(); ++i) {
+        all.emplace_back(random.below(trial % 2 == 0 ? 5 : 20000) - 3, all.size());
+        std::tie(chunk.keys()[i], chunk.moves()[i]) = all.back();
       }
     }
     const std::size_t width = 1 + random.below(300);
-    keep_best(chunks, width);
-    std::ranges::stable_sort(all, std::greater{}, &kernels::BeamChild::key);
-    all.resize(std::min(width, all.size()));
-    std::ranges::sort(all, {}, &kernels::BeamChild::entry);
-    std::vector<kernels::BeamChild> kept;
-    for (const auto& chunk : chunks) kept.insert(kept.end(), chunk.begin(), chunk.end());
-    ASSERT_TRUE(
-        std::ranges::equal(kept, all, {}, &kernels::BeamChild::entry, &kernels::BeamChild::entry));
+    const auto& tables = kernels::available_kernels();
+    keep_best(*tables[trial / 2 % tables.size()], chunks, width, trial % 3 == 0 ? lowest_key : random.below(30000));
+
+    std::ranges::stable_sort(all, std::greater{}, [](const auto& child) { return child.first; });
+    std::set<std::uint32_t> best;
+    for (const auto& child : std::span(all).first(std::min(width, all.size()))) best.insert(child.second);
+    std::vector<std::uint32_t> kept;
+    for (const Children& chunk : chunks) kept.insert(kept.end(), chunk.moves().begin(), chunk.moves().end());
+    ASSERT_TRUE(std::ranges::equal(kept, best));
   }
 }
 

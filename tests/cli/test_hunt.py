@@ -1,0 +1,112 @@
+"""The commands hunt and bench, and the harvest."""
+
+import json
+import signal
+
+from support import ProgramTest, outcomes
+
+HUNT = "hunt --puzzle p.json --width 300 --rounds 12"
+
+
+class Hunt(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.call("generate --size 10 --colours 14 --pins 2 -o p.json")
+
+    def stored(self, name):
+        return outcomes(self.rows("export", name))
+
+    def test_resumed_and_sharded_hunts_hold_the_same_rounds(self):
+        self.assertEqual(len(self.rows(HUNT, "-o whole.h5")), 12)
+        self.call("hunt --puzzle p.json --width 300 --rounds 5 -o resumed.h5")
+        self.assertEqual(len(self.rows(HUNT, "-o resumed.h5")), 7)
+        self.assertEqual(self.rows(HUNT, "-o resumed.h5"), [])
+        self.assertEqual(self.stored("resumed.h5"), self.stored("whole.h5"))
+
+        for shard in range(3):
+            self.call(HUNT, f"--shard {shard}/3 -o {shard}.h5")
+        self.assertEqual(self.rows("merge 0.h5 1.h5 -o merged.h5")[0]["missing"], 4)
+        self.call("merge 2.h5 -o merged.h5")
+        self.assertEqual(self.stored("merged.h5"), self.stored("whole.h5"))
+        self.assertIn("12 of 12", self.call("replay merged.h5").stdout)
+
+    def test_a_killed_round_goes_on_from_its_progress(self):
+        hunt = "hunt --width 100000 --memory 16 --rounds 1"
+        for ending in (signal.SIGKILL, signal.SIGINT):
+            saved = self.folder / "a.h5.round-1000000000"
+            before = saved.stat().st_ino if saved.exists() else 0
+            process = self.start(hunt, "--save-every 0 -o a.h5")
+            self.wait_until(lambda: saved.exists() and saved.stat().st_ino != before)
+            process.send_signal(ending)
+            process.wait()
+        done = self.call(hunt, "-o a.h5")
+        self.assertNotIn("warning", done.stderr)
+        [fresh] = self.rows(hunt, "-o b.h5")
+        self.assertIn("/kept=", fresh["variant"])
+        self.assertEqual(self.stored("a.h5"), self.stored("b.h5"))
+        self.assertEqual(sorted(self.files()), ["a.h5", "b.h5", "p.json"])
+
+    def test_each_new_best_is_printed_with_the_command_that_repeats_it(self):
+        rounds = self.rows(HUNT, "--threads 1 --set tail=3 -o a.h5")
+        bests = [row for row in rounds if row["new_best"]]
+        self.assertEqual(bests[-1]["score"], max(row["score"] for row in rounds))
+        again = json.loads(self.shell(bests[-1]["repeat"] + " --json").stdout)
+        self.assertEqual(again["board_edges"], bests[-1]["board_edges"])
+        printed = self.call(HUNT, "--threads 1 --set tail=3 -o b.h5").stdout
+        self.assertEqual(printed.count("to repeat it: e2lab solve"), len(bests))
+
+    def test_it_ends_at_the_target_or_the_time(self):
+        rounds = self.rows("hunt --puzzle p.json --target 150 --threads 1 -o a.h5")
+        self.assertEqual([row["score"] >= 150 for row in rounds], [True])
+        self.assertEqual(self.rows("hunt --puzzle p.json --target 150 -o a.h5"), [])
+        self.call("hunt --width 50000000 --memory 900 --seconds 0.05 -o b.h5")
+        self.assertEqual(self.rows("export b.h5") if "b.h5" in self.files() else [], [])
+
+    def test_hunts_of_different_seeds_share_no_round(self):
+        seeds = [row["seed"] for seed in (1, 2) for row in self.rows(HUNT, "-o a.h5 --seed", seed)]
+        self.assertEqual(len(set(seeds)), 24)
+
+    def test_the_yield_marks_what_is_extrapolated(self):
+        done = self.call(HUNT, "-o a.h5")
+        self.call("report a.h5 --html a.html")
+        for text in (done.stderr, self.call("report a.h5").stdout):
+            self.assertRegex(text, r"\d+ +0 .* core-.* extrapolated")
+        self.assertIn('aria-label="finds a core-hour"', self.files()["a.html"].decode())
+
+    def test_the_harvest_has_each_good_board_once(self):
+        rounds = self.rows(HUNT, "-o a.h5")
+        best = max(rounds, key=lambda row: row["score"])
+        self.shell(best["repeat"] + " -o a.h5")
+        good = {row["board_edges"] for row in rounds if row["score"] == best["score"]}
+        harvest = f"export a.h5 --min-score {best['score']}"
+        self.assertEqual(len(self.rows(harvest)), len(good) + 1)
+        self.assertCountEqual([row["board_edges"] for row in self.rows(harvest, "--distinct")],
+                              good)
+
+    def test_mistakes_are_refused_before_anything_is_written(self):
+        for flags, message in (("--puzzle corners", "needs one puzzle"),
+                               ("--target 481", "480"),
+                               ("--set width=0", "fixed width"),
+                               ("--set destroy=random", "guided beam alone"),
+                               ("--shard 2/2", "--shard")):
+            self.refuses_untouched(message, "hunt -o a.h5", flags)
+
+    def test_solve_stores_its_widths_and_says_how_to_repeat_it(self):
+        [best] = self.rows("solve --puzzle p.json --seconds 0.2 -o a.h5")
+        again = json.loads(self.shell(best["repeat"] + " --json").stdout)
+        self.assertEqual(again["board_edges"], best["board_edges"])
+        widths = [row for row in self.rows("export a.h5 --table widths")
+                  if row["variant"] == best["variant"]]
+        self.assertEqual([row["step"] for row in widths], list(range(98)))
+        self.assertTrue(all(row["width"] >= row["kept"] >= 1 for row in widths))
+
+
+class Bench(ProgramTest):
+    def test_it_gives_a_rate_for_every_family_and_thread_count(self):
+        rows = self.rows("bench --seconds 0.001 --threads 2")
+        self.assertEqual({tuple(row) for row in rows},
+                         {("name", "family", "unit", "rate", "threads", "isa")})
+        families = ("start", "destroy", "repair", "accept", "restart", "cas", "guided", "dfs")
+        self.assertLessEqual({(family, threads) for family in families for threads in (1, 2)},
+                             {(row["family"], row["threads"]) for row in rows})
+        self.assertTrue(all(row["rate"] > 0 for row in rows))
