@@ -27,7 +27,8 @@ struct BoardBench {
   template <class Refill>
   int refill(int size, const Refill& fill) {
     random.sample(slots.data(), static_cast<int>(slots.size()), size);
-    hole.size = static_cast<int>(board.lift(slots.data(), size, HoleLifting{hole.slot}).end - hole.slot);
+    hole.size =
+        static_cast<int>(board.lift(slots.data(), size, HoleLifting{hole.slot}).end - hole.slot);
     const int gain = fill(board.planes(), hole);
     board.restore(hole);
     return gain;
@@ -55,8 +56,9 @@ struct LanesBench : BoardBench {
     words.refresh();
     for (int lane = 0; lane < table.lanes; ++lane) {
       random.sample(slots.data(), static_cast<int>(slots.size()), kernels::most_lane_hole);
-      board.lift(slots.data(), kernels::most_lane_hole,
-                 LaneLifting{words.data(), &batch->words[0][kernels::word_place(lane, table.lanes)]});
+      board.lift(
+          slots.data(), kernels::most_lane_hole,
+          LaneLifting{words.data(), &batch->words[0][kernels::word_place(lane, table.lanes)]});
     }
     batch->width = instance().grid.width;
   }
@@ -113,7 +115,8 @@ struct BeamBench {
       stepper.advance(steps.prepare(cell), layer, states, next);
       std::swap(layer, next);
     }
-    for (std::uint32_t i = 0; i < layer.size(); ++i) parents.push_back(i << kernels::child_parent_shift);
+    for (std::uint32_t i = 0; i < layer.size(); ++i)
+      parents.push_back(i << kernels::child_parent_shift);
     next.clear(room);
     listed = list();
     rate();
@@ -125,13 +128,15 @@ struct BeamBench {
                            first + parents.size(), room / 2, children.data());
   }
   int rate() {
-    table.beam_rate(step.tables, step.lists->passes().front(), layer.from(0), children.data(), listed, keys.data());
+    table.beam_rate(step.tables, step.lists->passes().front(), layer.from(0), children.data(),
+                    listed, keys.data());
     return listed;
   }
 
   const Kernels& table;
   Board pins = instance().pinned_board();
-  BeamSteps steps{instance(), pins, fill_order(instance().grid, pins, {}), {}, BeamKind::board, Random(1)};
+  BeamSteps steps{instance(),      pins,     fill_order(instance().grid, pins, {}), {},
+                  BeamKind::board, Random(1)};
   Step step = steps.prepare(depth);
   Layer layer = steps.root();
   Layer next{layer.record_bytes()};
@@ -144,8 +149,8 @@ struct BeamBench {
 template <class Bench>
 void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
   for (const auto& named : calls) {
-for (const Kernels* table : kernels::available_kernels()) {
-if (std::is_same_v<Bench, LanesBench> && table->lanes == 0) continue;
+    for (const Kernels* table : kernels::available_kernels()) {
+      if (std::is_same_v<Bench, LanesBench> && table->lanes == 0) continue;
       add(fmt::format("kernel/{}/{}", named.first, table->name), "calls",
           [table, call = named.second]() -> Work {
             return [call, bench = std::make_shared<Bench>(*table)] {
@@ -187,7 +192,8 @@ void add_kernel_benchmarks() {
       {"refill_lanes_12", [](auto& b) { return b.refill_all(12, RefillMode::greedy, false); }},
       {"refill_lanes_32", [](auto& b) { return b.refill_all(32, RefillMode::greedy, false); }},
       {"refill_lanes_legal_12", [](auto& b) { return b.refill_all(12, RefillMode::greedy, true); }},
-      {"refill_lanes_jitter_12", [](auto& b) { return b.refill_all(12, RefillMode::jitter, false); }},
+      {"refill_lanes_jitter_12",
+       [](auto& b) { return b.refill_all(12, RefillMode::jitter, false); }},
   });
   add_on_each_table<RingBench>({
       {"list_lanes",
@@ -213,7 +219,8 @@ void add_kernel_benchmarks() {
       {"beam_rate", [](auto& b) { return b.rate(); }},
       {"beam_grow",
        [](auto& b) {
-b.table.beam_grow(b.step.tables, b.layer.from(0), b.children.data(), b.keys.data(), std::min(b.listed, b.states), b.next.from(0));
+         b.table.beam_grow(b.step.tables, b.layer.from(0), b.children.data(), b.keys.data(),
+                           std::min(b.listed, b.states), b.next.from(0));
          return 0;
        }},
   });

@@ -15,9 +15,10 @@ using kernels::Kernels;
 
 constexpr std::uint64_t iterations = 100'000;
 
-/// Each run has a new seed, and counts as `units`. With `grouped`, as many go together as in a grid.
+/// Each run has a new seed, and counts as `units`. With `grouped`, as many go together as in a
+/// grid.
 void add_runs(const std::string& name, const std::string& unit, double units, const Recipe& recipe,
-Rules rules, const Kernels& table, bool grouped = false) {
+              Rules rules, const Kernels& table, bool grouped = false) {
   add(fmt::format("{}/{}", name, table.name), unit, [=, &table]() -> Work {
     return [=, &table, seed = std::uint64_t{0}]() mutable {
       const Engine engine({&table});
@@ -25,7 +26,8 @@ Rules rules, const Kernels& table, bool grouped = false) {
       std::vector specs(grouped ? engine.group_size(recipe, spec) : 1, spec);
       for (RunSpec& each : specs) each.seed = ++seed;
       with_threads(1, [&](int /*threads*/) {
-        engine.run_group(recipe, specs, {[](std::size_t, RunResult result) { benchmark::DoNotOptimize(result); }});
+        engine.run_group(recipe, specs,
+                         {[](std::size_t, RunResult result) { benchmark::DoNotOptimize(result); }});
       });
       return units * static_cast<double>(specs.size());
     };
@@ -39,7 +41,8 @@ void add_repair_benchmarks() {
     for (const Rules rules : {Rules::study, Rules::legal}) {
       for (const Kernels* table : kernels::available_kernels()) {
         for (const bool grouped : {false, true}) {
-          add_runs(fmt::format("repair/{}/{}/{}/{}", variant.family, variant.name, name_of(rules), grouped ? "group" : "single"),
+          add_runs(fmt::format("repair/{}/{}/{}/{}", variant.family, variant.name, name_of(rules),
+                               grouped ? "group" : "single"),
                    "iterations", iterations, variant.recipe, rules, *table, grouped);
         }
       }

@@ -70,8 +70,8 @@ std::string HuntLog::status() const {
   std::vector<std::string> rates;
   for (const Chance& chance : yield_.chances(3, yield_.best()))
     rates.push_back(fmt::format("{}: {}", chance.score, compact(chance.finds_a_core_hour())));
-  std::string line = fmt::format("{}, best {}; finds a core-hour of {}", counted(yield_.rounds(), "round"),
-                                 best_.score, join(rates, ", "));
+  std::string line = fmt::format("{}, best {}; finds a core-hour of {}",
+                                 counted(yield_.rounds(), "round"), best_.score, join(rates, ", "));
   if (best_.score >= score_bound(*hunt_.puzzle)) return line;
   if (const std::optional<Chance> next = yield_.chance(best_.score + 1))
     line += fmt::format("; a {} in {}", next->score, describe(*next));
@@ -83,7 +83,8 @@ void HuntLog::conclude() const {
   if (yield_.rounds() == 0)
     return tell("No round of this width has ended yet. The same command resumes.");
   const Page page = {
-      Paragraph{fmt::format("{} holds {} of {}, from {}. Its best on {} is {}.", options_.output, counted(yield_.rounds(), "round"), hunt_.variant.name,
+      Paragraph{fmt::format("{} holds {} of {}, from {}. Its best on {} is {}.", options_.output,
+                            counted(yield_.rounds(), "round"), hunt_.variant.name,
                             core_duration(yield_.core_seconds()), best_.puzzle, best_.score)},
       yield_table(yield_.chances(4, score_bound(*hunt_.puzzle)))};
   tell(trim(page_text(page, false)));

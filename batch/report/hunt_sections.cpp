@@ -53,8 +53,8 @@ void add_yields(Page& page, const Cohort& cohort, const StoreReader& reader) {
       page.emplace_back(Paragraph{
           fmt::format("{} in {}, with a mean score of {}. A score that no round has "
                       "reached is extrapolated along a normal curve.",
-counted(yield.rounds(), "round"),
-                      core_duration(yield.core_seconds()), fixed(yield.mean_score(), 2))});
+                      counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
+                      fixed(yield.mean_score(), 2))});
       page.emplace_back(yield_table(chances));
       add_yield_charts(page, chances);
     }

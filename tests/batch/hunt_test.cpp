@@ -14,8 +14,11 @@ namespace {
 /// Saves at every offer, and stops the run at one of them.
 class StoppingFile : public RoundFile {
  public:
-  StoppingFile(const std::string& results, int offers, std::vector<std::string>& warnings, std::string identity = "a round")
-      : RoundFile(results, 1, {std::move(identity), 0, [] { return 2.0; }, [&](const std::string& text) { warnings.push_back(text); }}),
+  StoppingFile(const std::string& results, int offers, std::vector<std::string>& warnings,
+               std::string identity = "a round")
+      : RoundFile(results, 1,
+                  {std::move(identity), 0, [] { return 2.0; },
+                   [&](const std::string& text) { warnings.push_back(text); }}),
         offers_left(offers) {}
 
   void offer(const Contents& contents, bool last) override {
@@ -49,7 +52,8 @@ class SavedRound : public testing::Test {
 };
 
 TEST_F(SavedRound, GoesOnFromEachSaveToTheSameBoard) {
-  for (const char* recipe : {"start=guided(2000, kept=300); destroy=none", "start=guided(500); destroy=none"}) {
+  for (const char* recipe :
+       {"start=guided(2000, kept=300); destroy=none", "start=guided(500); destroy=none"}) {
     recipe_ = recipe;
     const Board expected = Trial(trial_.puzzle).run(recipe).loop.board;
     std::optional<Board> board;
@@ -77,16 +81,19 @@ TEST_F(SavedRound, BeginsAgainFromADamagedOrForeignFile) {
     second.remove();
     return warnings_.empty() ? "" : warnings_.back();
   };
-  EXPECT_THAT(after([&] { std::filesystem::resize_file(path, 5000); }, "a round"), HasSubstr("is damaged"));
+  EXPECT_THAT(after([&] { std::filesystem::resize_file(path, 5000); }, "a round"),
+              HasSubstr("is damaged"));
   EXPECT_THAT(after([] {}, "another"), HasSubstr("of another search"));
-  EXPECT_THAT(after([&] { folder_.write("a.h5.round-1", "my notes"); }, "a round"), HasSubstr("is not e2lab's"));
+  EXPECT_THAT(after([&] { folder_.write("a.h5.round-1", "my notes"); }, "a round"),
+              HasSubstr("is not e2lab's"));
   EXPECT_EQ(std::filesystem::file_size(path), 8U);
 }
 
 TEST(HuntWidth, GrowsWithTheTargetAndShrinksWithTheTime) {
   const Trial trial(made_up(9, 9, 16));
   const auto width = [&](int below_perfect, double seconds) {
-    return hunt_width(Engine(trial.machine), solve_recipe(), trial.puzzle, {144 - below_perfect, seconds});
+    return hunt_width(Engine(trial.machine), solve_recipe(), trial.puzzle,
+                      {144 - below_perfect, seconds});
   };
   EXPECT_EQ(width(40, 0), 256U);
   EXPECT_GT(width(0, 0), 256U);
@@ -112,7 +119,8 @@ TEST(Yield, AnExtrapolatedIntervalHoldsTheTruthInNineOfTenHunts) {
   while (hunts < 300) {
     Yield yield;
     for (int round = 0; round < 40; ++round) {
-      const double normal = std::sqrt(-2 * std::log(1 - random.fraction())) * std::cos(6.283185 * random.fraction());
+      const double normal =
+          std::sqrt(-2 * std::log(1 - random.fraction())) * std::cos(6.283185 * random.fraction());
       yield.add(static_cast<int>(std::lround(460.2 + normal)), 1);
     }
     const Chance chance = yield.chance(464).value();

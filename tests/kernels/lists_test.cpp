@@ -91,7 +91,8 @@ TEST_P(ListKernels, KeysAreCountedAndKeptAtEveryTailLength) {
 
     const auto before = keys;
     List values = indices_where(count, [](int) { return true; });
-    values.resize(table().keep_at_least(keys.data(), values.data(), count, -1, keys.data(), values.data()));
+    values.resize(
+        table().keep_at_least(keys.data(), values.data(), count, -1, keys.data(), values.data()));
     ASSERT_EQ(values, expected);
     for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(keys[i], before[values[i]]);
   }

@@ -15,12 +15,10 @@ int breaks_of(const Puzzle& puzzle, const Board& board) {
 }
 
 GuidedBeam beam_on(const Puzzle& puzzle, const kernels::Kernels& table) {
-  return {puzzle,
-          puzzle.pinned_board(),
-fill_order(puzzle.grid, puzzle.pinned_board(), {3, 0, 2}),
-Guidance{}, BeamKind::board,
-          table,
-          Random(1)};
+  return {
+      puzzle,     puzzle.pinned_board(), fill_order(puzzle.grid, puzzle.pinned_board(), {3, 0, 2}),
+      Guidance{}, BeamKind::board,       table,
+      Random(1)};
 }
 
 std::uint64_t hash_of_layer(const GuidedBeam& beam) {
@@ -99,7 +97,9 @@ TEST(GuidedBeam, KeysFollowTheirDefinition) {
 
 TEST(GuidedBeam, EveryStateIsTheSameOnAnyInstructionSetAndThreads) {
   // The second has too many pieces for the vector filter, and the third needs wide tallies.
-  for (const auto& sample : {std::pair(made_up(7, 6, 6, 3), 3000), {made_up(18, 17, 22, 2), 37}, {made_up(32, 32, 2), 5}}) {
+  for (const auto& sample : {std::pair(made_up(7, 6, 6, 3), 3000),
+                             {made_up(18, 17, 22, 2), 37},
+                             {made_up(32, 32, 2), 5}}) {
     for (const bool staged : {false, true}) {
       const auto layers = [&](const kernels::Kernels& table, int threads) {
         std::vector<std::uint64_t> hashes;
@@ -140,7 +140,8 @@ TEST(GuidedBeam, AStageThatIsGivenUpLeavesNoTrace) {
   GuidedBeam plain = beam_on(puzzle, kernels::best_kernels());
   GuidedBeam disturbed = beam_on(puzzle, kernels::best_kernels());
   while (plain.cells_left() > 5) {
-    ASSERT_FALSE(disturbed.advance(std::vector<std::size_t>(5, 5000), [asked = 0]() mutable { return ++asked > 0; }));
+    ASSERT_FALSE(disturbed.advance(std::vector<std::size_t>(5, 5000),
+                                   [asked = 0]() mutable { return ++asked > 0; }));
     for (GuidedBeam* beam : {&plain, &disturbed}) advance(*beam, 2000, true);
     ASSERT_EQ(hash_of_layer(disturbed), hash_of_layer(plain));
   }
@@ -170,7 +171,8 @@ TEST(FillOrder, TakesInTheFarClueBeforeTheRestOfTheTail) {
   const Board pins = official_puzzle().pinned_board();
   const std::vector<int> order = fill_order({16, 16}, pins, {.tail = 5});
   EXPECT_EQ(order, fill_order({16, 16}, pins, {5, 3, 3}));
-  EXPECT_THAT(std::vector(order.begin() + 173, order.begin() + 177), testing::ElementsAre(64, 65, 66, 48));
+  EXPECT_THAT(std::vector(order.begin() + 173, order.begin() + 177),
+              testing::ElementsAre(64, 65, 66, 48));
   EXPECT_EQ(order.back(), 3);
 }
 
@@ -180,7 +182,8 @@ TEST(FillOrder, ListsEachEmptyCellOnceAndBeginsBesideThePins) {
     const Grid grid{4 + random.below(12), 4 + random.below(12)};
     Board board(grid.cells(), no_piece);
     for (int pins = random.below(6); pins > 0; --pins) board[random.below(grid.cells())] = 0;
-    std::vector<int> order = fill_order(grid, board, {random.below(8), random.below(9) - 1, random.below(9) - 1});
+    std::vector<int> order =
+        fill_order(grid, board, {random.below(8), random.below(9) - 1, random.below(9) - 1});
     ASSERT_EQ(std::ssize(order), std::ranges::count(board, no_piece));
     for (const int cell : order) ASSERT_EQ(std::exchange(board[cell], 0), no_piece);
   }
@@ -192,7 +195,7 @@ TEST(FillOrder, ListsEachEmptyCellOnceAndBeginsBesideThePins) {
 TEST(GuidedBeam, DeadPathsAreDropped) {
   GuidedBeam beam = beam_on(official_puzzle(), kernels::best_kernels());
   while (beam.cells_left() > 0) beam.advance(1000);
-EXPECT_LT(beam.history().placements(), 125'000U);  // of 250,000 made
+  EXPECT_LT(beam.history().placements(), 125'000U);  // of 250,000 made
 }
 
 TEST(GuidedBeam, AWidthPastTheMemoryLimitIsRefused) {
@@ -224,13 +227,16 @@ TEST(KeepBest, EqualsAStableSort) {
     }
     const std::size_t width = 1 + random.below(300);
     const auto& tables = kernels::available_kernels();
-    keep_best(*tables[trial / 2 % tables.size()], chunks, width, trial % 3 == 0 ? lowest_key : random.below(30000));
+    keep_best(*tables[trial / 2 % tables.size()], chunks, width,
+              trial % 3 == 0 ? lowest_key : random.below(30000));
 
     std::ranges::stable_sort(all, std::greater{}, [](const auto& child) { return child.first; });
     std::set<std::uint32_t> best;
-    for (const auto& child : std::span(all).first(std::min(width, all.size()))) best.insert(child.second);
+    for (const auto& child : std::span(all).first(std::min(width, all.size())))
+      best.insert(child.second);
     std::vector<std::uint32_t> kept;
-    for (const Children& chunk : chunks) kept.insert(kept.end(), chunk.moves().begin(), chunk.moves().end());
+    for (const Children& chunk : chunks)
+      kept.insert(kept.end(), chunk.moves().begin(), chunk.moves().end());
     ASSERT_TRUE(std::ranges::equal(kept, best));
   }
 }
