@@ -27,3 +27,4 @@ dependencies:
   - pandas
   - matplotlib-base
   - scipy
+  - optuna

@@ -13,7 +13,7 @@ job=demonstration
 if [[ ${1:-} == test ]]; then
   job=$1
   shift
-  packages+=(libgtest-dev libgmock-dev python3-{h5py,pandas,matplotlib,scipy})
+  packages+=(libgtest-dev libgmock-dev python3-{h5py,pandas,matplotlib,scipy,optuna})
   options+=(-DE2LAB_TESTS=ON)
 fi
 

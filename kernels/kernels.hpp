@@ -2,6 +2,7 @@
 
 #include "kernels/beam_step.hpp"
 #include "kernels/hole_batch.hpp"
+#include "kernels/perfect_step.hpp"
 #include "kernels/planes.hpp"
 
 namespace e2lab::kernels {
@@ -67,6 +68,11 @@ struct Kernels {
                     const std::uint32_t* children, int count, std::int32_t* keys);
   void (*beam_grow)(const BeamStep& step, const BeamLayer& layer, const std::uint32_t* children,
                     const std::int32_t* keys, int count, const BeamLayer& grown);
+
+  /// Places every piece that fits on the states from `first` to `end`, until `room` is passed.
+  /// Advances `first`, counts the placements, and returns how many states it left in `next`.
+  int (*perfect_step)(const PerfectStep& step, const PerfectLayer& layer, int& first, int end,
+                      int room, const PerfectLayer& next, std::uint64_t& placements);
 };
 
 extern const Kernels scalar_kernels;

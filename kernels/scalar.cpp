@@ -3,6 +3,7 @@
 #include "kernels/beam.hpp"
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/perfect.hpp"
 #include "kernels/ring.hpp"
 
 namespace e2lab::kernels {
@@ -59,6 +60,6 @@ const Kernels scalar_kernels = {
     "scalar",    score_seams, count_conflicts,      list_slots,          plain_refill, refill_exact,
     nullptr,     0,           rate_candidates,      list_lanes,          list_unused,  ring_list,
     ring_expand, ring_grow,   plain_count_at_least, plain_keep_at_least, beam_list,    beam_rate,
-    beam_grow};
+    beam_grow,   perfect_step};
 
 }  // namespace e2lab::kernels

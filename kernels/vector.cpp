@@ -5,6 +5,7 @@
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/lane_refill.hpp"
+#include "kernels/perfect.hpp"
 #include "kernels/refill.hpp"
 #include "kernels/ring.hpp"
 #include "kernels/seams.hpp"
@@ -29,6 +30,7 @@ const Kernels E2LAB_VECTOR_TABLE = {E2LAB_VECTOR_NAME,
                                     keep_at_least,
                                     beam_list,
                                     beam_rate,
-                                    beam_grow};
+                                    beam_grow,
+                                    perfect_step};
 
 }  // namespace e2lab::kernels

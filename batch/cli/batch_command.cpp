@@ -59,7 +59,7 @@ void BatchCommand::describe(Plan& plan, Shard shard, const Machine& machine) con
                          duration(seconds), machine.threads));
 }
 
-int BatchCommand::carry_out(Plan& plan) {
+int BatchCommand::carry_out(Plan& plan, Ending ending) {
   Machine machine = machine_.machine(std::ranges::any_of(
       plan.variants(), [](const Variant& variant) { return variant.budget.timed(); }));
   const Shard shard = at_place("--shard", [&] { return Shard::parse(shard_); });
@@ -107,8 +107,11 @@ int BatchCommand::carry_out(Plan& plan) {
   tell(summary);
   if (json_ || shard.count > 1) return 0;
   try {
-    StoreReader reader(output_);
-    print(page_text(report_page(output_, reader, {.frames = 20}), output_is_terminal()));
+    Readers readers;
+    readers.emplace_back(output_);
+    const Report report(readers, {.frames = 20});
+    print(page_text(ending == Ending::summary ? report.summary() : report.page(),
+                    output_is_terminal()));
   } catch (const InputError& error) {
     warn(fmt::format("the runs are stored, but there is no report: {}", error.what()));
   }

@@ -12,7 +12,9 @@ class BatchCommand : public Command {
   /// Declares the flags that both take.
   void declare_batch(Flags& flags);
   void apply_frames(Study& study) const;
-  int carry_out(Plan& plan);
+  /// How much of the report it prints at the end.
+  enum class Ending : std::uint8_t { summary, whole_report };
+  int carry_out(Plan& plan, Ending ending);
 
   std::string output_;
   std::string variants_;

@@ -1,9 +1,16 @@
 #pragma once
 
+#include <optional>
+
 #include "batch/cli/shared_flags.hpp"
-#include "src/formats/resolve.hpp"
+#include "src/formats/start.hpp"
 
 namespace e2lab {
+
+/// Refuses a name that stands for several puzzles.
+Puzzle one_puzzle(const std::string& name, const ReadOptions& options);
+/// Nothing if `--puzzle` was not given.
+std::optional<Puzzle> named_puzzle(const std::string& name, const ReadOptions& options);
 
 /// A board that the user named, with its `--puzzle`.
 struct BoardInput {
@@ -19,13 +26,27 @@ struct BoardInput {
 /// The BOARD argument of `verify`, `show` and `convert`, and how to read it.
 class BoardFlags {
  public:
-  void declare(Flags& flags);
-  [[nodiscard]] BoardInput read() const;
+  enum class Takes : std::uint8_t { one, several };
+  void declare(Flags& flags, Takes takes = Takes::one);
+
+  [[nodiscard]] const Words& arguments() const { return boards_; }
+  /// The boards in one argument. A built-in puzzle's name stands for its pins.
+  [[nodiscard]] static std::vector<Source> sources(const std::string& argument);
+  [[nodiscard]] BoardInput read(const Source& source);
+  /// For a command that takes one.
+  [[nodiscard]] BoardInput read();
+  /// Reads `--puzzle`, once.
+  void prepare();
 
  private:
   std::string board_;
+  Words boards_;
   std::string puzzle_;
   ReadingFlags reading_;
+  std::optional<BoardInput> prepared_;
 };
+
+/// Where `--start` comes without `--puzzle`, makes the board's own puzzle the study's.
+void take_puzzle_from_start(Study& study, const Source& start, const ReadOptions& options);
 
 }  // namespace e2lab

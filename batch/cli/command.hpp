@@ -36,6 +36,8 @@ CommandInfo grid_command();
 CommandInfo cas_command();
 CommandInfo solve_command();
 CommandInfo hunt_command();
+CommandInfo exact_command();
+CommandInfo polish_command();
 CommandInfo bench_command();
 CommandInfo verify_command();
 CommandInfo show_command();

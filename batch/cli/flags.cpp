@@ -56,6 +56,13 @@ Flag Flags::text(const std::string& names, const std::string& value, std::string
   return {checked(command_.add_option(names, target, help), value, as_given), offers_};
 }
 
+Flag Flags::parsed(const std::string& names, const std::string& value,
+                   const std::function<void(const std::string&)>& read, const std::string& help) {
+  const auto placed = [=](const std::string& text) { at_place(names, [&] { read(text); }); };
+  return {checked(command_.add_option_function<std::string>(names, placed, help), value, as_given),
+          offers_};
+}
+
 Flag Flags::texts(const std::string& names, const std::string& value, Words& target,
                   const std::string& help) {
   return {checked(command_.add_option(names, target, help), value, as_given)

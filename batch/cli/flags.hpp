@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -41,6 +42,9 @@ class Flags {
   Flag toggle(const std::string& names, bool& target, const std::string& help);
   Flag text(const std::string& names, const std::string& value, std::string& target,
             const std::string& help);
+  /// `read` gets the value, and may refuse it.
+  Flag parsed(const std::string& names, const std::string& value,
+              const std::function<void(const std::string&)>& read, const std::string& help);
   /// A flag that may be repeated, or a positional argument of many words.
   Flag texts(const std::string& names, const std::string& value, Words& target,
              const std::string& help);

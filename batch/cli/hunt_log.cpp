@@ -56,6 +56,7 @@ void HuntLog::stored(const Record& record) {
 std::string HuntLog::repeat_command(const Record& record) const {
   std::vector<std::string> words = {"solve", "--puzzle", options_.puzzle, "--seed",
                                     std::to_string(record.seed)};
+  words.insert(words.end(), options_.reading.begin(), options_.reading.end());
   for (const auto& [name, value] : beam_settings(hunt_.variant.recipe)) {
     words.emplace_back(name == "width" ? "--width" : "--set");
     words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));

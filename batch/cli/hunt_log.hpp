@@ -12,6 +12,7 @@ class HuntLog {
     std::string puzzle;  ///< as the user named it
     std::string output;
     bool json = false;
+    std::vector<std::string> reading;  ///< the flags with which the puzzle was read
     bool quiet = false;
   };
 

@@ -39,7 +39,15 @@ std::string parameter_lines(const OperatorInfo& info, std::string_view indent) {
   return lines;
 }
 
-JsonObject parameter_json(const Parameter& parameter) {
+/// A short trial cuts down just the parameters that say how much work is done.
+bool sets_work(const OperatorInfo& info, const Parameter& parameter) {
+  Choice choice = Choice::of(info);
+  double& value = choice.values[&parameter - info.parameters.data()] = parameter.most;
+  if (info.shorten != nullptr) info.shorten(choice);
+  return value < parameter.most;
+}
+
+JsonObject parameter_json(const OperatorInfo& info, const Parameter& parameter) {
   JsonObject json = {{"name", parameter.name}, {"about", parameter.about}};
   if (parameter.kind == Parameter::word) {
     json.update({{"kind", "word"}, {"default", default_of(parameter)}, {"words", parameter.words}});
@@ -49,6 +57,9 @@ JsonObject parameter_json(const Parameter& parameter) {
                  {"least", parameter.least},
                  {"most", parameter.most}});
   }
+  json["sets_work"] = sets_work(info, parameter);
+  if (parameter.kind == Parameter::cells || parameter.kind == Parameter::rows)
+    json["within"] = parameter.kind == Parameter::cells ? "cells" : "rows";
   return json;
 }
 
@@ -80,13 +91,13 @@ std::string operator_lines() {
     for (const OperatorInfo* info : operators_of(axis)) {
       JsonObject parameters = JsonObject::array();
       for (const Parameter& parameter : info->parameters)
-        parameters.push_back(parameter_json(parameter));
+        parameters.push_back(parameter_json(*info, parameter));
       lines += json_line({{"axis", name_of(axis)},
                           {"name", info->name},
                           {"about", info->about},
                           {"revision", info->revision},
                           {"traits", traits_of(*info)},
-                          {"parameters", parameters}}) +
+                          {"skips_loop", info->has(Trait::skips_loop)}, {"parameters", parameters}}) +
                '\n';
     }
   }

@@ -72,9 +72,13 @@ void claim_results(const std::string& path) {
   claim_output(journal_path(path));
 }
 
-StoreReader open_results(const std::string& path) {
+void claim_results_as_input(const std::string& path) {
   claim_input(path);
   claim_input(journal_path(path));
+}
+
+StoreReader open_results(const std::string& path) {
+  claim_results_as_input(path);
   return StoreReader(path, {warn});
 }
 

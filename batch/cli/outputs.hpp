@@ -28,6 +28,7 @@ class TextOutput {
 
 /// Claims a results file and its journal as outputs.
 void claim_results(const std::string& path);
+void claim_results_as_input(const std::string& path);
 /// Claims them as inputs, and opens them.
 StoreReader open_results(const std::string& path);
 

@@ -12,10 +12,11 @@ namespace e2lab {
 namespace {
 
 std::vector<CommandInfo> all_commands() {
-  return {run_command(),      grid_command(),     cas_command(),    solve_command(),
-          hunt_command(),     verify_command(),   show_command(),   convert_command(),
-          generate_command(), variants_command(), report_command(), export_command(),
-          merge_command(),    replay_command(),   bench_command()};
+  return {run_command(),    grid_command(),    cas_command(),      solve_command(),
+          hunt_command(),   exact_command(),   polish_command(),   verify_command(),
+          show_command(),   convert_command(), generate_command(), variants_command(),
+          report_command(), export_command(),  merge_command(),    replay_command(),
+          bench_command()};
 }
 
 /// The branch of a shell's `case` that lists the words to offer in one command.

@@ -5,7 +5,7 @@
 
 #include "batch/cli/console.hpp"
 #include "batch/host/host.hpp"
-#include "src/formats/piece_list.hpp"
+#include "src/formats/piece_set.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -35,12 +35,18 @@ Flag target_flag(Flags& flags, int& target, const std::string& help) {
   return flags.whole("--target", "SCORE", target, 1, Grid{max_side, max_side}.max_score(), help);
 }
 
+Flag relative_target_flag(Flags& flags, Budget& budget, const std::string& help) {
+  return flags.parsed(
+      "--target", "SCORE|max-N|P%", [&budget](const std::string& text) { budget.set_target(text); },
+      help);
+}
+
 void budget_flags(Flags& flags, Budget& budget) {
   const Flag iterations = flags.whole("--iterations", "N", budget.iterations, 1, max_iterations,
                                       "The budget of a run, in iterations of the repair loop");
   flags.real("--seconds", "S", budget.seconds, 1e-6, max_seconds, "The budget of a run, in seconds")
       .excludes(iterations);
-  target_flag(flags, budget.target, "Stop a run at this score");
+  relative_target_flag(flags, budget, "Stop a run at this score");
   flags.whole("--stall", "N", budget.stall, 1, max_iterations,
               "Stop a run after N iterations without a new best");
 }
@@ -88,16 +94,34 @@ Machine MachineFlags::machine(bool timed) const {
 
 void ReadingFlags::declare(Flags& flags) {
   flags.choice("--sides", side_orders, sides_, "A piece list's side order, if it cannot be told");
-  flags.whole("--grey", "N", grey_, 0, 65535,
+  flags.whole("--grey", "N", grey_, -1, 65535,
               "A piece list's number for grey, if it cannot be told");
+  flags.texts("--columns", "ROLES", columns_,
+              "A table's columns, if they cannot be told: such as piece,up,down,left,right or "
+              "piece:1,row:0,column:0,turn:ccw, with - for one to skip");
+  flags.text("--clues", "FILE", clues_, "Pin the pieces of this clue file, or partial board, too");
 }
 
 ReadOptions ReadingFlags::options() const {
-  return {.sides = sides_,
-          .grey = grey_,
-          .warn = [told = std::make_shared<std::set<std::string>>()](const std::string& text) {
-            if (told->insert(text).second) warn(text);
-          }};
+  ReadOptions options{.sides = sides_, .grey = grey_};
+  options.warn = [told = std::make_shared<std::set<std::string>>()](const std::string& text) {
+    if (told->insert(text).second) warn(text);
+  };
+  for (const std::string& text : columns_) {
+    const Columns columns = at_place("--columns", [&] { return Columns::parse(text); });
+    (columns.place_pieces() ? options.placement_columns : options.piece_columns) = columns;
+  }
+  if (!clues_.empty()) options.clues = std::make_shared<Source>(read_argument(clues_));
+  return options;
+}
+
+Words ReadingFlags::words() const {
+  Words words;
+  if (!sides_.empty()) words.insert(words.end(), {"--sides", sides_});
+  if (grey_ >= 0) words.insert(words.end(), {"--grey", std::to_string(grey_)});
+  for (const std::string& columns : columns_) words.insert(words.end(), {"--columns", columns});
+  if (!clues_.empty()) words.insert(words.end(), {"--clues", clues_});
+  return words;
 }
 
 void SettingFlags::declare(Flags& flags) {
@@ -141,6 +165,7 @@ void SelectionFlags::declare(Flags& flags, Takes takes) {
 }
 
 void SelectionFlags::apply_to(Study& study) const {
+  if (names_a_puzzle()) study.made_puzzles.clear();
   if (!puzzle_.empty()) study.puzzles = {{puzzle_, ""}};
   if (!puzzles_.empty()) study.puzzles = mentions_in(puzzles_, "--puzzles");
   if (seed_ >= 0) study.seeds = Seeds(std::to_string(seed_));

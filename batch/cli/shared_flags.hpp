@@ -17,6 +17,8 @@ Flag puzzle_flag(Flags& flags, std::string& puzzle,
                  const std::string& help = "A built-in puzzle or a file (default: official)");
 Flag results_flag(Flags& flags, std::string& path);
 Flag target_flag(Flags& flags, int& target, const std::string& help);
+/// Also takes "max", "max-3" and "95%".
+Flag relative_target_flag(Flags& flags, Budget& budget, const std::string& help);
 /// --iterations, --seconds, --target and --stall.
 void budget_flags(Flags& flags, Budget& budget);
 
@@ -46,10 +48,14 @@ class ReadingFlags {
  public:
   void declare(Flags& flags);
   [[nodiscard]] ReadOptions options() const;
+  /// As they would be typed.
+  [[nodiscard]] Words words() const;
 
  private:
   std::string sides_;
   int grey_ = -1;
+  Words columns_;
+  std::string clues_;
 };
 
 /// --set.
@@ -71,6 +77,7 @@ class SelectionFlags {
   enum class Takes : std::uint8_t { one, several };
   void declare(Flags& flags, Takes takes);
   void apply_to(Study& study) const;
+  [[nodiscard]] bool names_a_puzzle() const { return !puzzle_.empty() || !puzzles_.empty(); }
 
  private:
   std::string puzzle_;

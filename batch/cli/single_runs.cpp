@@ -8,7 +8,6 @@
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
 #include "src/formats/resolve.hpp"
-#include "src/formats/tables.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -90,8 +89,7 @@ void print_record(const Record& record, const Puzzle& puzzle, bool json,
           record.accept_rate, record.mean_destroy, record.restarts, compact(record.iters_per_sec)));
     }
     if (!repeat.empty()) print_line("to repeat it: " + repeat);
-    const std::string link = link_if_any(puzzle, record.board);
-    print_line(link.empty() ? piece_grid(puzzle.grid, record.board) : link);
+    print_line(link_or_grid(puzzle, record.board));
   }
   flush_output();
 }

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "batch/plan/puzzle_lists.hpp"
 #include "src/formats/json.hpp"
-#include "src/formats/resolve.hpp"
+#include "src/formats/start.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -39,7 +40,15 @@ Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
     if (std::ranges::count(space_.rules, name_of(rules)) == 0)
       space_.rules.emplace_back(name_of(rules));
   }
-  for (const Mention& mention : study.puzzles) add_puzzles(mention, options);
+  for (const Mention& mention : study.puzzles) {
+    const auto add = [&] {
+      for (const std::string& name : matching_files(mention.text)) {
+        for (const Puzzle& puzzle : load_puzzles(name, options)) add_puzzle(puzzle);
+      }
+    };
+    mention.place.empty() ? add() : at_place(mention.place, add);
+  }
+  for (const Puzzle& puzzle : study.made_puzzles) add_puzzle(puzzle);
   for (Variant& variant : variants_) {
     const Budget wanted =
         overlay(forced, overlay(variant.budget, overlay(study.budget, {default_iterations})));
@@ -61,20 +70,15 @@ Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
   }
 }
 
-void Plan::add_puzzles(const Mention& mention, const ReadOptions& options) {
-  const auto add = [&] {
-    for (Puzzle& puzzle : load_puzzles(mention.text, options)) {
-      require_storable_name("puzzle", puzzle.name);
-      const auto twin = std::ranges::find(puzzles_, puzzle.name, &Puzzle::name);
-      if (twin == puzzles_.end()) {
-        space_.puzzles.push_back(puzzle.name);
-        puzzles_.push_back(std::move(puzzle));
-      } else if (twin->fingerprint() != puzzle.fingerprint()) {
-        refuse("two different puzzles have the name '{}'; rename one", puzzle.name);
-      }
-    }
-  };
-  mention.place.empty() ? add() : at_place(mention.place, add);
+void Plan::add_puzzle(const Puzzle& puzzle) {
+  require_storable_name("puzzle", puzzle.name);
+  const auto twin = std::ranges::find(puzzles_, puzzle.name, &Puzzle::name);
+  if (twin == puzzles_.end()) {
+    space_.puzzles.push_back(puzzle.name);
+    puzzles_.push_back(puzzle);
+  } else if (twin->fingerprint() != puzzle.fingerprint()) {
+    refuse("two different puzzles have the name '{}'; rename one", puzzle.name);
+  }
 }
 
 void Plan::add_frames(const Study& study, const ReadOptions& options) {
@@ -123,7 +127,7 @@ std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<R
   if (variant.board.empty()) return starts;
   if (!variant.recipe.has(Trait::builds_on_given))
     refuse("its start, {}, does not build on a board", variant.recipe[Axis::start].text());
-  const Source source = read_argument(variant.board);
+  const Source source = variant.board_text ? *variant.board_text : read_argument(variant.board);
   for (const Puzzle& puzzle : puzzles_) {
     ReadOptions sized = options;
     sized.expected = puzzle.grid;
@@ -131,14 +135,8 @@ std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<R
         starts.emplace_back(start_board(read_document(source, sized), puzzle, sized));
     if (variant.recipe.has(Trait::starts_from_frame))
       at_place(source.name, [&] { return frame_of(puzzle, board); });
-    for (int cell = 0; cell < puzzle.grid.cells() && needs_legal_rim(variant.recipe, rules);
-         ++cell) {
-      if (board[cell] == no_piece || puzzle.allows(Rules::legal, cell, board[cell])) continue;
-      refuse(
-          "{}: {} is not legal: grey sides, and no others, must face outward. The repair loop "
-          "takes such a board with --rules study",
-          source.name, puzzle.grid.describe(cell));
-    }
+    if (needs_legal_rim(variant.recipe, rules))
+      at_place(source.name, [&] { require_legal_cells(puzzle, board); });
   }
   return starts;
 }

@@ -31,7 +31,7 @@ class Plan {
   Board given(const RunSpace::Point& point);
 
  private:
-  void add_puzzles(const Mention& mention, const ReadOptions& options);
+  void add_puzzle(const Puzzle& puzzle);
   void add_frames(const Study& study, const ReadOptions& options);
   void check(const Variant& variant, const std::vector<Rules>& rules) const;
   [[nodiscard]] std::vector<Board> read_starts(const Variant& variant,

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "batch/plan/puzzle_lists.hpp"
 #include "batch/plan/variant_tables.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/util/embedded.hpp"
@@ -16,12 +17,6 @@ std::vector<Mention> mentions_in(const TomlValue& list) {
   std::vector<Mention> mentions;
   for (const TomlValue& item : list.items()) mentions.push_back({item.text(), item.place()});
   return mentions;
-}
-
-Seeds seeds_in(const TomlValue& list) {
-  std::vector<std::string> items;
-  for (const TomlValue& item : list.items()) items.push_back(item.spelled());
-  return list.at_line([&] { return Seeds(join(items, ",")); });
 }
 
 /// The file's own variants, after the built-in parents that they are compared with.
@@ -87,8 +82,8 @@ Source study_source(const std::string& name_or_path) {
 Study read_study(const Source& source) {
   const toml::table table = parse_toml(source);
   const TomlValue top(table, "the study");
-  top.require_keys({"about", "variants", "variant", "puzzles", "seeds", "rules", "frames",
-                    "frames_from", "iterations", "seconds", "target", "stall"});
+  top.require_keys({"about", "variants", "variant", "puzzles", "generate", "seeds", "rules",
+                    "frames", "frames_from", "iterations", "seconds", "target", "stall"});
   Study study{.known = builtin_variants(), .budget = read_budget(top)};
   if (const auto about = top["about"]) study.about = about->text();
   if (const auto seeds = top["seeds"]) study.seeds = seeds_in(*seeds);
@@ -96,6 +91,10 @@ Study read_study(const Source& source) {
     study.frames = static_cast<int>(frames->whole(1, max_frames));
   if (const auto file = top["frames_from"])
     study.frames_from = path_beside(source.name, file->text());
+  if (const auto families = top["generate"]) {
+    study.made_puzzles = generated_puzzles(*families);
+    study.puzzles.clear();
+  }
   if (const auto puzzles = top["puzzles"]) {
     study.puzzles = mentions_in(*puzzles);
     for (Mention& puzzle : study.puzzles) {

@@ -17,6 +17,7 @@ struct Study {
   std::vector<Variant> known;  ///< the built-in variants, then the file's own
   std::vector<Variant> variants;
   std::vector<Mention> puzzles = {{"official", ""}};
+  std::vector<Puzzle> made_puzzles;  ///< further ones, which no name or path stands for
   Seeds seeds;
   std::vector<Rules> rules = {Rules::legal};
   Budget budget;

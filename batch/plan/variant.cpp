@@ -13,7 +13,11 @@ Budget overlay(Budget over, const Budget& under) {
     over.iterations = under.iterations;
     over.seconds = under.seconds;
   }
-  if (over.target == 0) over.target = under.target;
+  if (over.target == 0 && over.target_percent == 0) {
+    over.target = under.target;
+    over.target_percent = under.target_percent;
+    over.target_less = under.target_less;
+  }
   if (over.stall == 0) over.stall = under.stall;
   return over;
 }
@@ -41,9 +45,19 @@ void Variant::start_from(std::string path) {
 }
 
 VariantEntry Variant::entry() const {
-  return {name,           parent,        change,       about,
-          family,         recipe.text(), "",           budget.iterations,
-          budget.seconds, budget.target, budget.stall, recipe.revision()};
+  return {name,
+          parent,
+          change,
+          about,
+          family,
+          recipe.text(),
+          "",
+          budget.iterations,
+          budget.seconds,
+          budget.target,
+          budget.stall,
+          recipe.revision(),
+budget.target_percent, budget.target_less};
 }
 
 std::vector<Setting> beam_settings(const Recipe& recipe) {

@@ -8,6 +8,7 @@
 #include "batch/record/catalog.hpp"
 #include "batch/record/run_space.hpp"
 #include "src/engine/solve.hpp"
+#include "src/formats/source.hpp"
 
 namespace e2lab {
 
@@ -31,8 +32,9 @@ struct Variant {
   Recipe recipe;
   Budget budget;
   int frame_limit = max_frames;
-  std::string board;  ///< a user's start board: a path or a link
-  std::string place;  ///< where it is defined, for messages
+  std::string board;                 ///< a user's start board: a path or a link
+  std::optional<Source> board_text;  ///< if it has been read, as a pipe can be only once
+  std::string place;                 ///< where it is defined, for messages
 
   /// A child whose family is the axis that changed.
   [[nodiscard]] Variant child(std::string child_name, const std::vector<Setting>& settings) const;

@@ -164,8 +164,10 @@ Budget read_budget(const TomlValue& table) {
     if (budget.iterations > 0) refuse("{}: give iterations or seconds, not both", value->place());
     budget.seconds = value->real(1e-6, max_seconds);
   }
-  if (const auto value = table["target"])
-    budget.target = static_cast<int>(value->whole(1, Grid{max_side, max_side}.max_score()));
+  if (const auto value = table["target"]) {
+    const std::string text = value->spelled();
+    value->at_line([&] { budget.set_target(text); });
+  }
   if (const auto value = table["stall"]) budget.stall = value->whole(1, max_iterations);
   return budget;
 }

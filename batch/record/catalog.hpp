@@ -34,7 +34,12 @@ struct VariantEntry {
   std::uint64_t stall = 0;
   std::int32_t revision = 1;  ///< a name has an entry for each of its revisions
 
-  [[nodiscard]] Budget budget() const { return {iterations, seconds, target, stall}; }
+  double target_percent = 0;
+  std::int32_t target_less = 0;
+
+  [[nodiscard]] Budget budget() const {
+    return {iterations, seconds, target, stall, target_percent, target_less};
+  }
 };
 
 /// One command that added runs.
@@ -83,7 +88,9 @@ inline constexpr std::tuple columns_of<VariantEntry>{
     Column{"seconds", &VariantEntry::seconds},
     Column{"target", &VariantEntry::target},
     Column{"stall", &VariantEntry::stall},
-    Column{"revision", &VariantEntry::revision, {.since = 2}}};
+    Column{"revision", &VariantEntry::revision, {.since = 2}},
+    Column{"target_percent", &VariantEntry::target_percent, {.since = 2}},
+    Column{"target_less", &VariantEntry::target_less, {.since = 2}}};
 
 template <>
 inline constexpr std::tuple columns_of<Launch>{

@@ -6,7 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "src/formats/json.hpp"
+#include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
+#include "src/formats/piece_grid.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -109,6 +111,11 @@ std::string Fields::csv_header() const {
 
 Fields run_fields(const Record& record, const Puzzle& puzzle) {
   return Fields().add_record(record).add_board(puzzle, record.board).add_revision(record);
+}
+
+std::string link_or_grid(const Puzzle& puzzle, const Board& board) {
+  const std::string link = link_if_any(puzzle, board);
+  return link.empty() ? piece_grid(puzzle.grid, board) : link;
 }
 
 std::string link_if_any(const Puzzle& puzzle, const Board& board) {

@@ -58,5 +58,7 @@ Fields run_fields(const Record& record, const Puzzle& puzzle);
 
 /// Empty if the puzzle has more colours than a link has letters.
 std::string link_if_any(const Puzzle& puzzle, const Board& board);
+/// The link, or else the pieces in rows.
+std::string link_or_grid(const Puzzle& puzzle, const Board& board);
 
 }  // namespace e2lab

@@ -2,43 +2,37 @@
 
 #include <algorithm>
 
+#include "src/formats/json.hpp"
+#include "src/util/random.hpp"
+
 namespace e2lab {
-namespace {
 
-constexpr double checkpoints_a_decade = 8;
-
-std::size_t checkpoint_after(double iteration) {
-  return iteration <= 1
-             ? 0
-             : static_cast<std::size_t>(std::ceil(std::log10(iteration) * checkpoints_a_decade));
-}
-
-}  // namespace
-
-void Arm::add(const Record& record, PairKey key, Grid grid) {
-  if (is_round(record.variant)) yields[record.puzzle].add(record.score, record.seconds);
-  runs.push_back({key, record.score, static_cast<float>(record.last_best_iter)});
-  score.add(record.score);
+void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
+  const std::uint64_t course =
+      combine(combine(board_hash(record.board), record.last_best_iter), record.start_score);
+  samples.push_back({key, record.score, static_cast<float>(record.last_best_iter),
+                     static_cast<std::uint32_t>(course)});
+  yield.add(record.score, record.seconds);
   start_score.add(record.start_score);
   lift.add(record.lift);
   iterations.add(static_cast<double>(record.iterations));
   last_best_iter.add(static_cast<double>(record.last_best_iter));
   restarts.add(static_cast<double>(record.restarts));
   seconds.add(record.seconds);
+  OnIsa& on_isa = by_isa[record.isa];
+  ++on_isa.runs;
   if (record.iterations > 0) {
     accept_rate.add(record.accept_rate);
     mean_destroy.add(record.mean_destroy);
-    iters_per_sec.add(record.iters_per_sec);
+    on_isa.iters_per_sec.add(record.iters_per_sec);
   }
   illegal += record.rim_faults > 0 ? 1 : 0;
-  ++count_by_score[record.score];
-  if (runs.size() == 1 || record.score > best.score ||
-      (record.score == best.score && key < best_key_)) {
+  if (++runs == 1 || record.score > best.score || (record.score == best.score && key < best_key)) {
     best = record;
-    best_key_ = key;
+    best_key = key;
+    best_place = place;
   }
-  add_events(record, grid);
-
+  progress.add(record);
   for (const RingResult& ring : record.rings) {
     RingSummary& summary = rings[ring.ring];
     summary.pool.add(ring.pool);
@@ -55,78 +49,50 @@ void Arm::add(const Record& record, PairKey key, Grid grid) {
   }
 }
 
-void Arm::add_events(const Record& record, Grid grid) {
-  by_score_.resize(grid.max_score() + 2);
-  by_score_.at(record.score).seconds_of_runs += record.seconds;
-  int before = -1;
-  for (const Event& event : record.events) {
-    const auto iteration = static_cast<double>(event.iteration);
-    const std::size_t checkpoint = checkpoint_after(iteration);
-    if (checkpoint >= gain_by_checkpoint_.size()) gain_by_checkpoint_.resize(checkpoint + 1);
-    gain_by_checkpoint_[checkpoint] += event.score - std::max(before, 0);
-    // This event is the first to reach each score above `before`, up to its own.
-    for (const auto& [from, sign] : {std::pair(before + 1, 1.0), {event.score + 1, -1.0}}) {
-      by_score_.at(from).iterations_step += sign * iteration;
-      by_score_.at(from).seconds_step += sign * event.seconds;
-    }
-    before = event.score;
+void Arm::seal(int perfect_score) {
+  std::ranges::stable_sort(samples, {}, &Sample::key);
+  // One puzzle under two names gives each seed the same run twice.
+  samples.erase(std::ranges::unique(samples, {}, &Sample::key).begin(), samples.end());
+  std::vector<Sample> kept;
+  for (auto first = samples.begin(); first != samples.end();) {
+    const auto end = std::find_if(first, samples.end(), [&](const Sample& sample) {
+      return !sample.key.same_problem(first->key);
+    });
+    // Any number of different searches may end on a puzzle's one solution.
+    first->constant = end - first > 1 && first->score < perfect_score &&
+                      std::all_of(first, end, [&](const Sample& sample) {
+                        return sample.course == first->course;
+                      });
+    kept.insert(kept.end(), first, first->constant ? first + 1 : end);
+    first = end;
   }
+  samples = std::move(kept);
+  for (const Sample& sample : samples) score.add(sample.score);
 }
 
-void Arm::seal() { std::ranges::sort(runs, {}, &Run::key); }
+const Arm::Sample* Arm::find(const Case& key) const {
+  const auto found = std::ranges::lower_bound(samples, key, {}, &Sample::key);
+  const auto serves = [&](const Sample& sample) {
+    return sample.key == key || (sample.constant && sample.key.same_problem(key));
+  };
+  if (found != samples.end() && serves(*found)) return &*found;
+  return found != samples.begin() && serves(found[-1]) ? &found[-1] : nullptr;
+}
 
 template <class Value>
-double Arm::median_of(Value Run::*field) const {
+double Arm::median_of(Value Sample::*field) const {
   std::vector<double> values;
-  values.reserve(runs.size());
-  for (const Run& run : runs) values.push_back(run.*field);
+  values.reserve(samples.size());
+  for (const Sample& sample : samples) values.push_back(sample.*field);
   return median(std::move(values));
 }
 
-double Arm::median_score() const { return median_of(&Run::score); }
-double Arm::median_last_best() const { return median_of(&Run::last_best_iter); }
+double Arm::median_score() const { return median_of(&Sample::score); }
+double Arm::median_last_best() const { return median_of(&Sample::last_best_iter); }
 
-const Arm::Run* Arm::find(const PairKey& key) const {
-  const auto found = std::ranges::lower_bound(runs, key, {}, &Run::key);
-  return found != runs.end() && found->key == key ? &*found : nullptr;
-}
-
-Paired Arm::against(const Arm& other) const {
-  Paired paired;
-  for (const Run& run : runs) {
-    if (const Run* partner = other.find(run.key)) paired.add(run.score - partner->score);
-  }
-  return paired;
-}
-
-std::vector<Arm::Point> Arm::curve() const {
-  std::vector<Point> points;
-  double total = 0;
-  for (std::size_t checkpoint = 0; checkpoint <= checkpoint_after(iterations.most());
-       ++checkpoint) {
-    if (checkpoint < gain_by_checkpoint_.size())
-      total += static_cast<double>(gain_by_checkpoint_[checkpoint]);
-    const double iteration = std::pow(10, static_cast<double>(checkpoint) / checkpoints_a_decade);
-    points.emplace_back(std::min(iteration, iterations.most()),
-                        total / static_cast<double>(runs.size()));
-  }
-  return points;
-}
-
-TimeToTarget Arm::time_to(int target) const {
-  std::uint64_t reached = 0;
-  for (const auto& [final_score, count] : count_by_score)
-    reached += final_score >= target ? count : 0;
-  if (reached == 0) return {};
-  AtScore sum;
-  for (int level = 0; level <= target; ++level) {
-    sum.iterations_step += by_score_[level].iterations_step;
-    sum.seconds_step += by_score_[level].seconds_step;
-    if (level < target) sum.seconds_of_runs += by_score_[level].seconds_of_runs;
-  }
-  const auto n = static_cast<double>(reached);
-  return {reached, sum.iterations_step / n, sum.seconds_step / n,
-          (sum.seconds_step + sum.seconds_of_runs) / n};
+const std::string& Arm::isa() const {
+  return std::ranges::max_element(by_isa, {}, [](const auto& entry) { return entry.second.runs; })
+      ->first;
 }
 
 }  // namespace e2lab

@@ -1,20 +1,28 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "batch/record/catalog.hpp"
 #include "batch/record/record.hpp"
+#include "batch/report/progress_tally.hpp"
 #include "batch/report/yield.hpp"
 
 namespace e2lab {
 
-/// What two runs share when they form a pair.
-struct PairKey {
+/// What two runs share when they form a pair. Its puzzle and frame are its problem.
+struct Case {
+  std::int32_t puzzle = 0;       ///< its place in the digest, which knows equal puzzles as one
+  std::uint64_t frame_hash = 0;  ///< of the frame's pieces
   std::int64_t seed = 0;
-  std::int32_t puzzle = 0;  ///< its place in the catalog
   std::int32_t frame = -1;
 
-  auto operator<=>(const PairKey&) const = default;
+  [[nodiscard]] bool same_problem(const Case& other) const {
+    return puzzle == other.puzzle && frame_hash == other.frame_hash;
+  }
+  auto operator<=>(const Case&) const = default;
 };
 
 struct RingSummary {
@@ -26,63 +34,62 @@ struct RingSummary {
   Moments gap;      ///< likewise: the bound less the matches
 };
 
-struct TimeToTarget {
-  std::uint64_t reached = 0;
-  double iterations = NAN;  ///< the mean over the runs that got there
-  double seconds = NAN;
-  /// All the time spent trying, failed runs included, for each success.
-  double seconds_a_success = NAN;
+/// Where a run is stored.
+struct RowPlace {
+  std::size_t file = 0;
+  std::uint64_t row = 0;
 };
 
-/// All that a report needs of one variant's runs under one set of rules, at a few bytes a run.
+/// All that a report needs of one variant's runs in one cohort, at a few bytes a run.
 class Arm {
  public:
-  struct Run {
-    PairKey key;
+  struct Sample {
+    Case key;
     std::int32_t score;
     float last_best_iter;
+    std::uint32_t course;  ///< a hash of the board and of how the run got there
+    /// The seed changed nothing, so this stands for every seed of its problem.
+    bool constant = false;
   };
-  using Point = std::pair<double, double>;
 
   explicit Arm(VariantEntry entry) : variant(std::move(entry)) {}
-  void add(const Record& record, PairKey key, Grid grid);
-  /// Call once, after the last `add`.
-  void seal();
 
+  void add(const Record& record, Case key, Grid grid, RowPlace place);
+  /// Call once, after the last `add`. Runs that had to give the same board become one sample.
+  void seal(int perfect_score);
+
+  [[nodiscard]] const std::string& name() const { return variant.name; }
+  [[nodiscard]] const Sample* find(const Case& key) const;
   [[nodiscard]] double median_score() const;
   [[nodiscard]] double median_last_best() const;
-  [[nodiscard]] const Run* find(const PairKey& key) const;
-  /// This arm's scores less the other's.
-  [[nodiscard]] Paired against(const Arm& other) const;
-  /// The mean best score at iterations spaced evenly on a log axis.
-  [[nodiscard]] std::vector<Point> curve() const;
-  [[nodiscard]] TimeToTarget time_to(int target) const;
+  [[nodiscard]] bool loops() const { return iterations.most() > 0; }
+  /// The instruction set of most of its runs. Rates on different ones are never pooled.
+  [[nodiscard]] const std::string& isa() const;
+  [[nodiscard]] const Moments& iters_per_sec() const { return by_isa.at(isa()).iters_per_sec; }
 
-  VariantEntry variant;
-  std::vector<Run> runs;
-  Moments score, start_score, lift, iterations, last_best_iter, accept_rate, mean_destroy, restarts,
-      seconds, iters_per_sec;
-  std::uint64_t illegal = 0;
-  std::map<int, std::uint64_t> count_by_score;
-  std::map<int, RingSummary> rings;
-  std::map<std::string, Yield> yields;  ///< of a hunt, by puzzle
-  Record best;
-
- private:
-  struct AtScore {
-    // Summed from score 0 up, the steps give the total effort of first reaching a score.
-    double iterations_step = 0;
-    double seconds_step = 0;
-    double seconds_of_runs = 0;  // those that ended at this score
+  struct OnIsa {
+    std::uint64_t runs = 0;
+    Moments iters_per_sec;
   };
 
-  void add_events(const Record& record, Grid grid);
-  template <class Value>
-  double median_of(Value Run::*field) const;
+  VariantEntry variant;
+  std::uint64_t runs = 0;
+  std::vector<Sample> samples;
+  Moments score;  ///< of the samples. The rest are of all runs
+  Moments start_score, lift, iterations, last_best_iter, accept_rate, mean_destroy, restarts,
+      seconds;
+  std::map<std::string, OnIsa> by_isa;
+  std::uint64_t illegal = 0;
+  ProgressTally progress;
+  std::map<int, RingSummary> rings;
+  Yield yield;
+  Record best;
+  Case best_key;
+  RowPlace best_place;
 
-  PairKey best_key_;
-  std::vector<std::int64_t> gain_by_checkpoint_;
-  std::vector<AtScore> by_score_;
+ private:
+  template <class Value>
+  double median_of(Value Sample::*field) const;
 };
 
 }  // namespace e2lab

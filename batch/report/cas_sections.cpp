@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "batch/record/fields.hpp"
-#include "batch/report/charts.hpp"
 #include "batch/report/published.hpp"
 #include "batch/report/sections.hpp"
+#include "src/puzzle/score.hpp"
 
 namespace e2lab {
 namespace {
@@ -16,15 +16,16 @@ void add_band(Page& page, const Cohort& cohort, const Arms& arms) {
   Table table{{"variant", "boards", "band", "mean", "reported band", "reported mean"}};
   for (const Arm* arm : arms) {
     const std::vector<std::string> figures = published_figures("published-cas.tsv", *arm, cohort);
-    table.rows.push_back({arm->variant.name, std::to_string(arm->runs.size()),
+    table.rows.push_back({arm->variant.name, std::to_string(arm->samples.size()),
                           fmt::format("{} to {}", arm->score.least(), arm->score.most()),
                           fixed(arm->score.mean(), 1),
                           figures.empty() ? "-" : fmt::format("{} to {}", figures[0], figures[1]),
                           figures.empty() ? "-" : figures[2]});
   }
   page.emplace_back(Heading{3, "CAS: the band"});
-  page.emplace_back(Paragraph{
-      "Reported figures are Raphaël Anjou's, for the official puzzle with its five clues."});
+  page.emplace_back(
+      Paragraph{"Each variant on all its own frames. Reported figures are Raphaël Anjou's, for the "
+                "official puzzle with its five clues."});
   page.emplace_back(std::move(table));
 }
 
@@ -32,11 +33,12 @@ void add_head_to_head(Page& page, const Arm& champion, const Arms& arms) {
   Table table{{"opponent", "frames", "wins/ties/losses", "mean margin", "95% interval", "smallest",
                "largest"}};
   for (const Arm* arm : arms) {
-    const Paired paired = champion.against(*arm);
+    const Paired paired = paired_on(shared_cases(champion, *arm), champion, *arm);
     const Moments& margin = paired.difference;
     if (arm == &champion || margin.count() == 0) continue;
     table.rows.push_back({arm->variant.name, std::to_string(margin.count()), record_text(paired),
-                          fixed(margin.mean(), 1, true), interval_text(margin, true),
+                          fixed(margin.mean(), 1, true),
+                          interval_text(margin.mean(), margin.margin(), true),
                           fixed(margin.least(), 0, true), fixed(margin.most(), 0, true)});
   }
   if (table.rows.empty()) return;
@@ -46,7 +48,10 @@ void add_head_to_head(Page& page, const Arm& champion, const Arms& arms) {
   page.emplace_back(std::move(table));
 }
 
-void add_rings(Page& page, const Arms& arms) {
+void add_rings(Page& page, const Standing& standing, Arms arms) {
+  std::erase_if(arms, [](const Arm* arm) { return arm->rings.empty(); });
+  if (arms.empty()) return;
+  const Shown shown(standing, arms, max_series);
   Table table{{"variant", "ring", "pool", "breaks", "fits a cell", "cells with no fit",
                "proved optimal", "gap to the bound"}};
   const auto percent = [](const Moments& share) {
@@ -55,9 +60,8 @@ void add_rings(Page& page, const Arms& arms) {
   std::vector<Series> losses;
   std::vector<Series> fits;
   for (const Arm* arm : arms) {
-    if (arm->rings.empty()) continue;
-    losses.push_back({arm->variant.name});
-    fits.push_back({arm->variant.name});
+    losses.push_back({arm->name()});
+    fits.push_back({arm->name()});
     for (const auto& [ring, summary] : arm->rings) {
       table.rows.push_back({arm->variant.name, std::to_string(ring), fixed(summary.pool.mean(), 0),
                             fixed(summary.breaks.mean(), 1), fixed(summary.fits.mean(), 2),
@@ -66,10 +70,10 @@ void add_rings(Page& page, const Arms& arms) {
       losses.back().points.emplace_back(ring, summary.breaks.mean());
       fits.back().points.emplace_back(ring, summary.fits.mean());
     }
+    if (std::ranges::count(shown.arms, arm) > 0) continue;
+    losses.pop_back();
+    fits.pop_back();
   }
-  if (losses.empty()) return;
-  losses.resize(std::min(losses.size(), max_series));
-  fits.resize(losses.size());
   page.emplace_back(Heading{3, "CAS: losses by ring"});
   page.emplace_back(
       Paragraph{"Means, before any repair. The pool is the pieces unused when the ring begins. A "
@@ -77,54 +81,60 @@ void add_rings(Page& page, const Arms& arms) {
                 "placed neighbour of a cell; few fits mean that the ring is starved. The last two "
                 "columns are the MIP's."});
   page.emplace_back(std::move(table));
-  page.emplace_back(Figure{"Breaks inside each ring and against the ring around it.",
-                           line_chart(losses, "ring", "mean breaks", false)});
-  page.emplace_back(Figure{"Starvation: the unused pieces that fit a cell.",
-                           line_chart(fits, "ring", "mean fits a cell", false)});
+  page.emplace_back(Figure{"Breaks inside each ring and against the ring around it." + shown.note,
+                           line_chart(losses, {"ring"}, {"mean breaks", Scaling::from_zero})});
+  page.emplace_back(Figure{"Starvation: the unused pieces that fit a cell." + shown.note,
+                           line_chart(fits, {"ring"}, {"mean fits a cell", Scaling::from_zero})});
 }
 
-void add_frames(Page& page, const Cohort& cohort, Arms arms, const StoreReader& reader) {
+void add_frames(Page& page, const Report& report, const Standing& standing, const Arms& arms) {
+  constexpr std::size_t most_columns = 7;
+  const Cohort& cohort = *standing.cohort;
   if (cohort.frame_boards.empty()) return;
-  arms.resize(std::min(arms.size(), max_series));
+  const Shown shown(standing, arms, most_columns);
   Table table{{"frame", "puzzle", "seed"}};
-  for (const Arm* arm : arms) table.header.push_back(arm->variant.name);
+  for (const Arm* arm : shown.arms) table.header.push_back(arm->name());
+  bool linked = true;
   for (const auto& [key, boards] : cohort.frame_boards) {
-    const Puzzle& puzzle = reader.puzzle(reader.catalog().puzzles[key.puzzle].name);
-    auto& row = table.rows.emplace_back(
-        std::vector<Cell>{std::to_string(key.frame), puzzle.name, std::to_string(key.seed)});
-    for (const Arm* arm : arms) {
-      const Arm::Run* run = arm->find(key);
-      row.push_back(run == nullptr ? Cell("-")
-                                   : Cell(std::to_string(run->score),
-                                          link_if_any(puzzle, boards.at(arm->variant.name))));
+    const Puzzle& puzzle = report.digest.puzzles[std::get<1>(key)];
+    auto& row = table.rows.emplace_back(std::vector<Cell>{
+        std::to_string(std::get<2>(key)), puzzle.name, std::to_string(std::get<0>(key))});
+    for (const Arm* arm : shown.arms) {
+      const auto board = boards.find(arm->name());
+      if (board == boards.end()) {
+        row.emplace_back("-");
+        continue;
+      }
+      row.emplace_back(std::to_string(score(puzzle.grid, puzzle.edges(board->second))),
+                       link_if_any(puzzle, board->second));
+      linked = linked && !row.back().link.empty();
     }
   }
   page.emplace_back(Heading{3, "CAS: each frame"});
   page.emplace_back(Paragraph{fmt::format(
-      "Each score links to its board in the viewer.{}",
+      "{}{}{}",
+      linked ? "Each score links to its board in the viewer."
+             : "A link cannot hold this many colours; export gives the boards.",
       cohort.frames_left_out
-          ? fmt::format(
-                " These are the first {}; --frames lists more, and export gives every link.",
-                table.rows.size())
-          : "")});
+          ? fmt::format(" These are the first {}; --frames lists more, and export gives all.",
+                        table.rows.size())
+          : "",
+      shown.note)});
   page.emplace_back(std::move(table));
 }
 
 }  // namespace
 
-void add_cas(Page& page, const Cohort& cohort, const StoreReader& reader) {
-  Arms arms;
-  for (const Arm& arm : cohort.arms) {
-    if (!arm.rings.empty() ||
-        std::ranges::any_of(arm.runs, [](const Arm::Run& run) { return run.key.frame >= 0; }))
-      arms.push_back(&arm);
-  }
+void add_cas(Page& page, const Report& report, const Standing& standing) {
+  const Cohort& cohort = *standing.cohort;
+  Arms arms = standing.order();
+  std::erase_if(arms, [&](const Arm* arm) { return arm->rings.empty() && !cohort.key.framed; });
   if (arms.empty()) return;
   const Arm* cas = cohort.arm("cas");
   add_band(page, cohort, arms);
   add_head_to_head(page, cas != nullptr ? *cas : *arms.front(), arms);
-  add_rings(page, arms);
-  add_frames(page, cohort, arms, reader);
+  add_rings(page, standing, arms);
+  add_frames(page, report, standing, arms);
 }
 
 }  // namespace e2lab

@@ -1,15 +1,17 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
-// Inline SVG, coloured by data/report.css. Labels are plain text.
+#include "batch/report/scale.hpp"
+
+// Charts as HTML and SVG, styled by data/report.css. Only the marks stretch with the page: the text
+// keeps its size, and a long label wraps.
 
 namespace e2lab {
 
-enum class Tone : std::uint8_t { plain = 0, good = 2, bad = 3, muted = 8 };
+enum class Tone : std::uint8_t { plain, good, bad, muted };
 
 struct RangeRow {
   std::string label;
@@ -32,16 +34,32 @@ struct HistogramRow {
 struct Series {
   std::string label;
   std::vector<std::pair<double, double>> points;
+  std::vector<double> margins;  ///< for each point, if it has error bars
+  bool joined = true;
+};
+
+struct ChartAxis {
+  std::string name;
+  Scaling scaling = Scaling::tight;
+  double floor = -INFINITY;  ///< what is lower may be cut off
+};
+
+struct HeatMap {
+  std::string down;
+  std::string across;
+  std::vector<std::string> rows;
+  std::vector<std::string> columns;
+  std::vector<std::vector<double>> values;
 };
 
 inline constexpr std::size_t max_series = 10;
 
-/// A linear axis includes zero.
 std::string range_chart(const std::vector<RangeRow>& rows, const std::string& axis,
-                        bool logarithmic);
+                        Scaling scaling);
 std::string bar_chart(const std::vector<BarRow>& rows, const std::string& axis);
 std::string histogram_chart(const std::vector<HistogramRow>& rows, const std::string& axis);
-std::string line_chart(const std::vector<Series>& lines, const std::string& x_axis,
-                       const std::string& y_axis, bool logarithmic_x);
+std::string line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis,
+                       const ChartAxis& y_axis);
+std::string heat_map(const HeatMap& map);
 
 }  // namespace e2lab

@@ -1,174 +1,190 @@
 #include "batch/report/digest.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "batch/record/fields.hpp"
+#include "src/beam/schedule.hpp"
+#include "src/formats/json.hpp"
+#include "src/formats/official.hpp"
+#include "src/puzzle/score.hpp"
+#include "src/recipe/recipe.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-template <class Entry>
-std::map<std::string, int> places_of(const std::vector<Entry>& entries) {
-  std::map<std::string, int> places;
-  for (const Entry& entry : entries) places.emplace(entry.name, places.size());
-  return places;
+bool same_definition(const VariantEntry& one, const VariantEntry& other) {
+  return same_meaning(one.recipe, other.recipe) &&
+         (is_attempt(one.name) || (one.board == other.board && one.budget() == other.budget()));
 }
 
-void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const PairKey& key,
+/// The digest's variants and puzzles, and where each file's are among them.
+class Catalogs {
+ public:
+  Catalogs(Digest& digest, const Readers& readers) : digest_(digest) {
+    for (const StoreReader& reader : readers) {
+      for (const VariantEntry& variant : reader.catalog().variants)
+        latest_[variant.name] = std::max(latest_[variant.name], variant.revision);
+    }
+    for (const StoreReader& reader : readers) add(reader);
+  }
+
+  struct OfFile {
+    std::vector<std::size_t> variants;
+    std::map<std::string, int> puzzles;
+  };
+  std::vector<OfFile> files;
+  std::vector<Cohort::Key> likeness;  ///< by puzzle
+
+ private:
+  void add(const StoreReader& reader) {
+    OfFile& file = files.emplace_back();
+    digest_.files.push_back(reader.path());
+    for (const Launch& launch : reader.catalog().launches) {
+      if (std::ranges::count(digest_.launches, launch) == 0) digest_.launches.push_back(launch);
+    }
+    for (const PuzzleEntry& entry : reader.catalog().puzzles)
+      file.puzzles[entry.name] = place_of(reader.puzzle(entry.name));
+    std::map<std::pair<std::string, int>, std::string> renamed;
+    const std::size_t first_new = digest_.variants.size();
+    for (const VariantEntry& variant : reader.catalog().variants) {
+      file.variants.push_back(place_of(variant, reader.path()));
+      renamed[{variant.name, variant.revision}] = digest_.variants[file.variants.back()].name;
+    }
+    for (VariantEntry& variant : std::span(digest_.variants).subspan(first_new)) {
+      if (const auto parent = renamed.find({variant.parent, variant.revision});
+          parent != renamed.end())
+        variant.parent = parent->second;
+    }
+  }
+
+  int place_of(const Puzzle& puzzle) {
+    const auto [place, added] =
+        by_fingerprint_.try_emplace(puzzle.fingerprint(), digest_.puzzles.size());
+    if (!added) return place->second;
+    digest_.puzzles.push_back(puzzle);
+    const auto sides = sides_by_colour(puzzle.pieces);
+    likeness.push_back({.width = puzzle.grid.width,
+                        .height = puzzle.grid.height,
+                        .official = is_official(puzzle),
+                        .colours = static_cast<int>(std::count_if(
+                            sides.begin() + 1, sides.end(), [](int count) { return count > 0; })),
+                        .pins = static_cast<int>(puzzle.pins.size())});
+    return place->second;
+  }
+
+  std::size_t place_of(const VariantEntry& variant, const std::string& path) {
+    std::vector<std::pair<VariantEntry, std::size_t>>& known =
+        by_name_[{variant.name, variant.revision}];
+    for (const auto& [entry, place] : known) {
+      if (same_definition(entry, variant)) return place;
+    }
+    VariantEntry& named = digest_.variants.emplace_back(variant);
+    if (variant.revision < latest_[variant.name])
+      named.name += fmt::format(" (revision {})", variant.revision);
+    if (!known.empty()) named.name += fmt::format(" (of {})", path);
+    return known.emplace_back(variant, digest_.variants.size() - 1).second;
+  }
+
+  Digest& digest_;
+  std::map<std::string, int> latest_;
+  std::map<std::uint64_t, int> by_fingerprint_;
+  std::map<std::pair<std::string, int>, std::vector<std::pair<VariantEntry, std::size_t>>> by_name_;
+};
+
+void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const Case& key,
                 std::size_t frames) {
-  cohort.frame_boards[key][arm.variant.name] = record.board;
+  cohort.frame_boards[{key.seed, key.puzzle, key.frame, key.frame_hash}][arm.name()] = record.board;
   if (cohort.frame_boards.size() <= frames) return;
   cohort.frame_boards.erase(std::prev(cohort.frame_boards.end()));
   cohort.frames_left_out = true;
 }
 
-void add_comparison(Fields& row, const Comparison& comparison) {
-  const Paired& paired = comparison.paired;
-  const Moments& difference = paired.difference;
-  row.add("pairs", difference.count()).add("difference", difference.mean());
-  row.add("difference_low", difference.mean() - difference.margin())
-      .add("difference_high", difference.mean() + difference.margin());
-  row.add("wins", paired.wins).add("ties", paired.ties).add("losses", paired.losses);
-  row.add("p", paired.p_value())
-      .add("p_holm", comparison.corrected_p)
-      .add("verdict", comparison.verdict());
+SolveSearch search_of(const Record& record, const Puzzle& puzzle, RowPlace place) {
+  // A beam's tape has a width for each cell.
+  const Board& start = record.given.empty() ? puzzle.pinned_board() : record.given;
+  const bool is_beam = std::ssize(record.tape) >= std::ranges::count(start, no_piece);
+  return {record.variant, record.seed,  is_beam ? median_width(record.tape) : 0,
+          record.seconds, record.score, place};
 }
 
 }  // namespace
 
-std::string Comparison::verdict() const {
-  if (std::isnan(corrected_p)) return "too few pairs";
-  if (!established()) return "not established";
-  return paired.difference.mean() > 0 ? "better" : "worse";
-}
-
 const Arm* Cohort::arm(std::string_view name) const {
-  const auto found = std::ranges::find(
-      arms, name, [](const Arm& each) -> std::string_view { return each.variant.name; });
+  const auto found = std::ranges::find(arms, name, &Arm::name);
   return found == arms.end() ? nullptr : &*found;
 }
 
-std::vector<const Arm*> Cohort::ranked() const {
-  std::vector<const Arm*> order;
-  order.reserve(arms.size());
-  for (const Arm& each : arms) order.push_back(&each);
-  std::ranges::stable_sort(order, std::greater{},
-                           [](const Arm* each) { return each->score.mean(); });
-  return order;
-}
-
-std::vector<Comparison> Cohort::against_parents() const {
-  std::vector<Comparison> comparisons;
-  std::vector<double> p_values;
-  for (const Arm& child : arms) {
-    const Arm* parent = arm(child.variant.parent);
-    if (parent == nullptr) continue;
-    comparisons.push_back({&child, parent, child.against(*parent)});
-    p_values.push_back(comparisons.back().paired.p_value());
-  }
-  p_values = holm(p_values);
-  for (std::size_t i = 0; i < comparisons.size(); ++i) comparisons[i].corrected_p = p_values[i];
-  return comparisons;
-}
-
-std::vector<Comparison> Cohort::against_leader() const {
-  const std::vector<const Arm*> order = ranked();
-  const double pairs = static_cast<double>(order.size() * (order.size() - 1)) / 2;
-  std::vector<Comparison> comparisons;
-  for (std::size_t i = 1; i < order.size(); ++i) {
-    const Paired paired = order[i]->against(*order[0]);
-    comparisons.push_back({order[i], order[0], paired, std::min(paired.p_value() * pairs, 1.0)});
-  }
-  return comparisons;
+const Arm& Cohort::best_arm() const {
+  return *std::ranges::max_element(
+      arms, {}, [](const Arm& each) { return std::pair(each.best.score, each.score.mean()); });
 }
 
 int Cohort::median_score() const {
   std::vector<double> scores;
   for (const Arm& each : arms) {
-    for (const Arm::Run& run : each.runs) scores.push_back(run.score);
+    for (const Arm::Sample& sample : each.samples) scores.push_back(sample.score);
   }
   return static_cast<int>(median(std::move(scores)));
 }
 
-std::vector<VariantEntry> named_by_revision(std::vector<VariantEntry> variants) {
-  std::map<std::string, int> latest;
-  for (const VariantEntry& variant : variants)
-    latest[variant.name] = std::max(latest[variant.name], variant.revision);
-  for (VariantEntry& variant : variants) {
-    if (variant.revision < latest[variant.name])
-      variant.name += fmt::format(" (revision {})", variant.revision);
-  }
-  return variants;
-}
+Digest::Digest(Readers& readers, const std::function<bool(const Record&)>& chosen, std::size_t frames) {
+  const Catalogs catalogs(*this, readers);
+  std::map<Cohort::Key, std::pair<Cohort, std::map<std::size_t, Arm>>> growing;
+  std::set<std::tuple<std::size_t, bool, Case, std::uint64_t>> seen;
+  for (std::size_t file = 0; file < readers.size(); ++file) {
+    for (RowPlace place{file}; const Record* record = readers[file].next(); ++place.row) {
+      if (!chosen(*record)) continue;
+      const int puzzle = catalogs.files[file].puzzles.at(record->puzzle);
+      const std::size_t variant =
+          catalogs.files[file].variants[readers[file].variant_index(*record)];
+      const bool framed = record->frame >= 0;
+      const Case key{puzzle, framed ? board_hash(record->given) : 0, record->seed, record->frame};
+      const bool attempt = is_attempt(record->variant);
+      if (readers.size() > 1 &&
+          !seen.emplace(variant, record->rules == "legal", key, attempt ? record->outcome() : 0)
+               .second)
+        continue;
 
-std::vector<Cohort> digest(StoreReader& reader, std::size_t frames) {
-  const auto puzzles = places_of(reader.catalog().puzzles);
-  const std::vector<VariantEntry> variants = named_by_revision(reader.catalog().variants);
-  std::map<std::tuple<std::string, int, int>, std::pair<Cohort, std::map<std::size_t, Arm>>>
-      growing;
-  while (const Record* record = reader.next()) {
-    const Grid grid = reader.puzzle(record->puzzle).grid;
-    auto& [cohort, arms] = growing[{record->rules, grid.width, grid.height}];
-    if (arms.empty()) cohort = {record->rules, grid};
-    cohort.puzzles.insert(record->puzzle);
-    const PairKey key{record->seed, puzzles.at(record->puzzle), record->frame};
-    const std::size_t variant = reader.variant_index(*record);
-    Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
-    arm.add(*record, key, grid);
-    if (record->frame >= 0) keep_frame(cohort, arm, *record, key, frames);
-  }
-  std::vector<Cohort> cohorts;
-  for (auto& entry : growing) {
-    auto& [cohort, arms] = entry.second;
-    for (auto& placed : arms) cohort.arms.emplace_back(std::move(placed.second)).seal();
-    cohorts.push_back(std::move(cohort));
-  }
-  return cohorts;
-}
-
-std::string digest_json(const std::vector<Cohort>& cohorts, int target) {
-  std::string lines;
-  for (const Cohort& cohort : cohorts) {
-    const std::vector<Comparison> comparisons = cohort.against_parents();
-    const int wanted = target > 0 ? target : cohort.median_score();
-    for (const Arm& arm : cohort.arms) {
-      const Moments& score = arm.score;
-      const TimeToTarget time = arm.time_to(wanted);
-      Fields row;
-      row.add("variant", arm.variant.name)
-          .add("parent", arm.variant.parent)
-          .add("family", arm.variant.family);
-      row.add("rules", cohort.rules)
-          .add("width", cohort.grid.width)
-          .add("height", cohort.grid.height)
-          .add("runs", score.count());
-      row.add("mean", score.mean())
-          .add("sd", score.spread())
-          .add("low", score.mean() - score.margin())
-          .add("high", score.mean() + score.margin());
-      row.add("median", arm.median_score()).add("worst", score.least()).add("best", score.most());
-      row.add("start_score", arm.start_score.mean())
-          .add("lift", arm.lift.mean())
-          .add("iterations", arm.iterations.mean());
-      row.add("last_best_iter", arm.last_best_iter.mean())
-          .add("accept_rate", arm.accept_rate.mean())
-          .add("mean_destroy", arm.mean_destroy.mean());
-      row.add("restarts", arm.restarts.mean())
-          .add("seconds", arm.seconds.mean())
-          .add("iters_per_sec", arm.iters_per_sec.mean());
-      row.add("target", wanted)
-          .add("reached", time.reached)
-          .add("iterations_to_target", time.iterations)
-          .add("seconds_to_target", time.seconds);
-      if (const auto found = std::ranges::find(comparisons, &arm, &Comparison::arm);
-          found != comparisons.end())
-        add_comparison(row, *found);
-      lines += row.add("revision", arm.variant.revision).json() + '\n';
+      Cohort::Key likeness = catalogs.likeness[puzzle];
+      likeness.kind = attempt                     ? Cohort::Kind::solve
+                      : is_round(record->variant) ? Cohort::Kind::hunt
+                                                  : Cohort::Kind::study;
+      likeness.rules = record->rules;
+      likeness.framed = framed;
+      if (likeness.kind != Cohort::Kind::study) likeness.puzzle = puzzle;
+      auto& [cohort, arms] = growing[likeness];
+      if (arms.empty()) cohort.key = likeness;
+      cohort.puzzles.insert(puzzle);
+      Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
+      arm.add(*record, key, cohort.grid(), place);
+      if (framed) keep_frame(cohort, arm, *record, key, frames);
+      if (attempt) cohort.searches.push_back(search_of(*record, puzzles[puzzle], place));
+      ++runs;
     }
   }
-  return lines;
+  for (auto& entry : growing) {
+    auto& [cohort, arms] = entry.second;
+    for (auto& placed : arms)
+      cohort.arms.emplace_back(std::move(placed.second)).seal(cohort.grid().max_score());
+    cohorts.push_back(std::move(cohort));
+  }
+}
+
+std::string Digest::title(const Cohort& cohort) const {
+  const Cohort::Key& key = cohort.key;
+  std::string text = puzzles[*cohort.puzzles.begin()].name;
+  if (cohort.puzzles.size() > 1)
+    text += " and " + counted(cohort.puzzles.size() - 1, "like puzzle");
+  if (!key.official)
+    text += fmt::format(" ({}x{}, {} colours)", key.width, key.height, key.colours);
+  if (key.kind != Cohort::Kind::study)
+    return (key.kind == Cohort::Kind::hunt ? "hunt on " : "solve on ") + text;
+  return fmt::format("{}{}, {} rules", text, key.framed ? ", from frames" : "", key.rules);
+}
+
+std::string Digest::replay_command(RowPlace place) const {
+  return shell_command(
+      {"replay", files[place.file], "--rows", std::to_string(place.row), "--boards"});
 }
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "batch/report/arm.hpp"
@@ -7,49 +8,69 @@
 
 namespace e2lab {
 
-inline constexpr double significance = 0.05;
-
-/// An arm against another, with the p-value corrected for all comparisons of its kind.
-struct Comparison {
-  const Arm* arm = nullptr;
-  const Arm* other = nullptr;
-  Paired paired;
-  double corrected_p = NAN;
-
-  [[nodiscard]] bool established() const { return corrected_p < significance; }
-  /// "better", "worse", "not established" or "too few pairs".
-  [[nodiscard]] std::string verdict() const;
+/// One search of a `solve`.
+struct SolveSearch {
+  std::string variant;
+  std::int64_t seed = 0;
+  std::size_t width = 0;  ///< the median of its cells'; 0 for the exact search
+  double seconds = 0;
+  int score = 0;
+  RowPlace place;
 };
 
-/// The runs that may be compared: one set of rules, one board size.
+/// The runs that may stand side by side. All else in a report is said of one cohort.
 struct Cohort {
-  std::string rules;
-  Grid grid;
-  std::set<std::string> puzzles;
-  std::vector<Arm> arms;  ///< in the catalog's order
-  /// The first frames, with each variant's board.
-  std::map<PairKey, std::map<std::string, Board>> frame_boards;
-  bool frames_left_out = false;
+  enum class Kind : std::uint8_t { study, solve, hunt };
 
+  /// Puzzles are alike if they agree in all of this. A solve or a hunt has only one.
+  struct Key {
+    Kind kind = Kind::study;
+    std::string rules;
+    int width = 0;
+    int height = 0;
+    bool official = false;
+    int colours = 0;
+    int pins = 0;
+    bool framed = false;
+    int puzzle = -1;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  [[nodiscard]] Grid grid() const { return {key.width, key.height}; }
   [[nodiscard]] const Arm* arm(std::string_view name) const;
-  /// The highest mean first.
-  [[nodiscard]] std::vector<const Arm*> ranked() const;
-  /// Each arm whose parent is here against that parent, under Holm's correction.
-  [[nodiscard]] std::vector<Comparison> against_parents() const;
-  /// Each other arm against the first of `ranked`. As the data chose that one, the correction is
-  /// Bonferroni's over all pairs.
-  [[nodiscard]] std::vector<Comparison> against_leader() const;
+  [[nodiscard]] const Arm& best_arm() const;
   [[nodiscard]] int median_score() const;
+
+  Key key;
+  std::set<int> puzzles;
+  std::vector<Arm> arms;  ///< in the catalog's order
+  std::vector<SolveSearch> searches;
+  /// The first frames, by seed, puzzle and number, with each variant's board.
+  std::map<std::tuple<std::int64_t, int, int, std::uint64_t>, std::map<std::string, Board>>
+      frame_boards;
+  bool frames_left_out = false;
 };
 
-/// A variant that also has a later revision gets its own in its name, so the two are never pooled.
-std::vector<VariantEntry> named_by_revision(std::vector<VariantEntry> variants);
+using Readers = std::deque<StoreReader>;
 
-/// Reads every run once. Boards are kept for the first `frames` frames of each cohort.
-std::vector<Cohort> digest(StoreReader& reader, std::size_t frames);
+/// Results files, read once and taken as one.
+struct Digest {
+  /// Of the runs that are `chosen`. Boards are kept for the first `frames` frames of each cohort.
+  Digest(Readers& readers, const std::function<bool(const Record&)>& chosen, std::size_t frames);
 
-/// One line for each arm, with its figures at full precision. Without a target, each cohort's
-/// median.
-std::string digest_json(const std::vector<Cohort>& cohorts, int target);
+  /// "corners-00 and 9 like puzzles, legal rules".
+  [[nodiscard]] std::string title(const Cohort& cohort) const;
+  /// The command that gives a stored run's board again.
+  [[nodiscard]] std::string replay_command(RowPlace place) const;
+
+  std::vector<std::string> files;
+  std::vector<Puzzle> puzzles;
+  /// A name that has several revisions, or several definitions among the files, says which it is.
+  std::vector<VariantEntry> variants;
+  std::vector<Launch> launches;
+  std::vector<Cohort> cohorts;
+  std::uint64_t runs = 0;
+};
 
 }  // namespace e2lab

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "batch/report/charts.hpp"
 #include "batch/report/sections.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/text.hpp"
@@ -25,9 +24,9 @@ void add_yield_charts(Page& page, const std::vector<Chance>& chances) {
         {label, chance.seconds_low / 3600, chance.seconds / 3600, longest / 3600, tone});
   }
   page.emplace_back(Figure{"Finds of each score or better, with 95% intervals",
-                           range_chart(finds, "finds a core-hour", true)});
+                           range_chart(finds, "finds a core-hour", Scaling::logarithmic)});
   page.emplace_back(Figure{"The expected work for one find, with 95% intervals",
-                           range_chart(times, "core-hours", true)});
+                           range_chart(times, "core-hours", Scaling::logarithmic)});
 }
 
 }  // namespace
@@ -44,21 +43,46 @@ Table yield_table(const std::vector<Chance>& chances) {
   return table;
 }
 
-void add_yields(Page& page, const Cohort& cohort, const StoreReader& reader) {
+void add_yields(Page& page, const Report& report, const Cohort& cohort) {
   for (const Arm& arm : cohort.arms) {
-    for (const auto& [puzzle, yield] : arm.yields) {
-      const std::vector<Chance> chances =
-          yield.chances(scores_shown, score_bound(reader.puzzle(puzzle)));
-      page.emplace_back(Heading{3, fmt::format("The yield of {} on {}", arm.variant.name, puzzle)});
-      page.emplace_back(Paragraph{
-          fmt::format("{} in {}, with a mean score of {}. A score that no round has "
-                      "reached is extrapolated along a normal curve.",
-                      counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
-                      fixed(yield.mean_score(), 2))});
-      page.emplace_back(yield_table(chances));
-      add_yield_charts(page, chances);
-    }
+    const Yield& yield = arm.yield;
+    const std::vector<Chance> chances =
+        yield.chances(scores_shown, score_bound(report.digest.puzzles[cohort.key.puzzle]));
+    page.emplace_back(Heading{3, "The yield of " + arm.name()});
+    page.emplace_back(Paragraph{
+        fmt::format("{} in {}, with a mean score of {}. A score that no round has reached is "
+                    "extrapolated along a normal curve. To repeat the best, {}:",
+                    counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
+                    fixed(yield.mean_score(), 2), arm.best.score)});
+    page.emplace_back(
+        Paragraph{report.digest.replay_command(arm.best_place), Paragraph::Style::command});
+    page.emplace_back(yield_table(chances));
+    add_yield_charts(page, chances);
   }
+}
+
+void add_solves(Page& page, const Report& report, const Cohort& cohort) {
+  constexpr std::size_t most_rows = 200;
+  Table table{{"seed", "search", "width", "time", "score", "to repeat it"}};
+  Series beams{"beams", {}, {}, false};
+  for (const SolveSearch& search : cohort.searches) {
+    if (search.width > 0) beams.points.emplace_back(search.width, search.score);
+    if (table.rows.size() == most_rows) continue;
+    table.rows.push_back({std::to_string(search.seed), search.width > 0 ? "beam" : "exact",
+                          search.width > 0 ? compact(static_cast<double>(search.width)) : "-",
+                          duration(search.seconds), std::to_string(search.score),
+                          report.digest.replay_command(search.place)});
+  }
+  page.emplace_back(Paragraph{fmt::format(
+      "A solve runs short searches first, and then one beam with all the time that is left. A beam "
+      "fits its width to the time, cell by "
+      "cell: this is the median, and `export --table widths` has them all.{}",
+      cohort.searches.size() > most_rows ? fmt::format(" These are the first {}.", most_rows)
+                                         : "")});
+  page.emplace_back(std::move(table));
+  if (beams.points.size() > 1)
+    page.emplace_back(Figure{"Each beam's score against its width.",
+                             line_chart({beams}, {"width", Scaling::logarithmic}, {"score"})});
 }
 
 }  // namespace e2lab

@@ -4,7 +4,9 @@
 #include <variant>
 #include <vector>
 
-// A report before it is given a format. Every string but a figure's SVG is plain text.
+#include "batch/report/numbers.hpp"
+
+// A report before it is given a format. Every string but a figure's markup is plain text.
 
 namespace e2lab {
 
@@ -20,6 +22,7 @@ struct Cell {
 struct Table {
   std::vector<std::string> header;
   std::vector<std::vector<Cell>> rows;
+  bool charted = false;  ///< a figure shows all of it, so the HTML page leaves it out
 
   /// Whether the column holds figures, which align to the right.
   [[nodiscard]] bool numeric(std::size_t column) const;
@@ -31,30 +34,35 @@ struct Heading {
 };
 
 struct Paragraph {
+  /// The last two are never wrapped. The HTML page has a link in place of an address.
+  enum class Style : std::uint8_t { plain, answer, warning, command, address };
+
   std::string text;
+  Style style = Style::plain;
 };
 
 /// Only the HTML page shows figures.
 struct Figure {
+  enum class Size : std::uint8_t { chart, board, beside };
+
   Cell caption;
-  std::string svg;
-  bool small = false;  ///< several fit side by side
+  std::string markup;
+  Size size = Size::chart;
 };
 
-using Page = std::vector<std::variant<Heading, Paragraph, Table, Figure>>;
+/// On the HTML page: links to the headings that follow.
+struct Contents {};
+
+using Block = std::variant<Heading, Paragraph, Table, Figure, Contents>;
+using Page = std::vector<Block>;
 
 /// On a terminal a linked cell is a hyperlink; elsewhere the links follow their table.
 std::string page_text(const Page& page, bool terminal);
 std::string page_markdown(const Page& page);
+/// A part of a document, which needs no package.
+std::string page_latex(const Page& page);
 /// How a page begins, which marks a file as safe to replace.
 inline constexpr std::string_view html_start = "<!DOCTYPE html>\n<!-- e2lab report -->";
 std::string page_html(const Page& page);
-
-/// "-" for NaN.
-std::string fixed(double value, int decimals, bool with_sign = false);
-/// "950", "12.3k", "4.56M".
-std::string compact(double value);
-/// "3.2 ms", "41 s", "2.5 min", "3.0 h".
-std::string duration(double seconds);
 
 }  // namespace e2lab

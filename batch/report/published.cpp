@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "batch/plan/study.hpp"
-#include "src/puzzle/builtin.hpp"
 #include "src/util/embedded.hpp"
 #include "src/util/text.hpp"
 
@@ -11,7 +10,7 @@ namespace e2lab {
 
 std::vector<std::string> published_figures(std::string_view file, const Arm& arm,
                                            const Cohort& cohort) {
-  if (cohort.grid != official_puzzle().grid) return {};
+  if (!cohort.key.official) return {};
   for (const Line& line : content_lines(embedded_text(file))) {
     const std::vector<std::string_view> fields = split(line.text, "\t");
     const auto builtin = std::ranges::find(builtin_variants(), fields[0], &Variant::name);

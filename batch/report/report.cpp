@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "batch/plan/plan.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/sections.hpp"
+#include "batch/report/warnings.hpp"
 #include "src/formats/draw.hpp"
+#include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -25,67 +28,77 @@ void add_branch(Table& table, Children& children, const VariantEntry& variant,
   }
 }
 
-void add_best_boards(Page& page, const Cohort& cohort, const StoreReader& reader) {
+void add_best_boards(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_boards = 3;
-  std::vector<const Arm*> arms = cohort.ranked();
+  std::vector<const Arm*> arms = standing.order();
   std::ranges::stable_sort(arms, std::greater{}, [](const Arm* arm) { return arm->best.score; });
   arms.resize(std::min(arms.size(), most_boards));
   page.emplace_back(Heading{3, "The best boards"});
-  Table table{{"variant", "score", "puzzle", "seed", "frame", "rim faults"}};
+  Table table{{"variant", "score", "puzzle", "seed", "frame", "rim faults", "to repeat it"}};
   Page drawings;
   for (const Arm* arm : arms) {
     const Record& best = arm->best;
-    const Puzzle& puzzle = reader.puzzle(best.puzzle);
+    const Puzzle& puzzle = report.digest.puzzles[arm->best_key.puzzle];
     const std::string link = link_if_any(puzzle, best.board);
-    table.rows.push_back({best.variant,
+    table.rows.push_back({arm->name(),
                           {std::to_string(best.score), link},
                           best.puzzle,
                           std::to_string(best.seed),
                           best.frame < 0 ? "-" : std::to_string(best.frame),
-                          std::to_string(best.rim_faults)});
-    drawings.emplace_back(Figure{{fmt::format("{}: {} of {}, with its breaks marked", best.variant,
-                                              best.score, cohort.grid.max_score()),
+                          std::to_string(best.rim_faults),
+                          report.digest.replay_command(arm->best_place)});
+    drawings.emplace_back(Figure{{fmt::format("{}: {} of {}, with its breaks marked", arm->name(),
+                                              best.score, puzzle.grid.max_score()),
                                   link},
                                  draw_svg(puzzle, puzzle.edges(best.board)),
-                                 true});
+                                 Figure::Size::board});
   }
   page.emplace_back(std::move(table));
   page.insert(page.end(), drawings.begin(), drawings.end());
 }
 
-void add_cohort(Page& page, const Cohort& cohort, const StoreReader& reader, int target) {
+void add_cohort(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_named = 12;
-  const std::vector<std::string> puzzles(cohort.puzzles.begin(), cohort.puzzles.end());
-  page.emplace_back(Heading{
-      2, fmt::format("{}x{} under {} rules", cohort.grid.width, cohort.grid.height, cohort.rules)});
+  const Cohort& cohort = *standing.cohort;
+  page.emplace_back(Heading{2, capitalised_title(report, cohort)});
+  if (cohort.key.kind == Cohort::Kind::solve) return add_solves(page, report, cohort);
+  if (cohort.key.kind == Cohort::Kind::hunt) return add_yields(page, report, cohort);
+  std::vector<std::string> puzzles;
+  for (const int puzzle : cohort.puzzles) puzzles.push_back(report.digest.puzzles[puzzle].name);
   page.emplace_back(Paragraph{fmt::format(
-      "On {}. A perfect board scores {}.{}",
-      puzzles.size() <= most_named ? join(puzzles, ", ")
-                                   : fmt::format("{} puzzles", puzzles.size()),
-      cohort.grid.max_score(),
-      cohort.rules == "study"
+      "On {}: {}x{}, with {}. A perfect board scores {}.{}", listed(puzzles, most_named),
+      cohort.key.width, cohort.key.height, counted(cohort.key.pins, "pin"),
+      cohort.grid().max_score(),
+      cohort.key.rules == "study"
           ? " These rules allow an illegal rim, so the scores cannot be put beside legal ones."
           : "")});
-  add_yields(page, cohort, reader);
-  add_ranking(page, cohort);
-  add_effects(page, cohort);
-  add_families(page, cohort);
-  add_time_to_target(page, cohort, target);
-  add_cas(page, cohort, reader);
-  add_best_boards(page, cohort, reader);
+  add_ranking(page, standing);
+  add_effects(page, report, standing);
+  add_sweeps(page, standing);
+  add_instances(page, report, standing);
+  add_time_to_target(page, report, standing);
+  add_families(page, standing);
+  add_cas(page, report, standing);
+  add_best_boards(page, report, standing);
 }
 
-void add_provenance(Page& page, const Catalog& catalog) {
+void add_provenance(Page& page, const Digest& digest) {
   Table recipes{{"variant", "budget", "recipe"}};
-  for (const VariantEntry& variant : named_by_revision(catalog.variants))
-    recipes.rows.push_back({variant.name, variant.budget().text(), variant.recipe});
+  for (const VariantEntry& variant : digest.variants) {
+    if (!is_attempt(variant.name))
+      recipes.rows.push_back({variant.name, variant.budget().text(), variant.recipe});
+  }
   Table launches{{"time", "version", "engine signature", "processor", "instruction set", "threads",
                   "command"}};
-  for (const Launch& launch : catalog.launches) {
+  for (const Launch& launch : digest.launches) {
     launches.rows.push_back({launch.time, launch.version, launch.engine_signature, launch.cpu,
                              launch.isa, std::to_string(launch.threads), launch.command});
   }
-  page.insert(page.end(), {Heading{2, "Provenance"}, std::move(recipes), std::move(launches)});
+  page.emplace_back(Heading{2, "Provenance"});
+  page.emplace_back(Paragraph{counted(digest.runs, "run") +
+                              ". Every score is a fresh rescore of the stored board."});
+  if (!recipes.rows.empty()) page.emplace_back(std::move(recipes));
+  page.emplace_back(std::move(launches));
 }
 
 }  // namespace
@@ -106,21 +119,58 @@ Table lineage_table(const std::vector<VariantEntry>& variants) {
   return table;
 }
 
-Page report_page(const std::string& title, StoreReader& reader, const ReportOptions& options) {
-  const std::vector<Cohort> cohorts = digest(reader, options.frames);
-  std::size_t runs = 0;
-  for (const Cohort& cohort : cohorts) {
-    for (const Arm& arm : cohort.arms) runs += arm.runs.size();
+Report::Report(Readers& readers, ReportOptions own_options)
+    : options(std::move(own_options)),
+      digest(readers, options.chosen, options.frames),
+      standings(e2lab::standings(digest, options.baseline)),
+      warnings(warnings_of(digest, standings)) {
+  require_reachable(options.target.target, digest.puzzles);
+  std::set<std::string> names;
+  for (const Standing& standing : standings) {
+    for (const Arm* arm : standing.order()) names.insert(arm->name());
   }
-  Page page = {
-      Heading{1, "e2lab report: " + title},
-      Paragraph{fmt::format("{} run{}. Every score is a fresh rescore of the stored board.", runs,
-                            runs == 1 ? "" : "s")}};
-  if (runs == 0) return page;
-  page.insert(page.end(), {Heading{2, "What stacks on what"},
-                           lineage_table(named_by_revision(reader.catalog().variants))});
-  for (const Cohort& cohort : cohorts) add_cohort(page, cohort, reader, options.target);
-  add_provenance(page, reader.catalog());
+  if (!options.baseline.empty() && !names.contains(options.baseline))
+    at_place("--baseline", [&] {
+      refuse_choice("variant", options.baseline, {names.begin(), names.end()});
+    });
+}
+
+int Report::target_of(const Cohort& cohort) const {
+  const int given = options.target.target_on(cohort.grid());
+  const int own = cohort.arms.front().variant.budget().target_on(cohort.grid());
+  return given > 0                                     ? given
+         : own > 0 && own <= cohort.grid().max_score() ? own
+                                                       : cohort.median_score();
+}
+
+Page Report::page() const {
+  std::vector<std::string> names;
+  for (const std::string& file : digest.files)
+    names.push_back(std::filesystem::path(file).filename());
+  Page page = {Heading{1, "e2lab report: " + listed(names, 3)}};
+  add_answer(page, *this, true);
+  if (digest.runs == 0) return page;
+  page.emplace_back(Contents{});
+  add_sizes(page, *this);
+  for (const Standing& standing : standings) add_cohort(page, *this, standing);
+  std::vector<VariantEntry> rivals = digest.variants;
+  std::erase_if(rivals, [](const VariantEntry& variant) {
+    return is_attempt(variant.name) || is_round(variant.name);
+  });
+  if (rivals.size() > 1)
+    page.insert(page.end(), {Heading{2, "What stacks on what"}, lineage_table(rivals)});
+  add_provenance(page, digest);
+  return page;
+}
+
+Page Report::summary() const {
+  Page page;
+  add_answer(page, *this, false);
+  if (standings.size() == 1 && standings.front().ranked.size() > 1)
+    page.emplace_back(leading_table(standings.front(), warnings.empty() ? 8 : 4));
+  page.emplace_back(
+      Paragraph{fmt::format("For the whole report: {}, or add --html PAGE for charts.",
+                            shell_command({"report", digest.files.front()}))});
   return page;
 }
 

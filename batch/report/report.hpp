@@ -1,18 +1,40 @@
 #pragma once
 
-#include "batch/report/digest.hpp"
 #include "batch/report/page.hpp"
+#include "batch/report/standing.hpp"
 
 namespace e2lab {
 
 struct ReportOptions {
   static constexpr int default_frames = 200;
 
-  int target = 0;                       ///< 0 for each cohort's median score
+  /// Only its target counts. Without one, each cohort takes its median score.
+  Budget target;
   std::size_t frames = default_frames;  ///< how many frames are listed one by one
+  std::string baseline;                 ///< the variant to compare with, in place of each parent
+  std::function<bool(const Record&)> chosen = [](const Record&) { return true; };
 };
 
-Page report_page(const std::string& title, StoreReader& reader, const ReportOptions& options);
+/// What results files show. Its parts point into one another, so it stays where it is made.
+struct Report {
+  /// Refuses a baseline that has no runs, and a target that no puzzle has.
+  Report(Readers& readers, ReportOptions own_options);
+  Report(const Report&) = delete;
+
+  [[nodiscard]] int target_of(const Cohort& cohort) const;
+
+  /// The answer first, and then all that it rests on.
+  [[nodiscard]] Page page() const;
+  /// The answer, and the leading variants: a screenful.
+  [[nodiscard]] Page summary() const;
+  /// A line for each arm, with its figures at full precision, and then one with any warnings.
+  [[nodiscard]] std::string json() const;
+
+  ReportOptions options;
+  Digest digest;
+  std::vector<Standing> standings;
+  std::vector<std::string> warnings;
+};
 
 /// "What stacks on what": each variant under its parent.
 Table lineage_table(const std::vector<VariantEntry>& variants);

@@ -1,25 +1,44 @@
 #pragma once
 
-#include "batch/report/digest.hpp"
-#include "batch/report/page.hpp"
+#include "batch/report/charts.hpp"
+#include "batch/report/report.hpp"
 
-// Each function adds its part of a cohort's report, or nothing if the cohort has no such runs.
+// Each `add_` function adds its part of a report, or nothing if there are no such runs.
 
 namespace e2lab {
+
+/// The answers, the best board, the command that repeats it, and the warnings.
+void add_answer(Page& page, const Report& report, bool with_board);
+void add_sizes(Page& page, const Report& report);
+void add_ranking(Page& page, const Standing& standing);
+void add_effects(Page& page, const Report& report, const Standing& standing);
+void add_sweeps(Page& page, const Standing& standing);
+void add_instances(Page& page, const Report& report, const Standing& standing);
+void add_time_to_target(Page& page, const Report& report, const Standing& standing);
+void add_families(Page& page, const Standing& standing);
+void add_cas(Page& page, const Report& report, const Standing& standing);
+void add_solves(Page& page, const Report& report, const Cohort& cohort);
+void add_yields(Page& page, const Report& report, const Cohort& cohort);
+
+Table leading_table(const Standing& standing, std::size_t most_rows);
+Table yield_table(const std::vector<Chance>& chances);
+std::string capitalised_title(const Report& report, const Cohort& cohort);
 
 /// A chart shows no more rows; its table has them all.
 inline constexpr std::size_t max_chart_rows = 40;
 
-void add_ranking(Page& page, const Cohort& cohort);
-void add_effects(Page& page, const Cohort& cohort);
-void add_families(Page& page, const Cohort& cohort);
-void add_time_to_target(Page& page, const Cohort& cohort, int target);
-void add_yields(Page& page, const Cohort& cohort, const StoreReader& reader);
-void add_cas(Page& page, const Cohort& cohort, const StoreReader& reader);
+/// The arms that a chart has room for.
+struct Shown {
+  /// `arms` come best first. It keeps the best, and whatever they are compared with.
+  Shown(const Standing& standing, const std::vector<const Arm*>& arms, std::size_t most);
 
-Table yield_table(const std::vector<Chance>& chances);
+  std::vector<const Arm*> arms;
+  /// For the caption: what is left out, or nothing.
+  std::string note;
+};
+
 /// "+1.2 to +3.4", or "-" if there is no interval.
-std::string interval_text(const Moments& moments, bool with_sign);
+std::string interval_text(double mean, double margin, bool with_sign);
 std::string record_text(const Paired& paired);
 
 }  // namespace e2lab

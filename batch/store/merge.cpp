@@ -83,6 +83,20 @@ void find_gaps(const Catalog& catalog, Census& census, const std::string& output
 
 }  // namespace
 
+std::uint64_t copy_rows(const std::string& input, std::uint64_t first_row,
+                        const std::string& output, const StoreOptions& options) {
+  if (std::error_code unreachable; std::filesystem::exists(output, unreachable))
+    refuse("{}: it exists; choose another name", output);
+  StoreReader reader(input, options);
+  reader.skip(first_row);
+  StoreWriter writer(
+      output, reader.catalog(), [](const Record&) {}, options);
+  std::uint64_t copied = 0;
+  for (; const Record* record = reader.next(); ++copied) writer.add(*record);
+  writer.finish();
+  return copied;
+}
+
 MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output,
                          const StoreOptions& options) {
   JoinedCatalog joined;

@@ -20,4 +20,8 @@ struct MergeOutcome {
 MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output,
                          const StoreOptions& options = {});
 
+/// Adds the runs of `input` from that row on to a new file. Returns how many there were.
+std::uint64_t copy_rows(const std::string& input, std::uint64_t first_row,
+                        const std::string& output, const StoreOptions& options);
+
 }  // namespace e2lab

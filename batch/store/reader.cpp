@@ -111,6 +111,14 @@ const Record* StoreReader::next_from_journal() {
   return nullptr;
 }
 
+void StoreReader::skip(std::uint64_t rows) {
+  if (rows >= state_.published_rows && !state_.journal_has_gaps) {
+    rows -= state_.published_rows;
+    file_.reset();
+  }
+  while (rows > 0 && next() != nullptr) --rows;
+}
+
 const Record* StoreReader::next() {
   return explaining([&] {
     if (file_ && next_in_block_ == block_.size()) {

@@ -33,6 +33,9 @@ class StoreReader {
   /// The next run, or null. It is valid until the next call, and its board has been rescored.
   const Record* next();
 
+  /// Passes over the first rows, without reading those that it can. Call before `next`.
+  void skip(std::uint64_t rows);
+
   /// What a writer needs to know.
   struct State {
     std::int64_t file_id = 0;

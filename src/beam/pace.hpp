@@ -17,15 +17,23 @@ class Pace {
     seconds_ = seconds_ * memory + (now - last_time_);
     states_ = states_ * memory + states;
     last_time_ = now;
+    last_width_ = std::min(states / cells, 1e9);
   }
 
   /// The mean width that the time allows for `steps` of work to come.
   [[nodiscard]] std::size_t width(double steps) const {
-    const double fits = (deadline_ - last_time_) / steps * states_ / seconds_;
-    return static_cast<std::size_t>(std::clamp(fits, 1.0, 1e9));
+    const double fits = (deadline_ - last_time_) / (steps + spare_steps) * states_ / seconds_;
+    // A beam that is narrow for even one cell has lost its states for good.
+    return static_cast<std::size_t>(
+        std::clamp(fits, std::max(last_width_ * steepest_fall, 1.0), 1e9));
   }
 
  private:
+  /// The last cells cost more for each state, as most of their placements break a seam.
+  static constexpr double spare_steps = 3;
+  static constexpr double steepest_fall = 0.6;
+
+  double last_width_ = 0;
   double last_time_;
   double deadline_;
   // A first guess, which the first few thousand states outweigh.

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "src/beam/schedule.hpp"
+#include "src/exact/bounded_tree.hpp"
 #include "src/puzzle/score.hpp"
+#include "src/start/exact.hpp"
 #include "src/start/guided.hpp"
 #include "src/util/error.hpp"
 
@@ -50,6 +52,19 @@ Attempt paced_beam(Machine& machine, const SolveRequest& request, int number, do
   }
 }
 
+/// Looks for a board with fewer than `breaks`. It returns early if the time is far too short.
+Attempt exact_attempt(const Machine& machine, const SolveRequest& request, int number,
+                      double seconds, int breaks) {
+  Attempt attempt{number, request.recipe, {.seconds = seconds}};
+  attempt.recipe[Axis::start] = Choice::of(ExactStart::info());
+  attempt.recipe.set("nodes", "0");
+  attempt.recipe.set("breaks", std::to_string(breaks - 1));
+  RunSpec spec = request.spec;
+  spec.budget = attempt.budget;
+  attempt.result = Engine(machine).run(attempt.recipe, spec);
+  return attempt;
+}
+
 }  // namespace
 
 Recipe solve_recipe() {
@@ -79,28 +94,43 @@ Attempt solve(const Engine& engine, const SolveRequest& request) {
 
   const Clock clock;
   Machine machine = engine.machine();
-  const int unbeatable = score_bound(*request.spec.puzzle);
-  const int enough = budget.target > 0 ? std::min(budget.target, unbeatable) : unbeatable;
+  const Puzzle& puzzle = *request.spec.puzzle;
+  const Board start = request.spec.given.empty() ? puzzle.pinned_board() : request.spec.given;
+  const bool small = std::ranges::count(start, no_piece) <= most_bounded_pieces;
+  const auto lost = static_cast<int>(breaks(puzzle.grid, puzzle.edges(start)).size());
+  int bound = std::min(score_bound(puzzle), puzzle.grid.max_score() - lost);
   const double negligible = budget.seconds * longest_short_share;
+  const auto left = [&] { return std::max(budget.seconds - clock.seconds(), 1e-6); };
+
   std::optional<Attempt> best;
-  double next_short = shortest_attempt;
-  for (int number = request.first_attempt;; ++number, next_short *= growth) {
-    const double left = std::max(budget.seconds - clock.seconds(), 1e-6);
-    Attempt attempt;
-    try {
-      attempt = paced_beam(machine, request, number,
-                           next_short <= negligible ? std::min(next_short, left) : left);
-    } catch (const std::bad_alloc&) {
-      if (best) return *std::move(best);
-      throw;
-    }
+  // Returns whether the solve is over.
+  const auto note = [&](Attempt attempt) {
     request.attempted(attempt);
-    const bool exhaustive = attempt.result.opening.exhaustive;
+    bound = std::min(bound, attempt.result.opening.bound.value_or(bound));
     if (!best || attempt.result.score > best->result.score) best = std::move(attempt);
-    if (machine.hurried() || exhaustive || best->result.score >= enough ||
-        budget.seconds - clock.seconds() < negligible)
-      return *std::move(best);
+    best->proved = best->result.score >= bound;
+    return best->proved || (budget.target > 0 && best->result.score >= budget.target) ||
+           machine.hurried() || left() < negligible;
+  };
+  try {
+    int number = request.first_attempt;
+    for (double next_short = shortest_attempt;; next_short *= growth) {
+      const bool is_short = next_short <= negligible;
+      // A beam that never filled up would do no better with more time.
+      const bool beams_help = !best || !best->result.opening.exhaustive;
+      const double exact_seconds = !beams_help ? left() : is_short ? next_short : left() / 2;
+      if (best && small &&
+          note(exact_attempt(machine, request, number++, exact_seconds,
+                             puzzle.grid.max_score() - lost - best->result.score)))
+        break;
+      if (!beams_help || note(paced_beam(machine, request, number++,
+                                         is_short ? std::min(next_short, left()) : left())))
+        break;
+    }
+  } catch (const std::bad_alloc&) {
+    if (!best) throw;
   }
+  return *std::move(best);
 }
 
 }  // namespace e2lab

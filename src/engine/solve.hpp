@@ -2,16 +2,17 @@
 
 #include "src/engine/engine.hpp"
 
-// The policy of `solve`: which beams to run, for how long, and when to stop.
+// The policy of `solve`: which searches to run, for how long, and when to stop.
 
 namespace e2lab {
 
-/// One beam of a solve, as a run of its own: its recipe, budget and tape repeat it.
+/// One search of a solve, as a run of its own: its recipe, budget and tape repeat it.
 struct Attempt {
   int number = 0;
   Recipe recipe;
   Budget budget;
   RunResult result;
+  bool proved = false;  ///< of a solve's best attempt: no board scores more
 };
 
 struct SolveRequest {
@@ -22,7 +23,7 @@ struct SolveRequest {
   RunSpec spec;
   /// Each number has a random stream of its own.
   int first_attempt = 0;
-  /// Told every beam that gave a board.
+  /// Told every search that gave a board.
   std::function<void(const Attempt&)> attempted = [](const Attempt&) {};
   /// Told when a beam could not get its memory.
   std::function<void()> short_of_memory = [] {};
@@ -37,9 +38,9 @@ bool keep_within(Recipe& recipe, const Puzzle& puzzle, const Board& start, std::
 void require_solve_recipe(const Recipe& recipe);
 
 /// Returns the best attempt. Short beams come first, so that there is a board early and an easy
-/// puzzle is soon done, and then one with all the time that is left. It stops at the target, at a
-/// score that cannot be beaten, and when the machine is hurried. If memory runs out, it goes on
-/// with less.
+/// puzzle is soon done, and then one with all the time that is left. With few cells to fill, the
+/// exact search gets a turn before each. It stops at the target, at a board that is proved best,
+/// and when the machine is hurried. If memory runs out, it goes on with less.
 Attempt solve(const Engine& engine, const SolveRequest& request);
 
 }  // namespace e2lab

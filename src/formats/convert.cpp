@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "src/formats/binary_csv.hpp"
+#include "src/formats/colour_grids.hpp"
 #include "src/formats/json.hpp"
+#include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
+#include "src/formats/piece_grid.hpp"
 #include "src/formats/piece_list.hpp"
 #include "src/util/error.hpp"
 
@@ -12,11 +16,14 @@ namespace {
 
 std::string puzzle_text(const Puzzle& puzzle, std::string_view format) {
   if (format == "instance") return instance_json(puzzle);
+  if (format == "editor") return editor_grid(puzzle.grid, puzzle.pieces);
   return format == "csv" ? binary_csv(puzzle) : piece_list(puzzle);
 }
 
 std::string board_text(const PlacedBoard& placed, std::string_view format) {
   if (format == "edges") return letters_of(placed.edges);
+  if (format == "course") return course_solution(placed.puzzle.grid, placed.edges);
+  if (format == "editor") return editor_grid(placed.puzzle.grid, placed.edges);
   if (format == "grid") return piece_grid(placed.puzzle.grid, placed.board);
   if (format == "board-json") return board_json(placed.puzzle, placed.board);
   return viewer_link(placed.puzzle, placed.board,
@@ -42,7 +49,9 @@ std::string board_loss(const PlacedBoard& placed, bool hinted, const Document& w
 
 Converted convert(const Document& document, const Puzzle* puzzle, std::string_view format,
                   const ReadOptions& options) {
-  const bool to_puzzle = std::ranges::count(puzzle_formats, format) > 0;
+  // The Editor keeps a puzzle as a board with its pieces anywhere.
+  const bool to_puzzle =
+      std::ranges::count(puzzle_formats, format) > 0 || (format == "editor" && document.puzzle);
   const PlacedBoard placed = place_board(document, puzzle, options);
   Converted converted{at_place(document.source, [&] {
     return to_puzzle ? puzzle_text(puzzle != nullptr ? *puzzle : puzzle_of(document, {}), format)

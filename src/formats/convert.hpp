@@ -5,8 +5,8 @@
 namespace e2lab {
 
 inline const std::vector<std::string> puzzle_formats = {"instance", "csv", "pieces"};
-inline const std::vector<std::string> board_formats = {"board-json", "link", "bucas", "edges",
-                                                       "grid"};
+inline const std::vector<std::string> board_formats = {"board-json", "link",   "bucas", "edges",
+                                                       "grid",       "course", "editor"};
 
 struct Converted {
   std::string text;

@@ -3,35 +3,51 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "src/formats/binary_csv.hpp"
+#include "src/formats/colour_grids.hpp"
 #include "src/formats/json.hpp"
+#include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
+#include "src/formats/minizinc.hpp"
+#include "src/formats/pasted_links.hpp"
+#include "src/formats/piece_grid.hpp"
 #include "src/formats/piece_list.hpp"
-#include "src/formats/tables.hpp"
+#include "src/formats/placement_table.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-Document read_any_format(std::string_view text, const ReadOptions& options) {
-  const std::vector<Line> lines = content_lines(text);
-  if (lines.empty()) refuse("it holds no puzzle and no board");
-  if (lines[0].text.starts_with('{')) return read_json(text, options);
-  if (text.find("board_edges=") != std::string_view::npos) return read_link(text, options);
+Document read_table(const FieldTable& table, const ReadOptions& options) {
+  const std::vector<Row>& rows = table.rows;
+  if (table.header.empty()) {
+    if (std::ranges::any_of(rows, is_binary_row)) return {.puzzle = read_binary_csv(rows)};
+    if (std::ranges::any_of(rows, is_grid_row)) return read_grid(rows, options.expected);
+    if (auto board = read_course_solution(rows, options)) return *std::move(board);
+  }
+  if (lists_placements(table, options) && !(table.header.empty() && lists_a_set(table, options)))
+    return {.placements = std::make_shared<PlacementTable>(table, options.placement_columns)};
+  if (table.header.empty() && options.piece_columns.size() != rows.back().fields.size() &&
+      is_editor_grid(rows))
+    return read_editor_grid(rows);
+  return {.puzzle = read_piece_list(table, options)};
+}
 
-  const std::vector<Row> rows = table_rows(lines);
-  if (std::ranges::any_of(rows, is_binary_row)) return {.puzzle = read_binary_csv(rows)};
-  if (std::ranges::any_of(rows, is_grid_row)) return read_grid(rows);
-  if (!rows.empty()) return {.puzzle = read_piece_list(rows, options)};
-
-  const auto boards = std::ranges::count_if(lines, is_letters, &Line::text);
-  if (boards > 1) refuse("it holds {} lines of letters; give one board, on one line", boards);
-  if (boards == 1)
-    return read_letters(std::ranges::find_if(lines, is_letters, &Line::text)->text, {}, options);
+Document read_any_format(std::string_view whole_text, const ReadOptions& options) {
+  const std::string text = unfenced(whole_text);
+  const std::vector<Line> lines = lines_of(text);
+  const auto first = std::ranges::find(lines, false, &Line::comment);
+  if (first != lines.end() && first->text.starts_with('{')) return read_json(text, options);
+  if (holds_a_link(whole_text)) return read_link(whole_text, options);
+  if (first == lines.end()) refuse("it holds no puzzle and no board");
+  if (is_minizinc(text)) return {.puzzle = read_minizinc(lines, options)};
+  if (const FieldTable table(lines); !table.rows.empty()) return read_table(table, options);
+  if (auto board = read_lines_of_letters(lines, options)) return *std::move(board);
   refuse(
       "line {}: '{}' starts no known format: JSON, a link with board_edges, letters a to z, a "
-      "piece list, binary CSV or a piece/rotation grid",
-      lines[0].number, excerpt(lines[0].text));
+      "piece list, a list of placements, or a grid of pieces or colours",
+      first->number, excerpt(first->text));
 }
 
 void warn_of_odd_colours(const Puzzle& puzzle, const ReadOptions& options) {

@@ -4,6 +4,9 @@
 #include <optional>
 #include <string>
 
+#include <memory>
+
+#include "src/formats/columns.hpp"
 #include "src/formats/source.hpp"
 #include "src/puzzle/puzzle.hpp"
 
@@ -16,9 +19,17 @@ struct ReadOptions {
   /// Told what was assumed, and what looks wrong but can be read.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
 
+  /// By hand: for a piece list, and for a list of placements.
+  Columns piece_columns;
+  Columns placement_columns;
+  /// A partial board whose pieces every puzzle gets as pins.
+  std::shared_ptr<const Source> clues;
+
   /// The same, with `place` in front of every warning.
   [[nodiscard]] ReadOptions at(const std::string& place) const;
 };
+
+struct PlacementTable;
 
 /// What a file says, in any format: a puzzle, or a board as edges, codes or both.
 struct Document {
@@ -31,6 +42,8 @@ struct Document {
   std::vector<int> hints;  ///< pinned cells
   std::string motifs_order;
   std::optional<int> claimed_score;
+  /// In place of all the above: numbers that only a puzzle's pieces can make sense of.
+  std::shared_ptr<const PlacementTable> placements;
 };
 
 /// Tells the format from the content.

@@ -14,11 +14,45 @@ constexpr std::string_view colour_letters =
     ".bcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+*";
 static_assert(colour_letters.size() == max_colour + 1);
 
-// No strong red, which is kept for the breaks.
-std::string svg_colour(int colour) {
-  if (colour == grey) return "#8b8f98";
-  return fmt::format("hsl({},{}%,{}%)", 30 + colour * 113 % 290, 40 + colour % 2 * 20,
-                     52 + colour % 3 * 14);
+/// Grey, and then fills that a search set as far apart as it could in CIELAB, for normal sight and
+/// for each of the three kinds of colour blindness (Machado and others, 2009). None is a strong
+/// red, which is kept for the breaks.
+constexpr std::array<unsigned, max_colour + 1> fills = {
+    0x8b8f98, 0x992211, 0x550066, 0x00ee88, 0xffee44, 0xee99ff, 0x6677ff, 0x004433,
+    0xff8855, 0x7733bb, 0xbbffcc, 0xddaa11, 0xaa6600, 0xaaccbb, 0x336699, 0xddff77,
+    0x775566, 0x00aa77, 0x551100, 0x001188, 0xff4466, 0x99ffff, 0x557744, 0xbb99cc,
+    0xcc55cc, 0x332244, 0xaa0088, 0xaa88ff, 0xddccff, 0x882244, 0x669933, 0x88cc99,
+    0xeecc55, 0xcc3344, 0x663366, 0x88ff88, 0x553399, 0x77cccc, 0x5588aa, 0x445511,
+    0xaabb66, 0x0055dd, 0xaa9900, 0xcc2277, 0xaa44cc, 0xccffaa, 0xffdddd, 0x770022,
+    0x5555aa, 0x99eeaa, 0xbb7766, 0x4499dd, 0xcc9999, 0x66bb77, 0x886622, 0xcc7733,
+    0x22ffdd, 0x996688, 0x6677bb, 0x99cc33, 0x440077, 0xddaaee, 0xcccc66, 0xbbdd33};
+
+bool is_dark(unsigned fill) {
+  return 3 * (fill >> 16U) + 6 * (fill >> 8U & 255U) + (fill & 255U) < 1150;
+}
+
+/// Each side's letter, as in a link, for where the fills are not enough.
+std::string svg_letters(Grid grid, const Edges& edges) {
+  struct Text {
+    std::string x, y, letters;
+  };
+  std::array<Text, 2> by_ink;
+  for (int cell = 0; cell < grid.cells(); ++cell) {
+    for (int side = 0; side < 4; ++side) {
+      const Colour colour = edges[cell][side];
+      if (colour == grey) continue;
+      Text& text = by_ink[is_dark(fills[colour]) ? 1 : 0];
+      text.x += fmt::format("{} ", cell % grid.width * 40 + 20 + std::array{0, 13, 0, -13}[side]);
+      text.y += fmt::format("{} ", cell / grid.width * 40 + 23 + std::array{-13, 0, 13, 0}[side]);
+      text.letters += colour_letters[colour];
+    }
+  }
+  std::string svg =
+      R"svg(<g transform="scale(.05)" font-size="10" font-family="sans-serif" text-anchor="middle">)svg";
+  for (const Text& text : by_ink)
+    svg += fmt::format(R"(<text x="{}" y="{}" fill="{}">{}</text>)", trim(text.x), trim(text.y),
+                       &text == by_ink.data() ? "#000" : "#fff", text.letters);
+  return svg + "</g>";
 }
 
 }  // namespace
@@ -76,7 +110,8 @@ std::string draw_svg(const Puzzle& puzzle, const Edges& edges) {
       2 * grid.width, 2 * grid.height, escape_markup(puzzle.name), score(grid, edges),
       grid.max_score());
   for (const auto& [colour, path] : paths)
-    svg += fmt::format(R"(<path fill="{}" d="{}"/>)", svg_colour(colour), path);
+    svg += fmt::format(R"(<path fill="#{:06x}" d="{}"/>)", fills[colour], path);
+  svg += svg_letters(grid, edges);
 
   std::string lines;
   for (int x = 0; x <= grid.width; ++x) lines += fmt::format("M{} 0v{}", 2 * x, 2 * grid.height);

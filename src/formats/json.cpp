@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
@@ -20,18 +21,19 @@ std::string dumped(const AnyJson& value) {
 }
 
 Json parse_strictly(std::string_view text) {
-  std::vector<std::set<std::string>> keys;
+  constexpr int deepest = 16;
+  std::vector<std::set<std::string>> keys(deepest + 2);
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > 16) refuse("the JSON is nested more than 16 deep");
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
+    if (depth > deepest) refuse("the JSON is nested more than {} deep", deepest);
+    if (event == Json::parse_event_t::object_start) keys[depth + 1].clear();
+    if (event == Json::parse_event_t::key && !keys[depth].insert(value.get<std::string>()).second)
       refuse("the key {} is given twice", excerpt(dumped(value)));
-    }
-    return true;
+    // The library takes quadratic time over what a watched parse keeps.
+    return false;
   };
   try {
-    return Json::parse(text, watch, true, true);
+    const Json nothing = Json::parse(text, watch, true, true);
+    return Json::parse(text, nullptr, true, true);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     refuse("bad JSON: {}", what.substr(what.find(' ') + 1, 240));
@@ -63,9 +65,11 @@ std::string text_member(const Json& object, const char* key) {
 }
 
 Puzzle read_instance(const Json& json, const ReadOptions& options) {
+  // PyCSP3 has n rows and m columns.
+  const bool by_letters = json.contains("n") && !json.contains("width");
   Puzzle puzzle{{},
-                {whole_member(json, "width", min_side, max_side),
-                 whole_member(json, "height", min_side, max_side)}};
+                {whole_member(json, by_letters ? "m" : "width", min_side, max_side),
+                 whole_member(json, by_letters ? "n" : "height", min_side, max_side)}};
   for (const Json& piece : list_member(json, "pieces")) {
     const std::string place = fmt::format("pieces[{}]", puzzle.pieces.size());
     if (!piece.is_array() || piece.size() != 4) refuse("{} must be a list of four colours", place);
@@ -81,10 +85,12 @@ Puzzle read_instance(const Json& json, const ReadOptions& options) {
            code_of(whole_member(hint, "piece", 0, last), whole_member(hint, "rot", 0, 3))});
     });
   }
-  const std::set<std::string> known = {"name",      "id",       "family", "width", "height",
-                                       "numColors", "maxScore", "pieces", "hints"};
+  const std::set<std::string> known = {"name",   "id",        "family",   "width",
+                                       "height", "numColors", "maxScore", "pieces",
+                                       "hints",  "n",         "m"};
+  int unknown = 0;
   for (const auto& item : json.items()) {
-    if (!known.contains(item.key()))
+    if (!known.contains(item.key()) && ++unknown <= 8)
       options.warn(fmt::format("the key \"{}\" is unknown, and ignored", excerpt(item.key())));
   }
   return puzzle;

@@ -4,7 +4,8 @@
 #include <cctype>
 #include <map>
 
-#include "src/puzzle/score.hpp"
+#include "src/formats/letters.hpp"
+#include "src/formats/pasted_links.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -22,30 +23,18 @@ std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte =
-        text[i] == '%' ? to_number<unsigned char>(text.substr(i + 1, 2), 16) : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text[i];
-    if (byte) i += 2;
-  }
-  return decoded;
-}
-
-LinkParameters link_parameters(std::string_view text) {
+LinkParameters link_parameters(const std::vector<PastedLink>& links) {
   constexpr std::array<std::string_view, 7> known = {
       "puzzle", "puzzle_size", "board_w", "board_h", "board_edges", "hints", "motifs_order"};
   LinkParameters parameters;
-  for (const std::string_view word : split(text, " \t\r\n\"<>`")) {
-    if (word.find("board_edges=") == std::string_view::npos) continue;
-    for (const std::string_view pair : split(word, "?#&;")) {
+  for (const PastedLink& link : links) {
+    for (const std::string_view pair : split(link.text, "?#&;")) {
       const std::size_t equals = pair.find('=');
       const std::string_view key = pair.substr(0, equals);
       if (equals == std::string_view::npos || std::ranges::count(known, key) == 0) continue;
       // Prose and Markdown leave their punctuation on the last value.
       std::string_view value = pair.substr(equals + 1);
-      if (key != "puzzle") value = value.substr(0, value.find_first_of(")]',"));
+      if (key != "puzzle") value = value.substr(0, value.find_first_of(")]',*|"));
       value = value.substr(0, value.find_last_not_of(".!:") + 1);
       if (parameters.try_emplace(key, value).first->second != value && key != "puzzle") {
         refuse("it gives two different values of {}; give one board", key);
@@ -55,52 +44,16 @@ LinkParameters link_parameters(std::string_view text) {
   return parameters;
 }
 
-Grid size_for_letters(const Edges& edges, Grid expected) {
-  const auto cells = static_cast<int>(edges.size());
-  if (expected.cells() == cells) return expected;
-  std::vector<Grid> fitting;
-  for (int width = min_side; width <= max_side; ++width) {
-    const Grid grid{width, cells / width};
-    if (grid.cells() != cells || grid.height < min_side || grid.height > max_side) continue;
-    const bool grey_rim = rim_faults(grid, edges) == 0;
-    if (grey_rim && grid.width == grid.height) return grid;
-    if (grey_rim || grid.width == grid.height)
-      fitting.insert(grey_rim ? fitting.begin() : fitting.end(), grid);
-  }
-  if (fitting.empty() || (fitting.size() > 1 && rim_faults(fitting[1], edges) == 0)) {
-    refuse(
-        "the size of a board of {} letters cannot be told; it may be cut short, or needs --puzzle",
-        4 * cells);
-  }
-  return fitting[0];
-}
-
 }  // namespace
 
-Document read_letters(std::string_view letters, Grid grid, const ReadOptions& options) {
-  if (grid != Grid{}) {
-    grid.validate();
-    if (std::ssize(letters) != 4 * std::ptrdiff_t{grid.cells()}) {
-      refuse("board_edges has {} letters, but a {}x{} board needs {}", letters.size(), grid.width,
-             grid.height, 4 * grid.cells());
-    }
-  }
-  if (letters.size() % 4 != 0)
-    refuse("board_edges has {} letters, which is not four for each cell", letters.size());
-  Document document;
-  document.edges.resize(letters.size() / 4);
-  for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (letters[i] < 'a' || letters[i] > 'z')
-      refuse("letter {} of board_edges, at '{}', is not one of a to z", i + 1,
-             excerpt(letters.substr(i, 8)));
-    document.edges[i / 4][i % 4] = static_cast<Colour>(letters[i] - 'a');
-  }
-  document.grid = grid != Grid{} ? grid : size_for_letters(document.edges, options.expected);
-  return document;
-}
-
 Document read_link(std::string_view text, const ReadOptions& options) {
-  LinkParameters parameters = link_parameters(text);
+  const std::vector<PastedLink> links = pasted_links(text, options);
+  LinkParameters parameters = link_parameters(links);
+  if (!parameters.contains("board_edges"))
+    refuse("the link in it is broken near board_edges; put it on one line");
+  if (parameters.contains("hints") &&
+      (parameters["hints"].ends_with('-') || parameters["hints"].empty()))
+    options.warn("its hints look cut short, so pins may be missing");
   const auto side = [&](std::string_view key) {
     if (!parameters.contains(key)) key = "puzzle_size";
     if (!parameters.contains(key)) return 0;
@@ -120,20 +73,6 @@ Document read_link(std::string_view text, const ReadOptions& options) {
     if (std::ranges::count(document.hints, cell) == 0) document.hints.push_back(cell);
   }
   return document;
-}
-
-std::string letters_of(const Edges& edges) {
-  std::string letters;
-  letters.reserve(4 * edges.size());
-  for (const Sides& sides : edges) {
-    for (const Colour colour : sides) {
-      if (colour > max_letter_colour)
-        refuse("letters carry at most {} colours, and this board has colour {}", max_letter_colour,
-               colour);
-      letters += static_cast<char>('a' + colour);
-    }
-  }
-  return letters;
 }
 
 std::string viewer_link(const Puzzle& puzzle, const Board& board, Viewer viewer) {

@@ -1,147 +1,189 @@
 #include "src/formats/piece_list.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <set>
+#include <span>
 
-#include "src/formats/colours.hpp"
-#include "src/puzzle/builtin.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-struct Reading {
-  Puzzle puzzle;
-  std::string sides;
-  int grey;
-};
+/// The rows of a piece list, as its headers are taken off them.
+class PieceRows {
+ public:
+  PieceRows(const FieldTable& table, const ReadOptions& options) : rows_(table.rows) {
+    take_headers();
+    if (rows_.empty()) refuse("it has a header, but no pieces");
+    set.by_hand = !options.piece_columns.empty();
+    Columns columns = set.by_hand ? options.piece_columns : table.header;
+    if (columns.empty()) {
+      if (!table.side_order.empty()) set.stated_order = table.side_order;
+      columns = guess_columns();
+    } else {
+      fit_to_columns(rows_, columns);
+      set.stated_order = columns.side_order();
+    }
+    read_pieces(columns);
+  }
 
-std::vector<Sides> listed_numbers(const std::vector<Row>& rows) {
-  if (rows.size() > std::size_t{max_side} * max_side)
-    refuse("{} pieces are past the limit of {}", rows.size(), max_side * max_side);
-  const std::size_t columns = rows[0].fields.size();
-  std::vector<Sides> numbers(rows.size());
-  std::vector<bool> seen(rows.size());
-  for (const Row& row : rows) {
-    if (row.fields.size() != columns || columns < 4 || columns > 5) {
+  PieceSet set;
+  std::vector<Pin> pins;
+
+ private:
+  [[nodiscard]] bool lone_number(std::size_t row) const {
+    return row < rows_.size() && rows_[row].fields.size() == 1 && !lettered(rows_[row]);
+  }
+  static bool lettered(const Row& row) { return lettered_sides(row.fields.back()).has_value(); }
+
+  /// Drops `count` rows, of which the first gives this size.
+  void take(std::size_t count, Grid grid) {
+    const Row header = rows_[0];
+    rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(count));
+    require_size(header, set.grid = grid, rows_.size());
+  }
+
+  void take_headers() {
+    const Row first = rows_[0];
+    const auto side = [&](std::size_t index) { return first.whole(index, min_side, max_side); };
+    const auto number = [&](std::size_t index) {
+      return whole_number(first.fields[index]).value_or(0);
+    };
+    if (first.fields[0] == "p" && first.fields.size() >= 4) {
+      take(1, {side(2), side(3)});
+    } else if (lone_number(0) && lone_number(1)) {
+      take_hints(side(0));
+    } else if (first.fields.size() == 4 && rows_.size() > 1 && rows_[1].cells().size() == 5 &&
+               std::int64_t{number(0)} * number(1) == std::ssize(rows_) - 1) {
+      take(1, {side(1), side(0)});
+      set.stated_order = "rdlu";
+    } else if (first.fields.size() <= 2 && !lettered(first) && !has_blank_greys(first)) {
+      set.grid = take_size_header(rows_);
+      // A header with the side alone is the mark of the university course files.
+      if (first.fields.size() == 1 && set.grid != Grid{}) set.usual_order = "udlr";
+    }
+  }
+
+  /// A corner piece with two blanks for grey looks like a line `W H`.
+  [[nodiscard]] bool has_blank_greys(const Row& first) const {
+    const std::size_t cells = first.cells().size();
+    const auto blanks = std::ranges::count_if(rows_, [&](const Row& row) {
+      return row.cells().size() == cells && row.fields.size() < 4;
+    });
+    const auto area = [&] {
+      return std::int64_t{whole_number(first.fields[0]).value_or(0)} *
+             whole_number(first.fields.back()).value_or(0);
+    };
+    return cells == 4 && blanks >= 4 && area() != std::ssize(rows_) - 1;
+  }
+
+  /// The side, the colours, perhaps the number of hints, and then `row column piece turn` for each.
+  void take_hints(int side) {
+    const std::size_t hints = lone_number(2) ? rows_[2].whole(0, 0, side * side) : 0;
+    const std::size_t first = lone_number(2) ? 3 : 2;
+    if (first + hints > rows_.size())
+      refuse("line {} promises {} hints, but the file ends before them", rows_[2].line, hints);
+    for (const Row& row : std::span(rows_).subspan(first, hints)) {
+      if (row.fields.size() != 4)
+        refuse("line {}: a hint is its row, column, piece and turn", row.line);
+      pins.push_back({(row.whole(0, 1, side) - 1) * side + row.whole(1, 1, side) - 1,
+                      code_of(row.whole(2, 1, side * side) - 1, row.whole(3, 0, 3))});
+    }
+    take(first + hints, {side, side});
+  }
+
+  [[nodiscard]] std::size_t distinct_in(std::size_t column) const {
+    std::set<std::string_view> values;
+    for (const Row& row : rows_) values.insert(row.fields[column]);
+    return values.size();
+  }
+
+  /// Four sides, and perhaps an id: the column without repeats.
+  Columns guess_columns() {
+    const auto by_count = [](const Row& row) { return row.fields.size(); };
+    const std::size_t most = std::ranges::max(rows_, {}, by_count).fields.size();
+    const bool letters = lettered(rows_[0]);
+    // Pieces with blanks for grey are the rim's: at least four of them.
+    const auto fewer =
+        std::ranges::count_if(rows_, [&](const Row& row) { return row.fields.size() < most; });
+    const std::size_t cells = rows_[0].cells().size();
+    if ((fewer >= 4 || most < 4) && !letters && (cells == 4 || cells == 5) &&
+        std::ranges::all_of(rows_, [&](const Row& row) { return row.cells().size() == cells; })) {
+      for (Row& row : rows_) row.fields = row.cells();
+    }
+    const std::size_t count = rows_[0].fields.size();
+    const std::size_t sides = letters ? 1 : 4;
+    for (const Row& row : rows_) {
+      if (row.fields.size() == count && count >= sides && count <= sides + 1) continue;
       refuse(
           "line {} has {} fields; every piece needs four colours, or every piece an id and four "
-          "colours",
+          "colours. "
+          "Name any other columns with --columns",
           row.line, row.fields.size());
     }
-    const auto piece =
-        columns == 5 ? row.whole(0, 1, static_cast<int>(rows.size())) - 1 : &row - rows.data();
-    if (seen[piece]) refuse("line {}: id {} is given twice", row.line, piece + 1);
-    seen[piece] = true;
-    for (std::size_t i = 0; i < 4; ++i)
-      numbers[piece][i] = row.whole(columns - 4 + i, 0, max_colour);
+    Columns columns(count, {Role::up});
+    if (count > sides) {
+      std::size_t id = 0;
+      for (std::size_t column = 1; column < count && !letters; ++column)
+        id = distinct_in(column) > distinct_in(id) ? column : id;
+      columns[id].role = Role::piece;
+    }
+    return columns;
   }
-  return numbers;
-}
 
-/// Grey becomes 0, and the numbers below it move up by one.
-std::vector<Sides> pieces_as(const std::vector<Sides>& numbers, std::string_view sides,
-                             int grey_number) {
-  std::vector<Sides> pieces(numbers.size());
-  for (std::size_t i = 0; i < 4 * numbers.size(); ++i) {
-    const int number = numbers[i / 4][sides.find("urdl"[i % 4])];
-    pieces[i / 4][i % 4] = number == grey_number ? grey : number + (number < grey_number ? 1 : 0);
-  }
-  return pieces;
-}
-
-std::vector<Reading> readings_that_fit(const std::vector<Sides>& numbers, Grid header,
-                                       const std::vector<std::string>& orders, int given_grey) {
-  std::vector<Reading> readings;
-  const auto count = static_cast<int>(numbers.size());
-  for (int number = 0; number <= max_colour; ++number) {
-    if (given_grey >= 0 && number != given_grey) continue;
-    for (const std::string& sides : orders) {
-      const std::vector<Sides> pieces = pieces_as(numbers, sides, number);
-      for (int height = min_side; height <= max_side; ++height) {
-        const Grid grid{count / height, height};
-        const bool allowed = header == Grid{} ? grid.width >= height : grid == header;
-        if (!allowed || grid.cells() != count || !fits_rim(pieces, grid)) continue;
-        Puzzle puzzle{"", grid, pieces};
-        readings.push_back({std::move(puzzle), sides, number});
+  void read_pieces(const Columns& columns) {
+    const auto count = static_cast<int>(rows_.size());
+    int id = columns.find(Role::piece);
+    // A column of names numbers nothing.
+    if (id >= 0 && std::ranges::none_of(rows_, [&](const Row& row) {
+          return whole_number(row.fields[id]).has_value();
+        }))
+      id = -1;
+    const bool has_zero = id >= 0 && std::ranges::any_of(rows_, [&](const Row& row) {
+                            return whole_number(row.fields[id]) == 0;
+                          });
+    const int base = id < 0 ? 0 : columns[id].base.value_or(has_zero ? 0 : 1);
+    set.numbers.resize(count);
+    std::vector<bool> seen(count);
+    const bool letters = lettered(rows_[0]) && columns.size() <= 2;
+    for (const Row& row : rows_) {
+      const auto piece =
+          id >= 0 ? row.whole(id, base, count - 1 + base) - base : &row - rows_.data();
+      if (seen[piece]) refuse("line {}: id {} is given twice", row.line, piece + base);
+      seen[piece] = true;
+      if (letters) {
+        const auto sides = lettered_sides(row.fields.back());
+        if (!sides)
+          refuse("line {}: '{}' is not four letters", row.line, excerpt(row.fields.back()));
+        std::ranges::copy(*sides, set.numbers[piece].begin());
+        continue;
+      }
+      for (std::size_t i = 0, side = 0; i < columns.size(); ++i) {
+        if (columns[i].role <= Role::left)
+          set.numbers[piece][side++] = row.fields[i].empty() ? -1 : row.whole(i, -1, max_colour);
       }
     }
   }
-  return readings;
-}
 
-[[noreturn]] void refuse_unfitting(const std::vector<Sides>& numbers, int grey_number) {
-  std::array<int, 5> with_greys{};
-  for (const Sides& piece : numbers) ++with_greys[std::ranges::count(piece, grey_number)];
-  refuse(
-      "its {} pieces make no board: with {} as grey, {} have two grey sides and {} have one; is it "
-      "cut short, or are --grey or --sides wrong?",
-      numbers.size(), grey_number, with_greys[2], with_greys[1]);
-}
-
-void explain_assumptions(const std::vector<Reading>& readings, const ReadOptions& options) {
-  const Reading& chosen = readings[0];
-  std::vector<std::string> other_orders;
-  for (const Reading& other : readings) {
-    if (other.grey != chosen.grey && chosen.grey != 0)
-      refuse("grey could be {} or {}; say which with --grey", chosen.grey, other.grey);
-    if (other.grey == chosen.grey && other.sides != chosen.sides)
-      other_orders.push_back(other.sides);
-  }
-  if (options.grey < 0 && chosen.grey != 0)
-    options.warn(fmt::format("assumed that {} is grey; --grey settles it", chosen.grey));
-  if (!options.sides.empty()) return;
-  options.warn(
-      fmt::format("assumed the side order {}{}", chosen.sides,
-                  other_orders.empty()
-                      ? ", the only one that fits"
-                      : fmt::format("; it also fits {}, as another puzzle, and --sides settles it",
-                                    join(other_orders, " and "))));
-}
+  std::vector<Row> rows_;
+};
 
 }  // namespace
 
-int odd_colours(const std::vector<Sides>& pieces) {
-  std::uint64_t odd = 0;
-  for (const Sides& piece : pieces) {
-    for (const Colour colour : piece) odd ^= std::uint64_t{1} << colour;
-  }
-  return std::popcount(odd >> 1U);
+Puzzle read_piece_list(const FieldTable& table, const ReadOptions& options) {
+  const PieceRows rows(table, options);
+  Puzzle puzzle = rows.set.puzzle(options);
+  puzzle.pins = rows.pins;
+  return puzzle;
 }
 
-Puzzle read_piece_list(std::vector<Row> rows, const ReadOptions& options) {
-  const bool lone_side = rows[0].fields.size() == 1;
-  const Grid header = take_size_header(rows);
-  const std::vector<Sides> numbers = listed_numbers(rows);
-  std::vector<std::string> orders =
-      options.sides.empty() ? side_orders : std::vector{options.sides};
-  // A header with the side alone is the mark of the university course files.
-  if (lone_side && header != Grid{} && options.sides.empty()) std::swap(orders[0], orders[1]);
-
-  const std::vector<Reading> readings = readings_that_fit(numbers, header, orders, options.grey);
-  if (readings.empty()) refuse_unfitting(numbers, std::max(options.grey, 0));
-  for (const Reading& reading : readings) {
-    if (!match_colours(reading.puzzle.pieces, official_puzzle().pieces)) continue;
-    options.warn(fmt::format(
-        "this is the official set, with side order {} and {} as grey; a piece list pins no clues",
-        reading.sides, reading.grey));
-    return reading.puzzle;
+bool lists_a_set(const FieldTable& table, const ReadOptions& options) {
+  try {
+    return PieceRows(table, options).set.is_sound();
+  } catch (const InputError&) {
+    return false;
   }
-  const Puzzle& puzzle = readings[0].puzzle;
-  if (header == Grid{} && puzzle.grid.width != puzzle.grid.height) {
-    // Without its last piece, a 16x16 set has the rim of a 17x15 one.
-    const std::string size = fmt::format("{} {}", puzzle.grid.width, puzzle.grid.height);
-    if (odd_colours(puzzle.pieces) > 0)
-      refuse(
-          "its {} pieces look cut short: some colours have no partner. If it is whole, begin it "
-          "with the line '{}'",
-          numbers.size(), size);
-    options.warn(
-        fmt::format("assumed the width and height {}; a first line with both settles it", size));
-  }
-  explain_assumptions(readings, options);
-  return puzzle;
 }
 
 std::string piece_list(const Puzzle& puzzle) {

@@ -1,19 +1,17 @@
 #pragma once
 
-#include "src/formats/tables.hpp"
+#include "src/formats/piece_set.hpp"
+#include "src/formats/table.hpp"
 
 namespace e2lab {
 
-inline const std::vector<std::string> side_orders = {"urdl", "udlr", "uldr"};
+/// A piece a line, under any of the headers in docs/formats.md.
+Puzzle read_piece_list(const FieldTable& table, const ReadOptions& options);
 
-/// Works out the size, the grey and the side order where `options` leaves them open, and says what
-/// it assumed. Pieces keep their numbers and base rotations, which piece/rotation grids rely on.
-Puzzle read_piece_list(std::vector<Row> rows, const ReadOptions& options);
+/// Whether the table reads as the pieces of a puzzle that has a solution.
+bool lists_a_set(const FieldTable& table, const ReadOptions& options);
 
 /// `W H`, then a piece a line: up, right, down, left.
 std::string piece_list(const Puzzle& puzzle);
-
-/// How many colours occur an odd number of times. In a solvable set none does.
-int odd_colours(const std::vector<Sides>& pieces);
 
 }  // namespace e2lab

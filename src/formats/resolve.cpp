@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "src/formats/colours.hpp"
+#include "src/formats/placements.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
@@ -115,6 +116,14 @@ PlacedBoard place_on(const Document& document, const Puzzle& puzzle, bool assume
 }  // namespace
 
 PlacedBoard place_board(Document document, const Puzzle* puzzle, const ReadOptions& options) {
+  if (document.placements) {
+    const Puzzle pieces =
+        puzzle != nullptr ? *puzzle : Puzzle{"", official_puzzle().grid, official_puzzle().pieces};
+    document.grid = pieces.grid;
+    document.codes = at_place(document.source, [&] {
+      return read_placements(*document.placements, pieces, options.at(document.source));
+    });
+  }
   const Grid grid = document.grid;
   if (document.puzzle) {
     document.edges = document.puzzle->edges(document.puzzle->pinned_board());
@@ -171,37 +180,43 @@ Board start_board(const Document& document, const Puzzle& puzzle, const ReadOpti
 Puzzle puzzle_of(const Document& document, const ReadOptions& options) {
   if (document.puzzle) return *document.puzzle;
   PlacedBoard placed = place_board(document, nullptr, options);
-  const bool partial = filled_cells(placed.edges) < document.grid.cells();
+  const int cells = placed.puzzle.grid.cells();
+  const bool partial = filled_cells(placed.edges) < cells;
   if (!placed.problems.empty()) refuse("{}: {}", document.source, placed.problems.front());
   if (partial && !placed.catalogued)
     refuse("{}: a partial board does not tell what its other pieces are", document.source);
-  for (int cell = 0; partial && document.hints.empty() && cell < document.grid.cells(); ++cell) {
+  for (int cell = 0; partial && document.hints.empty() && cell < cells; ++cell) {
     if (placed.board[cell] != no_piece) placed.puzzle.pins.push_back({cell, placed.board[cell]});
   }
   return placed.puzzle;
 }
 
+Puzzle with_clues(Puzzle puzzle, const ReadOptions& options) {
+  if (!options.clues) return puzzle;
+  ReadOptions sized = options;
+  sized.expected = puzzle.grid;
+  const Document document = read_document(*options.clues, sized);
+  const Board board = start_board(document, puzzle, sized);
+  const Board pinned = puzzle.pinned_board();
+  for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
+    if (board[cell] != no_piece && pinned[cell] == no_piece)
+      puzzle.pins.push_back({cell, board[cell]});
+  }
+  if (puzzle.pinned_board() != pinned) puzzle.name += '+' + document.name;
+  return puzzle;
+}
+
 std::vector<Puzzle> load_puzzles(const std::string& argument, const ReadOptions& options) {
-  if (auto builtin = builtin_puzzles(argument); !builtin.empty()) return builtin;
+  if (auto builtin = builtin_puzzles(argument); !builtin.empty()) {
+    for (Puzzle& puzzle : builtin) puzzle = with_clues(puzzle, options);
+    return builtin;
+  }
   std::error_code unusable_as_path;
   const bool name_like =
       argument != "-" && argument.find_first_of("./") == std::string::npos && !is_literal(argument);
   if (name_like && !std::filesystem::exists(argument, unusable_as_path))
     refuse_choice("puzzle or file", argument, builtin_puzzle_names());
-  return {puzzle_of(read_document(read_argument(argument), options), options)};
-}
-
-bool is_official(const Puzzle& puzzle) {
-  return match_colours(puzzle.pieces, official_puzzle().pieces).has_value();
-}
-
-int clues_held(const Puzzle& puzzle, const Edges& edges) {
-  const Puzzle& official = official_puzzle();
-  const auto map = match_colours(puzzle.pieces, official.pieces);
-  if (!map || puzzle.grid != official.grid) return 0;
-  const Edges shown = recoloured(edges, *map);
-  return static_cast<int>(std::ranges::count_if(
-      official.pins, [&](const Pin& pin) { return shown[pin.cell] == official.sides(pin.code); }));
+  return {with_clues(puzzle_of(read_document(read_argument(argument), options), options), options)};
 }
 
 }  // namespace e2lab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/formats/document.hpp"
+#include "src/formats/official.hpp"
 
 // From what a file says to the puzzle and the placements that it means.
 
@@ -28,13 +29,11 @@ Board start_board(const Document& document, const Puzzle& puzzle, const ReadOpti
 /// none, all that it places.
 Puzzle puzzle_of(const Document& document, const ReadOptions& options);
 
-/// A built-in name, which may stand for several puzzles, or anything that `read_argument` takes.
+/// With the options' clues, if any, as further pins, and their file in its name.
+Puzzle with_clues(Puzzle puzzle, const ReadOptions& options);
+
+/// A built-in name, which may stand for several puzzles, or anything that `read_argument` takes;
+/// with the options' clues.
 std::vector<Puzzle> load_puzzles(const std::string& argument, const ReadOptions& options);
-
-/// Whether the pieces are the official ones, under any colour numbering, rotation and order.
-bool is_official(const Puzzle& puzzle);
-
-/// How many of the five official clues hold; 0 for any other set of pieces.
-int clues_held(const Puzzle& puzzle, const Edges& edges);
 
 }  // namespace e2lab

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <memory>
 
+#include <nlohmann/json.hpp>
+
 #include "src/util/error.hpp"
 #include "src/util/file_claims.hpp"
 #include "src/util/text.hpp"
@@ -28,6 +30,13 @@ Source read_file(const std::string& path, std::size_t limit) {
   }
   if (std::ferror(file) != 0) refuse("{}: {}", source.name, std::strerror(errno));
   if (source.text.starts_with("\xEF\xBB\xBF")) source.text.erase(0, 3);
+  try {
+    // The library checks the encoding as it writes.
+    static_cast<void>(nlohmann::json(source.text).dump());
+  } catch (const nlohmann::json::type_error& error) {
+    const std::string_view cause = error.what();
+    refuse("{}: {}; save it as UTF-8 text", source.name, cause.substr(cause.find(' ') + 1));
+  }
   return source;
 }
 
@@ -41,8 +50,8 @@ bool is_literal(std::string_view argument) {
   const auto holds = [&](std::string_view part) {
     return text.find(part) != std::string_view::npos;
   };
-  return holds("board_edges") || holds("://") || holds("\n") || text.starts_with('{') ||
-         is_letters(text);
+  return lower_case(text).find("board_edges") != std::string::npos || holds("://") || holds("\n") ||
+         text.starts_with('{') || is_letters(text);
 }
 
 Source read_argument(const std::string& argument) {
@@ -52,18 +61,47 @@ Source read_argument(const std::string& argument) {
   return read_file(argument);
 }
 
-std::vector<Line> content_lines(std::string_view text) {
+std::string_view take_line(std::string_view& text) {
+  const auto end = static_cast<std::size_t>(
+      std::ranges::find_if(text, [](char letter) { return letter == '\r' || letter == '\n'; }) -
+      text.begin());
+  const std::string_view line = text.substr(0, end);
+  text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
+  return line;
+}
+
+std::vector<Line> lines_of(std::string_view text) {
   std::vector<Line> lines;
   for (int number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view line = trim(text.substr(0, end));
-    text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
+    const std::string_view untrimmed = take_line(text);
+    const std::string_view line = trim(untrimmed);
     const bool comment =
         (line.starts_with('#') && line.find("board_edges=") == std::string_view::npos) ||
         line.starts_with("//") || line.starts_with('%') || line.starts_with("c ") || line == "c";
-    if (!line.empty() && !comment) lines.push_back({number, line});
+    if (!line.empty()) lines.push_back({number, line, untrimmed, comment});
   }
   return lines;
+}
+
+std::vector<Line> content_lines(std::string_view text) {
+  std::vector<Line> lines = lines_of(text);
+  std::erase_if(lines, [](const Line& line) { return line.comment; });
+  return lines;
+}
+
+std::string unfenced(std::string_view text) {
+  if (text.find("```") == std::string_view::npos) return std::string(text);
+  std::string inside;
+  int fences = 0;
+  for (std::string_view rest = text; !rest.empty(); inside += '\n') {
+    const std::string_view line = take_line(rest);
+    if (trim(line).starts_with("```")) {
+      ++fences;
+    } else if (fences % 2 == 1) {
+      inside += line;
+    }
+  }
+  return trim(inside).empty() ? std::string(text) : inside;
 }
 
 }  // namespace e2lab

@@ -27,9 +27,19 @@ Source read_argument(const std::string& argument);
 struct Line {
   int number;  ///< from 1
   std::string_view text;
+  std::string_view untrimmed;
+  bool comment = false;
 };
 
-/// The lines that are neither blank nor comments, trimmed.
+/// Takes the first line off `text`, whatever its line ending.
+std::string_view take_line(std::string_view& text);
+
+/// The lines that are not blank, trimmed.
+std::vector<Line> lines_of(std::string_view text);
+/// Those that are not comments either.
 std::vector<Line> content_lines(std::string_view text);
+
+/// If the text has Markdown fences, what is between them; the other lines become blank.
+std::string unfenced(std::string_view text);
 
 }  // namespace e2lab

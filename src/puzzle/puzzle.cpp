@@ -63,7 +63,9 @@ std::vector<int> Grid::ring(int index) const {
 }
 
 std::string Grid::describe(int cell) const {
-  return fmt::format("cell {} (row {}, column {})", cell, cell / width, cell % width);
+  const int row = cell / width;
+  return fmt::format("{}{}{}", row >= 26 ? "A" : "", static_cast<char>('A' + row % 26),
+                     cell % width + 1);
 }
 
 void Grid::validate() const {
@@ -122,16 +124,16 @@ void Puzzle::validate() const {
   }
   if (colours() > max_colour) refuse("colour {} is past the limit of {}", colours(), max_colour);
   if (const auto blank = std::find(pieces.begin(), pieces.end(), Sides{}); blank != pieces.end()) {
-    refuse("piece {} (from 0) is grey on all four sides", blank - pieces.begin());
+    refuse("piece {} is grey on all four sides", blank - pieces.begin() + 1);
   }
   std::vector<bool> cell_pinned(pieces.size());
   std::vector<bool> piece_pinned(pieces.size());
   for (const auto& [cell, code] : pins) {
     const int piece = piece_of(code);
     if (cell < 0 || cell >= grid.cells()) refuse("a pin is on cell {}, off the board", cell);
-    if (piece < 0 || piece >= grid.cells()) refuse("pinned piece {} does not exist", piece);
+    if (piece < 0 || piece >= grid.cells()) refuse("pinned piece {} does not exist", piece + 1);
     if (cell_pinned[cell]) refuse("{} is pinned twice", grid.describe(cell));
-    if (piece_pinned[piece]) refuse("piece {} is pinned twice", piece);
+    if (piece_pinned[piece]) refuse("piece {} is pinned twice", piece + 1);
     cell_pinned[cell] = piece_pinned[piece] = true;
   }
 }
@@ -147,6 +149,19 @@ void Puzzle::require_legal_rim() const {
              name, grid.describe(cell));
     }
   }
+}
+
+Board turned_board(Grid grid, const Board& board, int quarters) {
+  Board moved(board.size());
+  for (int cell = 0; cell < grid.cells(); ++cell) {
+    int from = (quarters & 2) != 0 ? grid.cells() - 1 - cell : cell;
+    if ((quarters & 1) != 0)
+      from = (grid.height - 1 - from % grid.width) * grid.width + from / grid.width;
+    const Code code = board[from];
+    moved[cell] =
+        code == no_piece ? no_piece : code_of(piece_of(code), rotation_of(code + quarters));
+  }
+  return moved;
 }
 
 std::array<int, max_colour + 1> sides_by_colour(const std::vector<Sides>& pieces) {

@@ -72,7 +72,7 @@ struct Grid {
   [[nodiscard]] int rings() const;
   /// The cells of a ring, clockwise from its top-left one.
   [[nodiscard]] std::vector<int> ring(int index) const;
-  /// "cell 18 (row 1, column 2)", all from 0.
+  /// As players name it: "B3" is in the second row and the third column. After row Z comes AA.
   [[nodiscard]] std::string describe(int cell) const;
   /// Refuses a size outside the limits.
   void validate() const;
@@ -114,6 +114,9 @@ struct Puzzle {
   /// Refuses a puzzle whose pieces or pins cannot give a board with a grey rim.
   void require_legal_rim() const;
 };
+
+/// The whole board after clockwise quarter turns: an even number, unless it is square.
+Board turned_board(Grid grid, const Board& board, int quarters);
 
 /// How many sides of the pieces show each colour.
 std::array<int, max_colour + 1> sides_by_colour(const std::vector<Sides>& pieces);

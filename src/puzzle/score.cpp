@@ -88,7 +88,7 @@ std::vector<std::string> piece_problems(const Puzzle& puzzle, const Board& board
       first = cell;
     } else {
       problems.push_back(fmt::format("{} repeats piece {}, already on {}",
-                                     puzzle.grid.describe(cell), piece_of(board[cell]),
+                                     puzzle.grid.describe(cell), piece_of(board[cell]) + 1,
                                      puzzle.grid.describe(first)));
     }
   }
@@ -96,7 +96,7 @@ std::vector<std::string> piece_problems(const Puzzle& puzzle, const Board& board
     // By sides, since a duplicate or a symmetric piece holds a pin just as well.
     if (puzzle.sides(board[cell]) != puzzle.sides(code)) {
       problems.push_back(fmt::format("{} does not hold its pin, piece {} at rotation {}",
-                                     puzzle.grid.describe(cell), piece_of(code),
+                                     puzzle.grid.describe(cell), piece_of(code) + 1,
                                      rotation_of(code)));
     }
   }

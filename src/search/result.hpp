@@ -39,6 +39,8 @@ struct Opening {
   bool exhaustive = false;  ///< the guided beam never filled up, so a wider one is no better
   /// The guided beam was hurried. A run of width 0 with this tape repeats it.
   std::optional<Tape> hurried_tape;
+  /// The exact search proved that no board on this start scores more.
+  std::optional<int> bound;
 };
 
 struct LoopResult {

@@ -16,6 +16,15 @@ struct Budget {
   int target = 0;           ///< stop at this score
   std::uint64_t stall = 0;  ///< stop after this many iterations without a new best
 
+  /// In place of `target`, for puzzles of many sizes: this percentage of a perfect score, less
+  /// `target_less`.
+  double target_percent = 0;
+  int target_less = 0;
+
+  /// Takes "440", "max", "max-3" or "95%", and refuses anything else.
+  void set_target(std::string_view text);
+  /// Either target as a score; 0 for none.
+  [[nodiscard]] int target_on(Grid grid) const;
   [[nodiscard]] bool timed() const { return seconds > 0; }
   /// "100000 iterations, target 440".
   [[nodiscard]] std::string text() const;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "src/beam/driver.hpp"
-#include "src/beam/finish.hpp"
 #include "src/beam/order.hpp"
+#include "src/exact/best_fill.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/parallel.hpp"
 
@@ -12,6 +12,8 @@ namespace e2lab {
 namespace {
 
 constexpr std::size_t most_prefixes = 4096;
+/// What it costs to set up the finish of one prefix.
+constexpr std::int64_t setup_nodes = 500;
 constexpr int first_attempt_stream = 100;
 /// More than any core does, which bounds the width that a paced beam can choose.
 constexpr double most_states_a_second = 1e8;
@@ -37,13 +39,16 @@ Prefix finish_exactly(const Context& context, std::span<const int> cells,
                       const std::vector<Prefix>& prefixes, std::int64_t nodes, const Prefix& best) {
   std::vector<Prefix> parts(std::min<std::size_t>(chunks_of(prefixes.size(), 512), 64), best);
   for_each_chunk(parts.size(), [&](std::size_t part) {
-    ExactFinish finish(context.puzzle, cells,
-                       [&] { return context.machine.stopped() || context.machine.hurried(); });
     std::int64_t left = nodes / std::ssize(parts);
-    for (std::size_t i = part; i < prefixes.size() && left > 0; i += parts.size()) {
-      Prefix tried = prefixes[i];
-      tried.breaks += finish.complete(tried.board, parts[part].breaks - tried.breaks, left);
-      if (tried.breaks < parts[part].breaks) parts[part] = std::move(tried);
+    const auto give_up = [&](std::uint64_t used) {
+      return std::cmp_greater_equal(used, left) || context.machine.stopped() ||
+             context.machine.hurried();
+    };
+    for (std::size_t i = part; i < prefixes.size() && !give_up(0); i += parts.size()) {
+      const Region rest(context.puzzle, prefixes[i].board, {cells.begin(), cells.end()});
+      const BestFill fill = best_fill(rest, parts[part].breaks - prefixes[i].breaks - 1, give_up);
+      if (fill.board) parts[part] = {*fill.board, prefixes[i].breaks + rest.breaks_in(*fill.board)};
+      left -= static_cast<std::int64_t>(fill.nodes) + setup_nodes;
     }
   });
   return std::ranges::min(parts, {}, &Prefix::breaks);
@@ -75,8 +80,8 @@ const OperatorInfo& GuidedStart::info() {
            {"tail", "the last lines, which are filled crosswise", Parameter::whole, 5, 0, max_side},
            {"turn", "the corner and the direction in which it begins; -1 plans them from the pins",
             Parameter::whole, OrderShape::planned, OrderShape::planned, 7},
-           {"finish", "the last cells, which branch and bound tries again", Parameter::whole, 0, 0,
-            ExactFinish::most_cells},
+           {"finish", "the last cells, which the exact search tries again", Parameter::whole, 0, 0,
+            most_bounded_pieces},
            {"effort", "the placements of that search, for each unit of width", Parameter::whole, 8,
             1, 1e6},
            {"attempt", "chooses another random stream for the same seed", Parameter::whole, 0, 0,

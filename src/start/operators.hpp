@@ -3,6 +3,7 @@
 #include "src/start/board.hpp"
 #include "src/start/cas.hpp"
 #include "src/start/dfs.hpp"
+#include "src/start/exact.hpp"
 #include "src/start/frame.hpp"
 #include "src/start/greedy.hpp"
 #include "src/start/guided.hpp"
@@ -13,6 +14,6 @@ namespace e2lab {
 
 /// The start axis: the board that the loop begins from. Each has `Opening open(Context&)`.
 using Start = std::variant<GreedyStart, RandomStart, RareStart, DfsStart, BoardStart, FrameStart,
-                           CasStart, GuidedStart>;
+                           CasStart, GuidedStart, ExactStart>;
 
 }  // namespace e2lab

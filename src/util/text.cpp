@@ -12,6 +12,13 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    letter = static_cast<char>(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+  return lower;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
   for (auto first = text.find_first_not_of(separators); first != std::string_view::npos;) {
@@ -47,6 +54,14 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
   return text;
 }
 
+std::string listed(std::vector<std::string> items, std::size_t most) {
+  if (items.size() < 2) return join(items, "");
+  const std::string last =
+      items.size() > most ? std::to_string(items.size() - most) + " more" : items.back();
+  items.resize(std::min(most, items.size() - 1));
+  return join(items, ", ") + " and " + last;
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
@@ -76,12 +91,19 @@ std::string excerpt(std::string_view text) {
 
 std::string escape_markup(std::string_view text) {
   std::string escaped;
-  for (const char letter : text) {
-    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+  while (!text.empty()) {
+    const char letter = text.front();
+    // XML has no way at all to write U+FFFE, U+FFFF or a control character.
+    const bool no_character = text.starts_with("\xEF\xBF\xBE") || text.starts_with("\xEF\xBF\xBF");
+    if (no_character ||
+        (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t')) {
+      escaped += "\xEF\xBF\xBD";
+    } else if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
       escaped += letter;
     } else {
       escaped += "&#" + std::to_string(static_cast<int>(letter)) + ';';
     }
+    text.remove_prefix(no_character ? 3 : 1);
   }
   return escaped;
 }

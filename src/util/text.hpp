@@ -9,6 +9,8 @@
 namespace e2lab {
 
 std::string_view trim(std::string_view text);
+/// Changes A to Z alone.
+std::string lower_case(std::string_view text);
 
 /// The non-empty runs between separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
@@ -17,6 +19,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::vector<std::string> split_list(std::string_view text);
 
 std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+/// "a, b and c"; past `most` items, "a, b and 7 more".
+std::string listed(std::vector<std::string> items, std::size_t most);
 
 /// "1 round", "2 rounds".
 std::string counted(std::uint64_t count, std::string_view noun);

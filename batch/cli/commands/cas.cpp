@@ -7,7 +7,7 @@
 #include "batch/cli/console.hpp"
 #include "batch/cli/operator_help.hpp"
 #include "batch/cli/outputs.hpp"
-#include "src/formats/link.hpp"
+#include "src/formats/letters.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -72,7 +72,7 @@ class CasCommand : public BatchCommand {
       }).write(lines);
       if (output_.empty()) return 0;
     }
-    return carry_out(plan);
+    return carry_out(plan, Ending::whole_report);
   }
 
  private:

@@ -4,8 +4,9 @@
 #include "batch/cli/outputs.hpp"
 #include "batch/cli/shared_flags.hpp"
 #include "src/formats/json.hpp"
+#include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
-#include "src/formats/tables.hpp"
+#include "src/formats/piece_grid.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {

@@ -31,15 +31,29 @@ class GridCommand : public BatchCommand {
     }
     Study study = read_study(source);
     if (!variants_.empty()) study.variants = study.select(mentions_in(variants_, "--variants"));
-    for (Variant& variant : study.variants) variant = with_settings(variant, settings_.settings());
+    apply_settings(study.variants);
     selection_.apply_to(study);
     apply_frames(study);
     Plan plan(study, budget_, reading_.options());
     if (!output_.empty()) claim_results(output_);
-    return carry_out(plan);
+    return carry_out(plan, Ending::summary);
   }
 
  private:
+  /// The same change to a child and to its parent leaves them child and parent.
+  void apply_settings(std::vector<Variant>& variants) const {
+    const std::vector<Variant> before = variants;
+    for (Variant& variant : variants) variant = with_settings(variant, settings_.settings());
+    for (std::size_t i = 0; i < variants.size(); ++i) {
+      const auto parent = std::ranges::find(before, before[i].parent, &Variant::name);
+      const bool is_parent = std::ranges::count(before, before[i].name, &Variant::parent) > 0;
+      if (parent != before.end() || is_parent) variants[i].family = before[i].family;
+      if (parent == before.end()) continue;
+      variants[i].parent = variants[parent - before.begin()].name;
+      variants[i].change = before[i].change;
+    }
+  }
+
   std::string study_ = "repair-study";
   bool print_ = false;
 };

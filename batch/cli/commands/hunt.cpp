@@ -60,7 +60,7 @@ class HuntCommand : public Command {
 
     claim_results(output_);
     const std::atomic<bool>& signal = catch_stop_signals();
-    HuntLog log(hunt_, {puzzle_, output_, json_, quiet_}, machine);
+    HuntLog log(hunt_, {puzzle_, output_, json_, reading_.words(), quiet_}, machine);
     Deadline deadline(signal, seconds_ > 0 ? std::max(seconds_ - clock.seconds(), 1e-6) : 0);
     run_hunt(hunt_, output_, machine, deadline.stop, command_line, log.listener());
     log.conclude();

@@ -6,9 +6,11 @@
 
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
+#include "batch/cli/ledger_file.hpp"
 #include "batch/cli/outputs.hpp"
 #include "batch/cli/shared_flags.hpp"
 #include "batch/record/fields.hpp"
+#include "src/util/error.hpp"
 #include "src/util/file_claims.hpp"
 
 namespace e2lab {
@@ -17,19 +19,25 @@ namespace {
 class MergeCommand : public Command {
  public:
   explicit MergeCommand(Flags& flags) {
-    flags.texts("FILES", "FILE.h5", inputs_, "The files to join").required();
+    flags
+        .texts("FILES", "FILE.h5", inputs_,
+               "The files to join: results, or the progress files of `exact`")
+        .required();
     output_flag(flags, output_, "The joined file; if it exists, it is added to").required();
+    flags.whole("--from-row", "N", first_row_, 0, INT64_MAX,
+                "Copy only the runs of one file from row N on, into a new file");
     json_flag(flags, json_);
   }
 
   int run() override {
+    if (std::ranges::any_of(inputs_, is_ledger_file)) return merge_ledgers();
     claim_results(output_);
-    for (const std::string& input : inputs_) {
-      // The output may be among the inputs, as it is only added to.
-      if (std::error_code absent; !std::filesystem::equivalent(input, output_, absent))
-        claim_input(input);
-    }
-    const MergeOutcome outcome = merge_files(inputs_, output_, {warn});
+    claim_inputs();
+    if (first_row_ >= 0 && inputs_.size() > 1) refuse("--from-row takes one file");
+    MergeOutcome outcome;
+    if (first_row_ >= 0)
+      outcome.total = outcome.added = copy_rows(inputs_.front(), first_row_, output_, {warn});
+    if (first_row_ < 0) outcome = merge_files(inputs_, output_, {warn});
     for (const std::string& gap : outcome.gaps) warn("missing: " + gap);
     if (outcome.missing > 0)
       warn(fmt::format(
@@ -48,8 +56,31 @@ class MergeCommand : public Command {
   }
 
  private:
+  void claim_inputs() const {
+    for (const std::string& input : inputs_) {
+      // The output may be among the inputs, as it is only added to.
+      if (std::error_code absent; !std::filesystem::equivalent(input, output_, absent))
+        claim_input(input);
+    }
+  }
+
+  [[nodiscard]] int merge_ledgers() const {
+    const LedgerFile file(output_);
+    claim_inputs();
+    Ledger ledger = read_ledger_file(inputs_.front());
+    for (const std::string& input : inputs_) {
+      const Ledger other = read_ledger_file(input);
+      at_place(input, [&] { ledger.merge(other); });
+    }
+    file.add_to(ledger);
+    file.write(ledger);
+    print_ledger(ledger, 0, json_);
+    return 0;
+  }
+
   Words inputs_;
   std::string output_;
+  std::int64_t first_row_ = -1;
   bool json_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
+#include "batch/cli/run_filter.hpp"
 #include "batch/cli/shared_flags.hpp"
 #include "batch/cli/single_runs.hpp"
 #include "batch/record/fields.hpp"
@@ -14,18 +15,12 @@
 namespace e2lab {
 namespace {
 
-std::optional<Seeds> ranges_in(const std::string& text, const std::string& flag) {
-  if (text.empty()) return std::nullopt;
-  return at_place(flag, [&] { return Seeds(text); });
-}
-
 class ReplayCommand : public Command {
  public:
   explicit ReplayCommand(Flags& flags) {
     results_flag(flags, path_);
     flags.text("--rows", "0-9", rows_, "Only these rows, counted from 0");
-    flags.text("--variants", "A,B", variants_, "Only these variants");
-    flags.text("--seeds", "1-10", seeds_, "Only these seeds");
+    filter_.declare(flags);
     flags.toggle("--boards", boards_, "Also print each board that it gets");
     json_flag(flags, json_);
     machine_.declare(flags);
@@ -33,14 +28,12 @@ class ReplayCommand : public Command {
 
   int run() override {
     const Machine machine = machine_.machine();
-    const std::optional<Seeds> rows = ranges_in(rows_, "--rows");
-    const std::optional<Seeds> seeds = ranges_in(seeds_, "--seeds");
+    std::optional<Seeds> rows;
+    if (!rows_.empty()) rows = at_place("--rows", [&] { return Seeds(rows_); });
     StoreReader reader = open_results(path_);
-    const std::set<std::string> variants = chosen_variants(reader.catalog());
+    const auto passes = filter_.filter(reader.catalog().variants);
     const auto chosen = [&](std::uint64_t row, const Record& record) {
-      return (!rows || rows->index_of(static_cast<std::int64_t>(row))) &&
-             (!seeds || seeds->index_of(record.seed)) &&
-             (variants.empty() || variants.contains(record.variant));
+      return (!rows || rows->index_of(static_cast<std::int64_t>(row))) && passes(record);
     };
     replay_rows(reader, chosen, machine, [&](const Record& stored, const Record* again) {
       compare(stored, again, reader.puzzle(stored.puzzle));
@@ -60,17 +53,6 @@ class ReplayCommand : public Command {
   }
 
  private:
-  [[nodiscard]] std::set<std::string> chosen_variants(const Catalog& catalog) const {
-    Words names;
-    for (const VariantEntry& variant : catalog.variants) names.push_back(variant.name);
-    std::set<std::string> chosen;
-    for (const Mention& name : mentions_in(variants_, "--variants")) {
-      if (std::ranges::count(names, name.text) == 0) refuse_choice("variant", name.text, names);
-      chosen.insert(name.text);
-    }
-    return chosen;
-  }
-
   void compare(const Record& stored, const Record* again, const Puzzle& puzzle) {
     Fields row = Fields().add_key(stored).add("score", stored.score);
     if (again == nullptr) {
@@ -94,8 +76,7 @@ class ReplayCommand : public Command {
 
   std::string path_;
   std::string rows_;
-  std::string variants_;
-  std::string seeds_;
+  RunFilterFlags filter_;
   bool boards_ = false;
   bool json_ = false;
   MachineFlags machine_;

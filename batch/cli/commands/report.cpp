@@ -1,14 +1,10 @@
 #include "batch/report/report.hpp"
 
-#include <fmt/format.h>
-
-#include <filesystem>
-
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
+#include "batch/cli/run_filter.hpp"
 #include "batch/cli/shared_flags.hpp"
-#include "batch/plan/plan.hpp"
 
 namespace e2lab {
 namespace {
@@ -16,37 +12,50 @@ namespace {
 class ReportCommand : public Command {
  public:
   explicit ReportCommand(Flags& flags) {
-    results_flag(flags, path_);
+    flags
+        .texts("FILE", "FILE.h5", paths_,
+               "Results files, taken as one; a grid may still be writing them")
+        .required();
     const Flag html =
         flags.text("--html", "PATH", html_, "Write one self-contained page, with charts");
     const Flag markdown = flags.toggle("--markdown", markdown_, "Print the tables as Markdown");
+    const Flag latex =
+        flags.toggle("--latex", latex_, "Print the tables as LaTeX").excludes(markdown);
     flags.toggle("--json", json_, "Print each variant's figures as JSON")
         .excludes(html)
-        .excludes(markdown);
-    target_flag(flags, options_.target, "For the time to a target (default: the median score)");
+        .excludes(markdown)
+        .excludes(latex);
+    flags.text("--baseline", "VARIANT", options_.baseline,
+               "Compare each variant with this one, and not with its parent");
+    relative_target_flag(flags, options_.target,
+                         "For the time to a target (default: the study's, or the median score)");
     flags.whole("--frames", "N", options_.frames, 0, max_frames,
                 fmt::format("List the first N frames one by one (default {})", options_.frames));
+    filter_.declare(flags);
     force_flag(flags, force_);
   }
 
   int run() override {
-    StoreReader reader = open_results(path_);
-    std::vector<Puzzle> puzzles;
-    for (const PuzzleEntry& entry : reader.catalog().puzzles)
-      puzzles.push_back(reader.puzzle(entry.name));
-    require_reachable(options_.target, puzzles);
-    if (json_) {
-      print(digest_json(digest(reader, 0), options_.target));
-      return 0;
+    Readers readers;
+    std::vector<VariantEntry> stored;
+    for (const std::string& path : paths_) {
+      claim_results_as_input(path);
+      std::ranges::copy(readers.emplace_back(path, StoreOptions{warn}).catalog().variants, std::back_inserter(stored));
     }
+    options_.chosen = filter_.filter(stored);
     std::optional<TextOutput> html;
     if (!html_.empty())
       html.emplace(html_, force_,
                    [](std::string_view text) { return text.starts_with(html_start); });
-    const Page page = report_page(std::filesystem::path(path_).filename(), reader, options_);
+    const Report report(readers, options_);
+    if (json_) {
+      print(report.json());
+      return 0;
+    }
+    const Page page = report.page();
     if (html) html->write(page_html(page));
-    if (markdown_) {
-      print(page_markdown(page));
+    if (markdown_ || latex_) {
+      print(latex_ ? page_latex(page) : page_markdown(page));
     } else if (!html) {
       print(page_text(page, output_is_terminal()));
     }
@@ -54,18 +63,20 @@ class ReportCommand : public Command {
   }
 
  private:
-  std::string path_;
+  Words paths_;
   std::string html_;
   bool markdown_ = false;
+  bool latex_ = false;
   bool json_ = false;
   bool force_ = false;
+  RunFilterFlags filter_;
   ReportOptions options_;
 };
 
 }  // namespace
 
 CommandInfo report_command() {
-  return {"report", "Tables and statistics of a results file",
+  return {"report", "The answer that results files give, with its tables and statistics",
           "e2lab report study.h5 --html study.html", declare<ReportCommand>};
 }
 

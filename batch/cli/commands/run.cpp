@@ -1,3 +1,4 @@
+#include "batch/cli/board_input.hpp"
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/operator_help.hpp"
@@ -29,10 +30,16 @@ class RunCommand : public Command {
     Machine machine = machine_.machine();
     Variant variant =
         with_settings(variant_named(builtin_variants(), variant_), settings_.settings());
-    if (!start_.empty()) variant.start_from(start_);
-    Study study{.variants = {variant}};
+    const ReadOptions options = reading_.options();
+    Study study;
     selection_.apply_to(study);
-    Plan plan(study, budget_, reading_.options());
+    if (!start_.empty()) {
+      variant.start_from(start_);
+      variant.board_text = read_argument(start_);
+      if (!selection_.names_a_puzzle()) take_puzzle_from_start(study, *variant.board_text, options);
+    }
+    study.variants = {variant};
+    Plan plan(study, budget_, options);
 
     machine.stop = &catch_stop_signals();
     OptionalStore store(output_, plan, plan.catalog(), machine, command_line);

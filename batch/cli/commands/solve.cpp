@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "batch/cli/board_input.hpp"
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/operator_help.hpp"
@@ -9,8 +10,7 @@
 #include "batch/cli/single_runs.hpp"
 #include "batch/report/page.hpp"
 #include "src/beam/schedule.hpp"
-#include "src/formats/resolve.hpp"
-#include "src/formats/tables.hpp"
+#include "src/formats/piece_grid.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/parallel.hpp"
@@ -48,7 +48,7 @@ class SolveCommand : public Command {
     flags.whole("--keep-rings", "N", keep_rings_, 0, max_side / 2,
                 "Of --start, keep only the outer N rings");
     settings_.declare(flags);
-    output_flag(flags, output_, "Store every beam in this results file");
+    output_flag(flags, output_, "Store every search in this results file");
     json_flag(flags, json_);
     quiet_flag(flags, quiet_);
     machine_.declare(flags);
@@ -64,9 +64,14 @@ class SolveCommand : public Command {
     selection_.apply_to(study);
     if (study.rules != std::vector{Rules::legal})
       refuse("solve makes legal boards only; leave out --rules");
-    const Kept kept = kept_board(study, options);
-    study.variants = {variant_beside(
-        kept, load_puzzles(study.puzzles.front().text, options).front(), machine.beam_memory)};
+    const Source start = start_.empty() ? Source() : read_argument(start_);
+    if (!start_.empty() && !selection_.names_a_puzzle())
+      take_puzzle_from_start(study, start, options);
+    // Read here, once, as a pipe cannot be read again.
+    for (const Mention& name : std::exchange(study.puzzles, {}))
+      study.made_puzzles = load_puzzles(name.text, options);
+    const Kept kept = kept_board(study.made_puzzles, start, options);
+    study.variants = {variant_beside(kept, study.made_puzzles.front(), machine.beam_memory)};
     Plan plan(study, {}, options);
     require_reachable(budget_.target, plan.puzzles());
 
@@ -94,24 +99,21 @@ class SolveCommand : public Command {
   }
 
  private:
-  [[nodiscard]] Kept kept_board(const Study& study, const ReadOptions& options) const {
+  [[nodiscard]] Kept kept_board(const std::vector<Puzzle>& puzzles, const Source& start,
+                                const ReadOptions& options) const {
     const bool keeps_part = std::max({keep_rows_, keep_last_rows_, keep_rings_}) >= 0;
     if (start_.empty()) {
       if (keeps_part) refuse("--keep-rows, --keep-last-rows and --keep-rings need --start");
       return {};
     }
-    const std::vector<Puzzle> puzzles = load_puzzles(study.puzzles.front().text, options);
     if (puzzles.size() > 1)
-      refuse("--start needs one puzzle, and '{}' stands for {}", study.puzzles.front().text,
-             puzzles.size());
+      refuse("--start needs one puzzle, and --puzzle stands for {}", puzzles.size());
     const Puzzle& puzzle = puzzles.front();
     const Grid grid = puzzle.grid;
     if (std::max(keep_rows_, keep_last_rows_) > grid.height || keep_rings_ > grid.rings())
       refuse("a --keep flag asks for more than the board's {} rows or {} rings", grid.height,
              grid.rings());
-    ReadOptions sized = options;
-    sized.expected = grid;
-    Board board = start_board(read_document(read_argument(start_), sized), puzzle, sized);
+    Board board = read_start(start, puzzle, options).second;
     const int start_score = is_legal(puzzle, board) ? score(grid, puzzle.edges(board)) : 0;
     for (int cell = 0; keeps_part && cell < grid.cells(); ++cell) {
       const int row = cell / grid.width;
@@ -163,15 +165,21 @@ class SolveCommand : public Command {
       if (!output_.empty()) next_attempt_ = std::max(next_attempt_, attempt.number + 1);
       best_so_far = std::max(best_so_far, attempt.result.score);
       if (!quiet_ && width_ == 0)
-        tell(fmt::format("{:>9}  width {:>5}: this beam {}, best so far {}",
-                         duration(clock.seconds()),
-                         compact(static_cast<double>(median_width(attempt.result.tape))),
-                         attempt.result.score, best_so_far));
+        tell(fmt::format(
+            "{:>9}  {} {}, best so far {}", duration(clock.seconds()),
+            attempt.result.opening.bound
+                ? "exact search:"
+                : fmt::format("width {:>5}: this beam",
+                              compact(static_cast<double>(median_width(attempt.result.tape)))),
+            attempt.result.score, best_so_far));
     };
     request.short_of_memory = [told = false]() mutable {
       if (!std::exchange(told, true)) warn("out of memory; going on with narrower beams");
     };
-    Record best = record_of(solve(Engine(machine), request));
+    const Attempt found = solve(Engine(machine), request);
+    if (found.proved && !quiet_)
+      tell(start_.empty() ? "no board is better" : "no board with the kept pieces is better");
+    Record best = record_of(found);
     best.seconds = clock.seconds();
     return best;
   }

@@ -53,7 +53,8 @@ RepairRun::RepairRun(Context& context, const LoopChoices& choices, const Opening
       stall_limit_(context.budget.stall > 0 ? context.budget.stall : UINT64_MAX),
       target_(context.puzzle.grid.max_score()),
       foresight_(std::visit([]<class Op>(const Op&) { return foresight_of<Op>(); }, destroy_)) {
-  if (context.budget.target > 0) target_ = std::min(target_, context.budget.target);
+  if (const int target = context.budget.target_on(context.puzzle.grid); target > 0)
+    target_ = std::min(target_, target);
   lane_mode_ = e2lab::lane_mode(choices.repair, context.puzzle.grid, context.kernels);
   largest_lane_hole_ = lane_mode_ == kernels::RefillMode::jitter ? kernels::most_lane_jitter_hole
                                                                  : kernels::most_lane_hole;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "batch/cli/outputs.hpp"
+#include "src/exact/ledger.hpp"
+
+namespace e2lab {
+
+bool is_ledger_file(const std::string& path);
+Ledger read_ledger_file(const std::string& path);
+
+/// The progress file that `exact` or `merge` writes.
+class LedgerFile {
+ public:
+  /// Refuses a file that exists and is not one.
+  explicit LedgerFile(const std::string& path);
+
+  /// Adds what the file holds already. Refuses another search's.
+  void add_to(Ledger& ledger) const;
+  void write(const Ledger& ledger) const;
+
+ private:
+  std::string path_;
+  std::optional<Ledger> earlier_;
+  TextOutput output_;
+};
+
+/// Prints what a ledger shows, and whether that is the whole truth.
+void print_ledger(const Ledger& ledger, double seconds, bool json);
+
+}  // namespace e2lab

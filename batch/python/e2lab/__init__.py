@@ -1,0 +1,14 @@
+"""Load, plot, run and tune e2lab's experiments on Eternity II."""
+
+from ._board import Board
+from ._commands import cas, grid, hunt, solve, verify
+from ._errors import Error, FileError, InputError, Interrupted, ProgramNotFound
+from ._plots import plot_board, plot_convergence, plot_rings, plot_run_times, plot_scores
+from ._results import Results, load
+from ._tune import Tuned, tune
+
+__all__ = [
+    "Board", "Error", "FileError", "InputError", "Interrupted", "ProgramNotFound", "Results",
+    "Tuned", "cas", "grid", "hunt", "load", "plot_board", "plot_convergence", "plot_rings",
+    "plot_run_times", "plot_scores", "solve", "tune", "verify",
+]

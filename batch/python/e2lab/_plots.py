@@ -1,0 +1,133 @@
+"""Plots. Each draws on `ax`, or on a new figure, and returns the axes.
+
+Each has a line or a box for every variant in every cohort, so unlike runs are never pooled.
+`runs` narrows it to some rows of `results.runs`.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import pandas as pd
+
+from ._board import Board
+from ._errors import InputError
+from ._results import Results
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Work = Literal["iteration", "seconds"]
+DASHES = ("-", "--", ":", "-.")
+
+
+def _axes(ax: "Axes | None") -> "Axes":
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=(8, 5), layout="constrained")[1]
+
+
+def _arms(results: Results, runs: pd.DataFrame | None) -> list[tuple[str, pd.DataFrame]]:
+    """Each variant's runs in each cohort, with a label that says what sets them apart."""
+    runs = results.runs if runs is None else runs
+    if runs.empty:
+        raise InputError("there are no runs to plot")
+    revised = runs.groupby("variant").revision.nunique() > 1
+    several = runs.cohort.nunique() > 1
+    arms = []
+    for (cohort, variant, revision), own in runs.groupby(["cohort", "variant", "revision"]):
+        label = variant + (f" (revision {revision})" if revised[variant] else "")
+        label += f" ({cohort})" if several else ""
+        # A dollar would begin a formula.
+        arms.append(((cohort, -own.score.mean()), label.replace("$", r"\$"), own))
+    return [(label, own) for _, label, own in sorted(arms, key=lambda arm: arm[0])]
+
+
+def _lines(results: Results, runs: pd.DataFrame | None,
+           table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, pd.DataFrame, dict[str, str]]]:
+    """For each arm: its runs, their rows of `table`, and the style of its line."""
+    for number, (label, own) in enumerate(_arms(results, runs)):
+        yield own, table[table.run.isin(own.index)], {
+            "label": label, "linestyle": DASHES[number // 10 % len(DASHES)]}
+
+
+def _finish(ax: "Axes", **settings: object) -> "Axes":
+    ax.set(**settings)
+    # Named outright, or a label that begins with an underscore would be left out.
+    ax.legend(ax.lines, [" " + line.get_label() for line in ax.lines], fontsize="small")
+    return ax
+
+
+def _on_log_axis(work: pd.Series, by: Work) -> pd.Series:
+    return work.clip(lower=1 if by == "iteration" else 1e-6)
+
+
+def plot_scores(results: Results, ax: "Axes | None" = None, *,
+                runs: pd.DataFrame | None = None) -> "Axes":
+    """How the final scores are spread."""
+    labels, arms = zip(*reversed(_arms(results, runs)))
+    ax = _axes(ax)
+    for place, own in enumerate(arms):
+        least, low, middle, high, most = own.score.quantile([0, 0.25, 0.5, 0.75, 1])
+        ax.plot([least, most], [place, place], color="C0", linewidth=1)
+        ax.plot([low, high], [place, place], color="C0", linewidth=7, solid_capstyle="butt")
+        ax.plot(middle, place, "o", color="C0", markerfacecolor="white")
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set(xlabel="score: range, quartiles and median", ylim=(-0.6, len(labels) - 0.4))
+    return ax
+
+
+def plot_convergence(results: Results, ax: "Axes | None" = None, *, by: Work = "iteration",
+                     runs: pd.DataFrame | None = None) -> "Axes":
+    """The best score so far, averaged over the runs."""
+    ax = _axes(ax)
+    for own, events, style in _lines(results, runs, results.events):
+        gains = events.groupby("run").score.diff().fillna(events.score)
+        work = _on_log_axis(events[by], by)
+        curve = gains.groupby(work).sum().cumsum() / len(own)
+        # Before every run has its start board, there is no mean.
+        curve = curve[curve.index >= work.groupby(events.run).min().max()]
+        end = max(own["iterations" if by == "iteration" else by].max(), curve.index[-1])
+        ax.step([*curve.index, end], [*curve, curve.iloc[-1]], where="post", **style)
+    return _finish(ax, xscale="log", xlabel=by, ylabel="mean best score")
+
+
+def plot_run_times(results: Results, ax: "Axes | None" = None, *, target: int | None = None,
+                   by: Work = "seconds", runs: pd.DataFrame | None = None) -> "Axes":
+    """The share of runs that reach `target` within a given work. The default target is each
+    cohort's median score."""
+    ax = _axes(ax)
+    medians = (results.runs if runs is None else runs).groupby("cohort").score.median().astype(int)
+    for own, events, style in _lines(results, runs, results.events):
+        wanted = medians[own.cohort.iloc[0]] if target is None else target
+        reached = events[events.score >= wanted].groupby("run")[by].min()
+        work = np.sort(_on_log_axis(reached, by))
+        end = _on_log_axis(own["iterations" if by == "iteration" else by], by).max()
+        shares = np.arange(len(work) + 1) / len(own)
+        ax.step([work[0] if len(work) else end, *work, end], [*shares, shares[-1]], where="post",
+                **style)
+    goal = target or " or ".join(map(str, medians.unique()))
+    return _finish(ax, xscale="log", xlabel=by, ylabel=f"share of runs that reached {goal}",
+                   ylim=(-0.02, 1.02))
+
+
+def plot_rings(results: Results, ax: "Axes | None" = None, *,
+               runs: pd.DataFrame | None = None) -> "Axes":
+    """CAS's losses: the mean breaks in each ring."""
+    if results.rings.empty:
+        raise InputError("no run here has rings; CAS makes them")
+    ax = _axes(ax)
+    for _, rings, style in _lines(results, runs, results.rings):
+        if not rings.empty:
+            losses = rings.groupby("ring").breaks.mean()
+            ax.plot(losses.index.to_numpy(), losses.to_numpy(), marker="o", **style)
+    return _finish(ax, xlabel="ring", ylabel="mean breaks")
+
+
+def plot_board(board: Board | Results, ax: "Axes | None" = None) -> "Axes":
+    """A board with its breaks marked; of results, the best."""
+    ax = _axes(ax)
+    (board.board() if isinstance(board, Results) else board).draw(ax)
+    return ax

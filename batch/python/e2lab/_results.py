@@ -1,0 +1,208 @@
+"""Results files as tables."""
+
+import json
+import os
+import tempfile
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._board import Board, Numbers
+from ._errors import FileError, InputError
+from ._program import call
+from ._recipes import settings_of
+from ._snapshot import Column, Snapshot
+
+Path = str | os.PathLike[str]
+
+KEY = ["variant", "puzzle", "seed", "rules", "frame", "revision"]
+FIGURES = ["score", "rim_faults", "start_score", "lift", "iterations", "last_best_iter",
+           "accept_rate", "mean_destroy", "restarts", "seconds", "iters_per_sec", "isa"]
+BUDGET = ["iterations", "seconds", "target", "stall", "target_percent", "target_less"]
+
+
+def _snapshots(path: str) -> list[Snapshot]:
+    """The file, and then the runs that only its journal has, as the program reads them."""
+    journal = os.path.realpath(path) + ".journal"
+    had_journal = os.path.exists(journal)
+    published = Snapshot(path, path)
+    if not had_journal and not os.path.exists(journal):
+        return [published]
+    with tempfile.TemporaryDirectory() as folder:
+        newest = os.path.join(folder, "newest.h5")
+        try:
+            call("merge", [path], {"from_row": published.rows, "output": newest,
+                                   "json": True}).records()
+        except InputError as error:
+            raise FileError(str(error)) from None
+        return [published, Snapshot(newest, path)]
+
+
+def _joined(tables: list[dict[str, Column]]) -> dict[str, Column]:
+    if len(tables) == 1:
+        return dict(tables[0])
+    return {name: np.concatenate([table[name] for table in tables])
+            for name in tables[0] if all(name in table for table in tables)}
+
+
+def _variants_of(snapshot: Snapshot) -> pd.DataFrame:
+    table = pd.DataFrame(snapshot.variants).rename(
+        columns={"name": "variant", **{name: f"budget.{name}" for name in BUDGET}})
+    return table.join(pd.DataFrame([settings_of(recipe) for recipe in table.recipe]))
+
+
+def _puzzles_of(snapshot: Snapshot) -> pd.DataFrame:
+    table = pd.DataFrame(snapshot.puzzles).rename(columns={"name": "puzzle"})
+    instances = [json.loads(text) for text in table.pop("instance")]
+    table["max_score"] = 2 * table.width * table.height - table.width - table.height
+    table["colours"] = [len(np.unique([*each["pieces"], [0] * 4])) - 1 for each in instances]
+    table["pins"] = [len(each["hints"]) for each in instances]
+    table["pieces"] = [each["pieces"] for each in instances]
+    table["cohort"] = [f"{each.width}x{each.height}, {each.colours} colours, {each.pins} pins"
+                       for each in table.itertuples()]
+    return table
+
+
+class Results:
+    """The runs of some files. The index of `runs` is the `run` of `events` and `rings`, and the
+    place in `boards`."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = [os.path.abspath(path) for path in paths]
+        self._parts = [part for path in paths for part in _snapshots(path)]
+        self._scratch: object = None  # keeps a temporary file alive
+        self._check_names()
+        self.variants = pd.concat(map(_variants_of, self._parts)).drop_duplicates(
+            ["variant", "revision"], keep="last", ignore_index=True)
+        self.puzzles = pd.concat(map(_puzzles_of, self._parts)).drop_duplicates(
+            "puzzle").set_index("puzzle")
+        columns = _joined([part.runs for part in self._parts])
+        if not {*KEY, *FIGURES} <= set(columns):
+            raise FileError(f"{paths[0]}: it is damaged: /runs lacks some of its columns")
+        self._stored_rows = np.arange(len(columns["score"]))
+        if len(paths) > 1:
+            # A solve's searches are told apart by their times alone.
+            timed = pd.Series(columns["variant"], dtype=object).str.startswith("solve/")
+            keys = pd.DataFrame({name: columns[name] for name in KEY})
+            repeated = keys.assign(seconds=np.where(timed, columns["seconds"], 0)).duplicated()
+            self._stored_rows = self._stored_rows[~repeated.to_numpy()]
+            columns = {name: column[self._stored_rows] for name, column in columns.items()}
+        ordered = {**dict.fromkeys(KEY + FIGURES), **columns, **self._details(columns)}
+        self.runs = pd.DataFrame(ordered, copy=False)
+
+    def _check_names(self) -> None:
+        """Refuses files in which one name stands for two things, which a table would pool."""
+        known: dict[tuple[object, ...], tuple[dict[str, Any], str]] = {}
+        for part in self._parts:
+            meanings = [(("puzzle", name), {"pieces and pins": fingerprint}) for name, fingerprint
+                        in zip(part.puzzles["name"], part.puzzles["fingerprint"])]
+            for variant in pd.DataFrame(part.variants).to_dict("records"):
+                fields = [] if variant["name"].startswith("solve/") else [*BUDGET, "board"]
+                meanings.append((("variant", f"{variant['name']}, revision {variant['revision']}"),
+                                 {**settings_of(variant["recipe"]),
+                                  **{name: variant.get(name, 0) for name in fields}}))
+            for key, meaning in meanings:
+                first, file = known.setdefault(key, (meaning, part.name))
+                differing = [name for name in meaning if first.get(name, meaning[name])
+                             != meaning[name]]
+                if differing:
+                    raise FileError(f"{file} and {part.name} differ in the {differing[0]} of "
+                                    f"{key[0]} '{key[1]}'; load them one at a time")
+
+    def _details(self, runs: dict[str, Column]) -> dict[str, Column]:
+        """What each run's variant and puzzle say about it."""
+        codes, names = pd.factorize(runs["variant"])
+        variant = np.full(len(codes), -1)
+        for revision in np.unique(runs["revision"]):
+            own = self.variants[self.variants.revision == revision]
+            places = np.append(own.index, -1)[pd.Index(own.variant).get_indexer(names)]
+            variant = np.where(runs["revision"] == revision, places[codes], variant)
+        puzzle = self.puzzles.index.get_indexer(runs["puzzle"])
+        if (variant < 0).any() or (puzzle < 0).any():
+            raise FileError(f"{self.paths[0]}: it is damaged: a run is not in its catalog")
+        kinds = np.array([f"{cohort}, {rules} rules{frames}" for cohort in self.puzzles.cohort
+                          for rules in ("legal", "study") for frames in ("", ", from frames")],
+                         object)
+        hidden = {"variant", "revision", "change", "about", "recipe", "board"}
+        return {"cohort": kinds[4 * puzzle + 2 * (runs["rules"] == "study") + (runs["frame"] >= 0)],
+                "max_score": self.puzzles.max_score.to_numpy()[puzzle],
+                **{name: column.to_numpy()[variant] for name, column in self.variants.items()
+                   if name not in hidden}}
+
+    def _list_table(self, lists: list[tuple[Column, dict[str, Column]]],
+                    first: list[str]) -> pd.DataFrame:
+        counts = np.concatenate([part[0] for part in lists])
+        run_of_row = np.full(len(counts), -1)
+        run_of_row[self._stored_rows] = self.runs.index
+        run = np.repeat(run_of_row, counts)
+        kept = run >= 0
+        items = _joined([part[1] for part in lists])
+        run = run[kept]
+        return pd.DataFrame({"run": run, **{name: self.runs[name].to_numpy()[run] for name in KEY},
+                             **{name: items[name][kept] for name in [*first, *items]}}, copy=False)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """Each run's start board, and then each new best score."""
+        return self._list_table([part.events for part in self._parts], ["iteration", "seconds"])
+
+    @cached_property
+    def rings(self) -> pd.DataFrame:
+        """Each ring that CAS filled."""
+        return self._list_table([part.rings for part in self._parts], ["ring", "pool"])
+
+    def _codes(self, run: int, puzzle: Any) -> Numbers:
+        row = self._stored_rows[run]
+        for part in self._parts:
+            if row < part.rows:
+                break
+            row -= part.rows
+        ends, values = part.boards
+        codes: Numbers = values[ends[row - 1] if row > 0 else 0:ends[row]]
+        return codes.reshape(puzzle.height, puzzle.width)
+
+    @cached_property
+    def boards(self) -> Numbers | list[Numbers]:
+        """Each run's codes, as in `Board`: one array, or a list if the sizes differ."""
+        sizes = self.puzzles[["height", "width"]].drop_duplicates().to_numpy()
+        if len(sizes) == 1:
+            codes: Numbers = np.concatenate([part.boards[1] for part in self._parts])
+            return codes.reshape(-1, *sizes[0])[self._stored_rows, ...]
+        puzzles = {puzzle.Index: puzzle for puzzle in self.puzzles.itertuples()}
+        return [self._codes(run, puzzles[name]) for run, name in enumerate(self.runs.puzzle)]
+
+    def board(self, run: int | None = None) -> Board:
+        """One run's best board. Without `run`, the best of all, and a legal one if there is one."""
+        if run is None:
+            if self.runs.empty:
+                raise InputError("there is no run yet, and so no board")
+            legal = self.runs[self.runs.rim_faults == 0]
+            run = int((self.runs if legal.empty else legal).score.idxmax())
+        puzzle = self.puzzles.loc[self.runs.puzzle.iloc[run]]
+        codes = self._codes(run, puzzle)
+        turned = (np.arange(4) - codes[..., None]) % 4
+        sides = np.array(puzzle.pieces, np.int16)[codes[..., None] // 4, turned]
+        return Board(puzzle.name, codes, sides, int(self.runs.score.iloc[run]))
+
+    def report(self, **flags: object) -> pd.DataFrame:
+        """The program's statistics of the files as they are now, a row for each variant and cohort.
+        Its warnings become Python's."""
+        rows = call("report", self.paths, {**flags, "json": True}).records()
+        for warning in rows.pop()["warnings"] if rows and "warnings" in rows[-1] else []:
+            warnings.warn(warning, stacklevel=2)
+        return pd.DataFrame(rows)
+
+    def __repr__(self) -> str:
+        return f"<e2lab.Results: {len(self.runs)} runs of {len(self.variants)} variants>"
+
+
+def load(*paths: Path | list[Path]) -> Results:
+    """Reads results files, finished or not, as one. A run that is in several counts once."""
+    names = [os.fspath(path) for given in paths
+             for path in (given if isinstance(given, (list, tuple)) else [given])]
+    if not names:
+        raise InputError("name at least one results file")
+    return Results(names)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "batch/record/record.hpp"
+
+namespace e2lab {
+
+struct TimeToTarget {
+  std::uint64_t reached = 0;
+  double iterations = NAN;  ///< the mean over the runs that got there
+  double seconds = NAN;
+  /// All the time spent trying, failed runs included, for each success.
+  double seconds_a_success = NAN;
+};
+
+/// How the best scores of some runs rose with their work. It answers for any target, without
+/// keeping the runs' events.
+class ProgressTally {
+ public:
+  using Points = std::vector<std::pair<double, double>>;
+  enum class Work : std::uint8_t { iterations, seconds };
+
+  void add(const Record& record);
+
+  /// The mean best score, at iterations spaced evenly on a log axis.
+  [[nodiscard]] Points curve() const;
+  [[nodiscard]] TimeToTarget time_to(int target) const;
+  /// The percentage of the runs that had reached `target`, likewise by work.
+  [[nodiscard]] Points reached_by(int target, Work work) const;
+
+ private:
+  using ByMark = std::vector<std::int64_t>;
+  /// Summed from score 0 up, the steps give the totals for first reaching a score.
+  struct Step {
+    std::int64_t runs = 0;
+    double iterations = 0;
+    double seconds = 0;
+    std::array<ByMark, 2> runs_by_work;
+    double seconds_of_runs = 0;  // not a step: of those that ended at this score
+  };
+
+  std::uint64_t runs_ = 0;
+  std::array<double, 2> most_work_{};
+  ByMark gains_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace e2lab

@@ -1,0 +1,77 @@
+#include "batch/record/fields.hpp"
+#include "batch/report/report.hpp"
+
+namespace e2lab {
+namespace {
+
+void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) {
+  const Moments& score = arm.score;
+  const TimeToTarget time = arm.progress.time_to(target);
+  row.add("variant", arm.name())
+      .add("parent", arm.variant.parent)
+      .add("family", arm.variant.family);
+  row.add("rules", cohort.key.rules)
+      .add("width", cohort.key.width)
+      .add("height", cohort.key.height)
+      .add("runs", arm.runs);
+  row.add("mean", score.mean()).add("sd", score.spread());
+  row.add("low", score.mean() - score.margin()).add("high", score.mean() + score.margin());
+  row.add("median", arm.median_score())
+      .add("worst", score.least())
+      .add("best", static_cast<double>(arm.best.score));
+  row.add("start_score", arm.start_score.mean())
+      .add("lift", arm.lift.mean())
+      .add("iterations", arm.iterations.mean());
+  row.add("last_best_iter", arm.last_best_iter.mean()).add("accept_rate", arm.accept_rate.mean());
+  row.add("mean_destroy", arm.mean_destroy.mean()).add("restarts", arm.restarts.mean());
+  row.add("seconds", arm.seconds.mean()).add("iters_per_sec", arm.iters_per_sec().mean());
+  row.add("target", target).add("reached", time.reached);
+  row.add("iterations_to_target", time.iterations).add("seconds_to_target", time.seconds);
+}
+
+void add_comparison(Fields& row, const Comparison& comparison) {
+  const Paired& paired = comparison.paired;
+  const Moments& difference = paired.difference;
+  row.add("pairs", difference.count()).add("difference", difference.mean());
+  row.add("difference_low", difference.mean() - difference.margin())
+      .add("difference_high", difference.mean() + difference.margin());
+  row.add("wins", paired.wins).add("ties", paired.ties).add("losses", paired.losses);
+  row.add("p", paired.p_value())
+      .add("p_holm", comparison.holm_p)
+      .add("p_corrected", comparison.corrected_p);
+  row.add("verdict", comparison.verdict()).add("against", comparison.other->name());
+  row.add("pairs_needed", comparison.pairs_needed()).add("seeds_needed", comparison.seeds_needed());
+}
+
+}  // namespace
+
+std::string Report::json() const {
+  constexpr std::array<std::string_view, 3> kinds = {"study", "solve", "hunt"};
+  std::string lines;
+  for (const Standing& standing : standings) {
+    const Cohort& cohort = *standing.cohort;
+    const int target = target_of(cohort);
+    std::vector<std::string> puzzles;
+    for (const int puzzle : cohort.puzzles) puzzles.push_back(digest.puzzles[puzzle].name);
+    for (const Arm& arm : cohort.arms) {
+      Fields row;
+      add_figures(row, cohort, arm, target);
+      if (const Comparison* effect = standing.effect_of(arm)) add_comparison(row, *effect);
+      row.add("revision", arm.variant.revision)
+          .add("samples", arm.samples.size())
+          .add("isa", arm.isa());
+      row.add("kind", kinds[static_cast<std::size_t>(cohort.key.kind)])
+          .add("cohort", digest.title(cohort))
+          .add("puzzles", puzzles);
+      if (const Place* place = standing.place_of(arm)) {
+        const auto rank = place - standing.ranked.data() + 1;
+        row.add("rank", rank).add("shared_mean", place->mean);
+        if (rank > 1) row.add("against_leader", place->against_leader.verdict());
+      }
+      lines += row.add("repeat", digest.replay_command(arm.best_place)).json() + '\n';
+    }
+  }
+  return warnings.empty() ? lines : lines + Fields().add("warnings", warnings).json() + '\n';
+}
+
+}  // namespace e2lab

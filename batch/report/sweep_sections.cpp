@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "batch/report/sections.hpp"
+#include "src/util/text.hpp"
+
+// Scores against parameters. A sweep's members are named NAME/KEY=VALUE/KEY=VALUE.
+
+namespace e2lab {
+namespace {
+
+using Values = std::vector<std::string>;
+
+struct Member {
+  const Place* place;
+  Values values;
+};
+
+/// Numbers in their order, and then words.
+Values distinct_values(const std::vector<Member>& members, std::size_t key) {
+  std::set<std::pair<double, std::string>> sorted;
+  for (const Member& member : members)
+    sorted.emplace(to_number<double>(member.values[key]).value_or(INFINITY), member.values[key]);
+  Values values;
+  for (const auto& entry : sorted) values.push_back(entry.second);
+  return values;
+}
+
+void add_one_parameter(Page& page, const std::string& name, const std::vector<Member>& members,
+                       std::size_t key, const Place* parent, bool alone) {
+  const Values values = distinct_values(members, key);
+  const bool numeric = to_number<double>(values.back()).has_value();
+  Series line{alone ? "mean, with its 95% interval" : "the best mean over the other parameters"};
+  std::vector<RangeRow> rows;
+  for (const std::string& value : values) {
+    // The members come best first.
+    const Place& place = *std::ranges::find(members, value, [&](const Member& member) {
+                            return member.values[key];
+                          })->place;
+    const double margin = alone ? place.score.margin() : NAN;
+    rows.push_back({value, place.mean - margin, place.mean, place.mean + margin});
+    line.points.emplace_back(to_number<double>(value).value_or(0), place.mean);
+    line.margins.push_back(margin);
+  }
+  const std::string caption = fmt::format("The score against {}.", name);
+  if (!numeric) {
+    if (parent != nullptr)
+      rows.push_back({parent->arm->name() + " (the parent)", NAN, parent->mean, NAN, Tone::muted});
+    page.emplace_back(Figure{caption, range_chart(rows, "mean score", Scaling::tight)});
+    return;
+  }
+  const double least = line.points.front().first;
+  const double most = line.points.back().first;
+  std::vector<Series> lines = {line};
+  if (parent != nullptr)
+    lines.push_back(
+        {parent->arm->name() + " (the parent)", {{least, parent->mean}, {most, parent->mean}}});
+  page.emplace_back(Figure{
+      caption,
+      line_chart(lines,
+                 {name, least > 0 && most >= 100 * least ? Scaling::logarithmic : Scaling::tight},
+                 {"mean score"})});
+}
+
+void add_two_parameters(Page& page, const Values& keys, const std::vector<Member>& members,
+                        std::size_t down, std::size_t across) {
+  constexpr std::size_t most_table_columns = 10;
+  if (distinct_values(members, across).size() > distinct_values(members, down).size())
+    std::swap(down, across);
+  HeatMap map{keys[down], keys[across], distinct_values(members, down),
+              distinct_values(members, across)};
+  map.values.assign(map.rows.size(), std::vector<double>(map.columns.size(), NAN));
+  for (const Member& member : members)
+    map.values[std::ranges::find(map.rows, member.values[down]) - map.rows.begin()]
+              [std::ranges::find(map.columns, member.values[across]) - map.columns.begin()] =
+        member.place->mean;
+  page.emplace_back(
+      Figure{fmt::format("Heat map: the mean score against {} and {}. Darker is higher.",
+                         keys[down], keys[across]),
+             heat_map(map)});
+  if (map.columns.size() > most_table_columns) return;
+  Table table{{keys[down]}, {}, true};
+  for (const std::string& value : map.columns) table.header.push_back(keys[across] + '=' + value);
+  for (std::size_t row = 0; row < map.rows.size(); ++row) {
+    table.rows.push_back({map.rows[row]});
+    for (const double mean : map.values[row]) table.rows.back().emplace_back(fixed(mean, 1));
+  }
+  page.emplace_back(std::move(table));
+}
+
+void add_sweep(Page& page, const Standing& standing, const std::string& name, const Values& keys,
+               const std::vector<Member>& members) {
+  std::vector<std::size_t> swept;
+  Values best;
+  for (std::size_t key = 0; key < keys.size(); ++key) {
+    if (distinct_values(members, key).size() < 2) continue;
+    swept.push_back(key);
+    best.push_back(keys[key] + '=' + members.front().values[key]);
+  }
+  if (swept.empty()) return;
+  const Arm* parent_arm = standing.cohort->arm(members.front().place->arm->variant.parent);
+  const Place* parent = parent_arm == nullptr ? nullptr : standing.place_of(*parent_arm);
+  page.emplace_back(Heading{3, "The sweep of " + name});
+  page.emplace_back(
+      Paragraph{fmt::format("The highest mean of its {} variants, {:.1f}, is at {}. The best of "
+                            "many is flattered by chance, so check it on fresh seeds.",
+                            members.size(), members.front().place->mean, join(best, ", "))});
+  if (swept.size() == 2) return add_two_parameters(page, keys, members, swept[0], swept[1]);
+  for (const std::size_t key : swept)
+    add_one_parameter(page, keys[key], members, key, parent, swept.size() == 1);
+}
+
+}  // namespace
+
+void add_sweeps(Page& page, const Standing& standing) {
+  std::map<std::pair<std::string, Values>, std::vector<Member>> sweeps;
+  for (const Place& place : standing.ranked) {
+    std::string_view name = place.arm->name();
+    Values keys;
+    Member member{&place};
+    for (std::size_t slash = name.rfind('/'); slash != std::string_view::npos;
+         slash = name.rfind('/')) {
+      const std::size_t equals = name.find('=', slash);
+      if (equals == std::string_view::npos) break;
+      keys.emplace(keys.begin(), name.substr(slash + 1, equals - slash - 1));
+      member.values.emplace(member.values.begin(), name.substr(equals + 1));
+      name = name.substr(0, slash);
+    }
+    sweeps[{std::string(name), keys}].push_back(std::move(member));
+  }
+  for (const auto& [sweep, members] : sweeps)
+    add_sweep(page, standing, sweep.first, sweep.second, members);
+}
+
+}  // namespace e2lab

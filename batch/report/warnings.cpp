@@ -1,0 +1,144 @@
+#include "batch/report/warnings.hpp"
+
+#include <algorithm>
+
+#include "batch/report/numbers.hpp"
+#include "src/recipe/recipe.hpp"
+#include "src/util/error.hpp"
+#include "src/util/text.hpp"
+
+namespace e2lab {
+namespace {
+
+using Names = std::vector<std::string>;
+constexpr std::size_t most_named = 3;
+
+template <class Test>
+Names arms_where(const Cohort& cohort, const Test& passes) {
+  Names names;
+  for (const Arm& arm : cohort.arms) {
+    if (passes(arm)) names.push_back(arm.name());
+  }
+  return names;
+}
+
+std::string of_budgets(const Cohort& cohort) {
+  std::map<std::string, Names> by_budget;
+  for (const Arm& arm : cohort.arms) {
+    if (arm.variant.budget() != Budget{})
+      by_budget[arm.variant.budget().text()].push_back(arm.name());
+  }
+  if (by_budget.size() < 2) return "";
+  Names groups;
+  for (const auto& [budget, names] : by_budget)
+    groups.push_back(fmt::format("{} ({})", listed(names, 1), budget));
+  return fmt::format("The budgets differ, so a lead may be only more work: {}.",
+                     listed(groups, most_named));
+}
+
+std::string of_repeats(const Cohort& cohort) {
+  const Names names =
+      arms_where(cohort, [](const Arm& arm) { return arm.samples.size() < arm.runs; });
+  if (names.empty()) return "";
+  return fmt::format(
+      "Runs of {} repeat one another, and count once. More frames or puzzles add samples; those "
+      "seeds did not.",
+      listed(names, most_named));
+}
+
+std::string of_missing_runs(const Standing& standing) {
+  const auto has_more = [](const Place& place) {
+    return place.score.count() < place.arm->samples.size();
+  };
+  if (std::ranges::none_of(standing.ranked, has_more)) return "";
+  return fmt::format(
+      "The variants did not all run the same cases, so they are ranked on the {} that they share.",
+      standing.shared.size());
+}
+
+std::string of_unranked(const Standing& standing) {
+  Names names;
+  for (const Arm* arm : standing.unranked) names.push_back(arm->name());
+  return names.empty()
+             ? ""
+             : fmt::format("Not ranked, for too few cases in common with the other variants: {}.",
+                           listed(names, most_named));
+}
+
+bool is_outdated(const Arm& arm) {
+  try {
+    return Recipe(arm.variant.recipe).revision() != arm.variant.revision;
+  } catch (const InputError&) {
+    return true;  // it names an operator of a later release
+  }
+}
+
+std::string of_revisions(const Cohort& cohort) {
+  const Names outdated = arms_where(cohort, is_outdated);
+  if (outdated.empty() || arms_where(cohort, [](const Arm& arm) {
+                            return arm.variant.revision > 1 && !is_outdated(arm);
+                          }).empty())
+    return "";
+  return fmt::format(
+      "{} ran another revision of an operator than the other variants, which may be part of any "
+      "difference.",
+      listed(outdated, most_named));
+}
+
+std::string of_instruction_sets(const Cohort& cohort) {
+  std::set<std::string> sets;
+  std::string example;
+  for (const Arm& arm : cohort.arms) {
+    Names rates;
+    for (const auto& [isa, figures] : arm.by_isa) {
+      sets.insert(isa);
+      rates.push_back(fmt::format("{} on {}", compact(figures.iters_per_sec.mean()), isa));
+    }
+    if (rates.size() > 1 && arm.loops() && example.empty())
+      example =
+          fmt::format(" {} does {} iterations a second; a rate is of a variant's most used set.",
+                      arm.name(), join(rates, " and "));
+  }
+  if (sets.size() < 2) return "";
+  return fmt::format(
+      "The runs used different instruction sets ({}), so their rates and times do not compare.{}",
+      join({sets.begin(), sets.end()}, ", "), example);
+}
+
+std::string of_processors(const Digest& digest, const Cohort& cohort) {
+  const bool timed =
+      !arms_where(cohort, [](const Arm& arm) { return arm.variant.budget().timed(); }).empty();
+  const bool mixed = std::ranges::any_of(digest.launches, [&](const Launch& launch) {
+    return launch.cpu != digest.launches.front().cpu;
+  });
+  return timed && mixed ? "Timed runs were made on different processors, on which a second is not "
+                          "the same work."
+                        : "";
+}
+
+}  // namespace
+
+std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Standing>& standings) {
+  std::vector<std::pair<std::string, Names>> found;
+  for (const Standing& standing : standings) {
+    const Cohort& cohort = *standing.cohort;
+    if (cohort.key.kind != Cohort::Kind::study) continue;
+    for (const std::string& warning :
+         {of_budgets(cohort), of_missing_runs(standing), of_unranked(standing), of_repeats(cohort),
+          of_revisions(cohort), of_instruction_sets(cohort), of_processors(digest, cohort)}) {
+      if (warning.empty()) continue;
+      const auto same =
+          std::ranges::find(found, warning, [](const auto& entry) { return entry.first; });
+      (same != found.end() ? *same : found.emplace_back(warning, Names()))
+          .second.push_back(digest.title(cohort));
+    }
+  }
+  Names warnings;
+  for (const auto& [warning, titles] : found)
+    warnings.push_back(titles.size() == standings.size()
+                           ? warning
+                           : fmt::format("On {}: {}", listed(titles, 1), warning));
+  return warnings;
+}
+
+}  // namespace e2lab

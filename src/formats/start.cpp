@@ -1,0 +1,68 @@
+#include "src/formats/start.hpp"
+
+#include <algorithm>
+
+#include "src/puzzle/builtin.hpp"
+#include "src/puzzle/score.hpp"
+#include "src/util/error.hpp"
+
+namespace e2lab {
+namespace {
+
+bool can_take_pins(const Puzzle& puzzle, Board board) {
+  for (const auto& [cell, code] : puzzle.pins) {
+    if (board[cell] == no_piece) board[cell] = code;
+  }
+  return piece_problems(puzzle, board).empty();
+}
+
+Puzzle official_puzzle_of(const Document& document, const ReadOptions& options) {
+  Puzzle puzzle = builtin_puzzles("official-free").front();
+  const Board board = start_board(document, puzzle, options);
+  for (const char* name : {"official-centre", "official"}) {
+    if (const Puzzle pinned = builtin_puzzles(name).front(); can_take_pins(pinned, board))
+      puzzle = pinned;
+  }
+  const Board clues = puzzle.pinned_board();
+  for (const int cell : document.hints) {
+    if (clues[cell] == no_piece) puzzle.pins.push_back({cell, board[cell]});
+  }
+  if (puzzle.pinned_board() != clues) puzzle.name += "+hints";
+  const bool adds_pins =
+      std::ranges::any_of(puzzle.pins, [&](const Pin& pin) { return board[pin.cell] == no_piece; });
+  if (adds_pins || clues != official_puzzle().pinned_board())
+    options.at(document.source)
+        .warn(fmt::format("took it as a board of {}; --puzzle settles it", puzzle.name));
+  return puzzle;
+}
+
+}  // namespace
+
+std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Puzzle>& named,
+                                    const ReadOptions& options) {
+  ReadOptions sized = options;
+  if (named) sized.expected = named->grid;
+  const Document document = read_document(source, sized);
+  const auto implied = [&] {
+    const PlacedBoard placed = place_board(document, nullptr, options);
+    if (is_official(placed.puzzle)) return official_puzzle_of(document, options);
+    if (!placed.catalogued && std::ranges::count(placed.board, no_piece) > 0)
+      refuse("{}: a partial board does not tell what its other pieces are; give them with --puzzle",
+             document.source);
+    return placed.puzzle;
+  };
+  const Puzzle puzzle = named ? *named : with_clues(implied(), options);
+  return {puzzle, start_board(document, puzzle, sized)};
+}
+
+void require_legal_cells(const Puzzle& puzzle, const Board& board) {
+  for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
+    if (board[cell] == no_piece || puzzle.allows(Rules::legal, cell, board[cell])) continue;
+    refuse(
+        "{} is not legal: grey sides, and no others, must face outward. The repair loop takes such "
+        "a board with --rules study",
+        puzzle.grid.describe(cell));
+  }
+}
+
+}  // namespace e2lab

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "src/formats/resolve.hpp"
+
+namespace e2lab {
+
+/// A user's board to build on, and its puzzle.
+///
+/// If none is `named`, the board tells it. With the official pieces, that is the first of
+/// `official`, `official-centre` and `official-free` that the board keeps to; with others, its own
+/// pieces. A link's hints are pins too.
+std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Puzzle>& named,
+                                    const ReadOptions& options);
+
+/// Refuses a board with a piece whose grey sides are not just those that face outward.
+void require_legal_cells(const Puzzle& puzzle, const Board& board);
+
+}  // namespace e2lab

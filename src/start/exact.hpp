@@ -1,0 +1,22 @@
+#pragma once
+
+#include "src/search/context.hpp"
+
+namespace e2lab {
+
+/// The exact search for the best fill of every cell that the given board, or the pins, leave
+/// empty. If it cannot end, the board is that of its narrow beam.
+class ExactStart {
+ public:
+  static const OperatorInfo& info();
+  explicit ExactStart(const Choice& choice)
+      : most_breaks_(choice.whole("breaks")),
+        most_nodes_(static_cast<std::uint64_t>(choice.real("nodes"))) {}
+  [[nodiscard]] Opening open(Context& context) const;
+
+ private:
+  int most_breaks_;
+  std::uint64_t most_nodes_;
+};
+
+}  // namespace e2lab
