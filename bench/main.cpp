@@ -21,11 +21,16 @@ const Puzzle& instance() {
 
 int main(int count, char** words) {
   benchmark::Initialize(&count, words);
-  if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
+  const std::vector<std::string> puzzle_files(words + 1, words + count);
+  for (const std::string& word : puzzle_files) {
+    if (word.starts_with('-') && benchmark::ReportUnrecognizedArguments(count, words)) return 2;
+  }
   benchmark::AddCustomContext("e2lab", E2LAB_VERSION);
   e2lab::bench::add_kernel_benchmarks();
   e2lab::bench::add_method_benchmarks();
   e2lab::bench::add_batch_benchmarks();
+  e2lab::bench::add_reading_benchmarks();
+  e2lab::bench::add_exact_benchmarks(puzzle_files);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

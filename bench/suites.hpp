@@ -14,6 +14,9 @@ namespace e2lab::bench {
 void add_kernel_benchmarks();
 void add_method_benchmarks();
 void add_batch_benchmarks();
+void add_reading_benchmarks();
+/// On these puzzle files, or on a generated puzzle.
+void add_exact_benchmarks(const std::vector<std::string>& files);
 
 /// Does some work, and returns how many units that was.
 using Work = std::function<double()>;

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "batch/report/digest.hpp"
+#include "batch/report/report.hpp"
 #include "batch/run/grid.hpp"
 #include "batch/run/replay.hpp"
 #include "batch/store/merge.hpp"
@@ -144,11 +144,14 @@ TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
   grid("'1-3'", path_);
   EXPECT_EQ(merge_files({folder_ / "old.h5"}, path_).missing, 0U);
 
-  StoreReader for_report(path_);
-  const std::vector<Cohort> cohorts = digest(for_report, 0);
-  EXPECT_EQ(cohorts.at(0).arm("accept-late")->runs.size(), 4U);
-  EXPECT_EQ(cohorts.at(0).arm("accept-strict")->runs.size(), 3U);
-  EXPECT_EQ(cohorts.at(0).arm("accept-strict (revision 1)")->runs.size(), 3U);
+  Readers for_report;
+  for_report.emplace_back(path_);
+  const Report report(for_report, {});
+  const Cohort& cohort = report.digest.cohorts.at(0);
+  EXPECT_EQ(cohort.arm("accept-late")->runs, 4U);
+  EXPECT_EQ(cohort.arm("accept-strict")->runs, 3U);
+  EXPECT_EQ(cohort.arm("accept-strict (revision 1)")->runs, 3U);
+  EXPECT_THAT(report.warnings, testing::Contains(HasSubstr("another revision")));
 
   StoreReader for_replay(path_);
   int identical = 0;

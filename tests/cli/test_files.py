@@ -46,3 +46,28 @@ class Files(ProgramTest):
         script = ('source <("$0" completion bash); COMP_WORDS=(e2lab cas --shell m); '
                   'COMP_CWORD=3; _e2lab; echo "${COMPREPLY[@]}"')
         self.assertEqual(subprocess.check_output(["bash", "-c", script, PROGRAM]), b"mip\n")
+
+    def test_verify_gives_each_of_many_boards_a_line_and_the_worst_status(self):
+        rows = self.rows("grid --variants random-destroy --puzzle official --seeds 1-2 --rules",
+                         "legal,study --iterations 10 --threads 1 -o a.h5")
+        scores = [row["score"] for row in rows]
+        for text in ("\n".join(row["url"] for row in rows), self.call("export a.h5").stdout,
+                     "\n".join(f"{row['score']}\t{row['board_edges']}" for row in rows)):
+            verdicts = self.rows("verify", self.write("boards.txt", text), status=1)
+            self.assertEqual([verdict["score"] for verdict in verdicts], scores)
+        lines = self.call("verify missing.url boards.txt", status=2).stdout.splitlines()
+        self.assertEqual((len(lines), lines[0]), (5, "missing.url: unreadable"))
+
+    def test_a_clue_file_adds_pins_once_its_columns_are_known(self):
+        self.write("clues.txt", "100 8 8 1\n101 3 9 0\n")
+        solve = "solve --width 4 --puzzle official-free --clues clues.txt"
+        self.refuses("Say which with --columns", solve)
+        [row] = self.rows(solve, "--columns piece:1,row:1,column:1,turn")
+        self.assertEqual(row["puzzle"], "official-free+clues")
+        self.assertTrue(row["url"].endswith("&hints=40.0-119.1"))
+        self.refuses("--columns: unknown column 'rwo'", solve, "--columns piece,rwo")
+
+    def test_text_that_is_not_utf8_is_refused_with_advice(self):
+        for encoding in ("latin-1", "utf-16"):
+            (self.folder / "a.txt").write_bytes("# caf\xe9\n1 1 0 0".encode(encoding))
+            self.refuses("save it as UTF-8", "verify a.txt")

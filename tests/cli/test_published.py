@@ -67,3 +67,32 @@ class Published(ProgramTest):
                 for key, delta in [("accept_rate", 0.1), ("mean_destroy", 1)]:
                     self.assertAlmostEqual(arm[key], float(reference[key]), delta=delta)
         self.assertLessEqual(abs(sum(differences) / len(differences)), 2)
+
+    def test_every_dialect_gives_its_expected_result(self):
+        for case in tsv(SHARED / "dialects/EXPECTED.tsv"):
+            words = [SHARED / "dialects" / word if "." in word else word
+                     for word in case["arguments"].split()]
+            done = self.call(*words, status=None)
+            with self.subTest(case["file"]):
+                [wanted] = [text for text in case["expect"].split("; or ")
+                            if text.startswith(f"exit {done.returncode}")]
+                for key, number in re.findall(r"(score|placed|pins) (\d+)", wanted):
+                    self.assertEqual(json.loads(done.stdout)[key], int(number))
+                for phrase in re.findall(r"UTF-8|column order|piece \d+", wanted):
+                    self.assertIn(phrase, done.stdout + done.stderr)
+
+    def test_owens_puzzles_have_their_known_counts(self):
+        for size, solutions, up_to_turns in [("6x6", 260, 65), ("7x5", 32, 16), ("7x6", 14, 7),
+                                             ("8x5", 5490, 2745)]:
+            [row] = self.rows("exact --count --puzzle", SAMPLES / f"owen_{size}.txt")
+            self.assertEqual((row["solutions"], row["up_to_turns"], row["complete"]),
+                             (solutions, up_to_turns, True))
+        for command in ("exact", "solve --seconds 300"):
+            [row] = self.rows(command, "--puzzle", SAMPLES / "owen_7x7.txt")
+            self.assertEqual(row["score"], 84)
+
+    def test_a_centre_clue_record_is_a_start_without_its_puzzle(self):
+        record = SAMPLES / "blackwood_470.url"
+        for command in ("run --iterations 10 --start", "solve --keep-rows 15 --width 64 --start",
+                        "exact --best --free A1:C3 --start", "polish --seconds 0.1"):
+            self.assertGreaterEqual(self.rows(command, record)[0]["score"], 460)

@@ -54,7 +54,8 @@ class Reports(ProgramTest):
             family = sorted(a["p"] for a in arms if a["rules"] == arm["rules"] and "p" in a)
             holm = max(p * (len(family) - i) for i, p in enumerate(family) if p <= arm["p"])
             self.assertAlmostEqual(arm["p_holm"], min(holm, 1))
-            self.assertEqual(arm["verdict"] == "not established", holm >= 0.05)
+            # The two sets of rules share the report's 5%.
+            self.assertEqual(arm["verdict"] == "not established", 2 * holm >= 0.05)
 
     def test_time_to_a_target_follows_the_events(self):
         self.call("grid --variants random-destroy --seeds 1 --iterations 2000 -o a.h5")
@@ -85,12 +86,16 @@ class Reports(ProgramTest):
 
     def test_published_figures_stand_only_beside_the_study_rules(self):
         for rules in ("legal", "study"):
-            done = self.call(f"grid --seeds 1 --iterations 10 --rules {rules} -o {rules}.h5")
+            self.call(f"grid --seeds 1 --iterations 10 --rules {rules} -o {rules}.h5")
+            done = self.call(f"report {rules}.h5")
             self.assertEqual("402.0" in done.stdout, rules == "study")
 
     def test_the_python_example_draws_a_fresh_file(self):
         best = max(row["score"] for row in self.rows("grid example --iterations 500 -o a.h5"))
+        self.call("generate --size 6 -o p.json")
+        [small] = self.rows("run --variant random-destroy --iterations 500 --puzzle p.json -o a.h5")
         printed = subprocess.check_output(
             [sys.executable, PROJECT / "docs/analyse.py", "a.h5", "a.png"], cwd=self.folder)
         self.assertIn(f"best board: {best} matched seams", printed.decode())
+        self.assertRegex(printed.decode(), rf"6x6.* random-destroy +1.0 +{small['score']}\.0")
         self.assertTrue(self.files()["a.png"].startswith(b"\x89PNG"))

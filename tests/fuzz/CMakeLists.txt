@@ -1,4 +1,4 @@
-foreach(parser document study journal)
+foreach(parser document table study journal)
   add_executable(fuzz_${parser} ${parser}.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE e2lab_batch ZLIB::ZLIB)
   target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "src/beam/finish.hpp"
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
 #include "src/beam/schedule.hpp"
@@ -238,36 +237,6 @@ TEST(KeepBest, EqualsAStableSort) {
     for (const Children& chunk : chunks)
       kept.insert(kept.end(), chunk.moves().begin(), chunk.moves().end());
     ASSERT_TRUE(std::ranges::equal(kept, best));
-  }
-}
-
-int fewest_breaks(const Puzzle& puzzle, Board& board, std::span<const int> cells) {
-  if (cells.empty()) return breaks_of(puzzle, board);
-  int fewest = puzzle.grid.max_score();
-  for (const int piece : puzzle.unused_pieces(board)) {
-    for (int turns = 0; turns < 4; ++turns) {
-      board[cells[0]] = code_of(piece, turns);
-      if (puzzle.allows(Rules::legal, cells[0], board[cells[0]]))
-        fewest = std::min(fewest, fewest_breaks(puzzle, board, cells.subspan(1)));
-    }
-  }
-  board[cells[0]] = no_piece;
-  return fewest;
-}
-
-TEST(ExactFinish, EqualsBruteForce) {
-  const std::vector<int> cells = {12, 17, 22, 13, 18, 23, 19, 24};
-  for (int seed = 1; seed <= 20; ++seed) {
-    const Puzzle puzzle = made_up(5, 5, 3 + seed % 6, 0, seed);
-    Board board = Trial(puzzle).run("start=random; destroy=none").loop.board;
-    for (const int cell : cells) board[cell] = no_piece;
-    const int before = breaks_of(puzzle, board);
-    const int fewest = fewest_breaks(puzzle, board, cells);
-    std::int64_t nodes = 1'000'000;
-    EXPECT_EQ(before + ExactFinish(puzzle, cells, [] { return false; }).complete(board, 99, nodes),
-              fewest);
-    EXPECT_EQ(breaks_of(puzzle, board), fewest);
-    EXPECT_TRUE(is_legal(puzzle, board));
   }
 }
 

@@ -2,10 +2,12 @@
 
 #include <numeric>
 
+#include "src/formats/binary_csv.hpp"
 #include "src/formats/colours.hpp"
 #include "src/formats/convert.hpp"
 #include "src/formats/draw.hpp"
 #include "src/formats/json.hpp"
+#include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
 #include "src/formats/piece_list.hpp"
 #include "src/formats/resolve.hpp"
@@ -156,7 +158,8 @@ TEST_F(Formats, NothingThatAFileClaimsIsTrusted) {
   EXPECT_THAT(warnings_, HasSubstr("claims a score of 480"));
   board_[17] = board_[18];
   EXPECT_THAT(board_in(viewer_link(official_, board_)).problems,
-              testing::ElementsAre(HasSubstr("cell 18 (row 1, column 2) repeats piece")));
+              testing::ElementsAre(HasSubstr(
+                  fmt::format("B3 repeats piece {}, already on B2", piece_of(board_[18]) + 1))));
 }
 
 TEST_F(Formats, ABoardWithNoPuzzleIsStillScored) {

@@ -13,7 +13,7 @@ struct Behaviour {
 };
 
 // If a hash changes, the operator gives other boards. Raise its revision, and then change its line.
-// The hashes of revision 1 hold for release 1.0.0, whose files test_compatibility.py replays.
+// test_compatibility.py holds the operators of release 1.0.0 to the files that it wrote.
 const std::vector<Behaviour> behaviours = {
     {Axis::start, "greedy", 1, "bbb18d9557c029d0"},
     {Axis::start, "random", 1, "33c3fdd0760abc29"},
@@ -23,7 +23,9 @@ const std::vector<Behaviour> behaviours = {
     {Axis::start, "frame", 1, "fe394ab81dfc66d5"},
     {Axis::start, "cas(width=32, rings=2)", 1, "3ec8f86aa9f8c5a6"},
     {Axis::start, "cas(width=32, shell=guided)", 1, "22cae7c1072fb7ea"},
-    {Axis::start, "guided(width=300)", 1, "c62ecad3ade53b6f"},
+    {Axis::start, "guided(width=300)", 2, "c62ecad3ade53b6f"},
+    {Axis::start, "guided(width=300, kept=40, finish=12)", 2, "1"},
+    {Axis::start, "exact(nodes=1000)", 1, "2"},
     {Axis::destroy, "mismatched", 1, "d360cb8159f50132"},
     {Axis::destroy, "random", 1, "a84f32331bf3445f"},
     {Axis::destroy, "random-range", 1, "f72d89f3c09e4b68"},
@@ -36,6 +38,7 @@ const std::vector<Behaviour> behaviours = {
     {Axis::repair, "jitter", 1, "a5d2c6ea37867f6b"},
     {Axis::repair, "in-order", 1, "6565e1b5bb609de3"},
     {Axis::repair, "exact", 1, "1a8ed23b9ee1cd5b"},
+    {Axis::repair, "exact(10); destroy=random(10)", 1, "3"},
     {Axis::repair, "assignment", 1, "ac08785c824d3506"},
     {Axis::accept, "not-worse", 1, "93353192b29eb33d"},
     {Axis::accept, "strict", 1, "917197ed9f059577"},

@@ -1,0 +1,97 @@
+// The report's verdicts on simulated studies, whose truth is known.
+#include "batch/report/standing.hpp"
+
+#include "src/util/random.hpp"
+#include "tests/support.hpp"
+
+namespace e2lab {
+namespace {
+
+/// A study of a few variants, with chance deciding its shape: unlike puzzles, frames, variants on
+/// which seeds have no effect, and runs that are missing. The last variant is better by `lead`.
+Digest simulated_study(Random& random, double lead) {
+  Readers none;
+  Digest digest(none, {}, 0);
+  const auto noise = [&] {
+    return 6 * (random.fraction() + random.fraction() + random.fraction() - 1.5);
+  };
+  const int variants = 2 + random.below(5);
+  const int seeds = 2 + random.below(5);
+  const double missing = random.below(3) * 0.1;
+  for (int cohorts = 1 + random.below(3); cohorts > 0; --cohorts) {
+    Cohort& cohort = digest.cohorts.emplace_back();
+    std::vector<double> hardness(6 + random.below(8));
+    for (double& each : hardness) each = 5 * noise();
+    for (int variant = 0; variant < variants; ++variant) {
+      const bool has_parent = variant > 0 && random.below(5) > 0;
+      Arm& arm = cohort.arms.emplace_back(VariantEntry{
+          std::to_string(variant), has_parent ? std::to_string(random.below(variant)) : ""});
+      const bool repeats = random.below(3) == 0;
+      for (std::size_t frame = 0; frame < hardness.size(); ++frame) {
+        Record record;
+        for (int seed = 0; seed < seeds; ++seed) {
+          if (seed == 0 || !repeats) {
+            record.score = static_cast<int>(std::lround(100 + hardness[frame] + noise() +
+                                                        (variant == variants - 1 ? lead : 0)));
+            record.last_best_iter = random.below(1 << 30);
+          }
+          if (random.fraction() >= missing || arm.runs == 0)
+            arm.add(record, {0, frame, seed, static_cast<int>(frame)}, {}, {});
+        }
+      }
+      arm.seal(480);
+    }
+  }
+  return digest;
+}
+
+TEST(Standing, AtMostOneReportInTwentyClaimsADifferenceThatIsNotThere) {
+  constexpr int studies = 1500;
+  Random random(1);
+  int claims = 0;
+  for (int study = 0; study < studies; ++study) {
+    const Digest digest = simulated_study(random, 0);
+    claims += std::ranges::any_of(
+                  standings(digest, study % 4 == 0 ? "0" : ""),
+                  [](const Standing& standing) {
+                    return std::ranges::any_of(standing.effects, &Comparison::established) ||
+                           std::ranges::any_of(standing.ranked, &Comparison::established,
+                                               &Place::against_leader);
+                  })
+                  ? 1
+                  : 0;
+  }
+  RecordProperty("claims", claims);
+  EXPECT_LE(claims, 0.05 * studies + 2 * std::sqrt(0.05 * 0.95 * studies));
+  EXPECT_GE(claims, 0.02 * studies);
+}
+
+TEST(Standing, ARealDifferenceIsFound) {
+  Random random(2);
+  int found = 0;
+  for (int study = 0; study < 100; ++study) {
+    const Digest digest = simulated_study(random, 12);
+    const Standing standing = standings(digest, "0").front();
+    found += standing.effect_of(standing.cohort->arms.back())->verdict() == "better" ? 1 : 0;
+  }
+  EXPECT_GE(found, 90);
+}
+
+TEST(Standing, ThePairsThatItAsksForSettleAComparisonFourTimesInFive) {
+  Random random(3);
+  const auto sample = [&](int pairs) {
+    Comparison comparison;
+    for (int pair = 0; pair < pairs; ++pair)
+      comparison.paired.add(0.25 +
+                            2 * (random.fraction() + random.fraction() + random.fraction() - 1.5));
+    return comparison;
+  };
+  const auto needed = static_cast<int>(sample(50'000).pairs_needed());
+  int settled = 0;
+  for (int study = 0; study < 400; ++study)
+    settled += sample(needed).paired.p_value() < significance ? 1 : 0;
+  EXPECT_NEAR(settled, 320, 30);
+}
+
+}  // namespace
+}  // namespace e2lab

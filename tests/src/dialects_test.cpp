@@ -1,0 +1,271 @@
+// Generated puzzles and boards, written in each dialect: they read back the same, or are refused.
+#include "src/formats/colour_grids.hpp"
+#include "src/formats/letters.hpp"
+#include "src/formats/link.hpp"
+#include "src/formats/piece_grid.hpp"
+#include "src/formats/start.hpp"
+#include "src/util/text.hpp"
+#include "tests/support.hpp"
+
+namespace e2lab {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+class Dialects : public testing::Test {
+ protected:
+  /// A new puzzle, and a legal board of it with a few breaks.
+  void next_puzzle(bool square, int pins) {
+    const int width = 3 + random_.below(6);
+    Trial trial(made_up(width, square ? width : 3 + random_.below(6), 6 + random_.below(12), pins,
+                        random_.bits() % 9999));
+    puzzle_ = trial.puzzle;
+    board_ = trial.run("destroy=none").loop.board;
+    edges_ = puzzle_.edges(board_);
+    options_ = {.expected = puzzle_.grid};
+  }
+
+  /// Empty if it is refused, which must name a flag that settles it.
+  Edges read_board(const std::string& text) {
+    try {
+      return place_board(read_document({"file", text}, options_), &puzzle_, options_).edges;
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("--columns")) << text;
+      return {};
+    }
+  }
+
+  Puzzle read_puzzle(const std::string& text) {
+    return puzzle_of(read_document({"file", text}, options_), options_);
+  }
+
+  /// Rows of fields, with the columns in that order.
+  static std::string table(const std::vector<Texts>& rows, const std::vector<int>& order,
+                           std::string_view separator) {
+    std::string text;
+    for (const Texts& row : rows) {
+      Texts fields;
+      for (const int column : order) fields.push_back(row[column]);
+      text += join(fields, separator) + '\n';
+    }
+    return text;
+  }
+
+  std::vector<int> order_of(std::size_t columns, bool shuffled) {
+    std::vector<int> order(columns);
+    std::iota(order.begin(), order.end(), 0);
+    if (shuffled) random_.shuffle(order);
+    return order;
+  }
+
+  /// A line for each piece of `board`, as `columns` describe it.
+  [[nodiscard]] std::vector<Texts> placements(const Columns& columns, const Board& board) const {
+    const Grid grid = puzzle_.grid;
+    std::map<int, Texts> lines;
+    for (int cell = 0; cell < grid.cells(); ++cell) {
+      if (board[cell] == no_piece) continue;
+      Texts& line = lines[columns.find(Role::piece) < 0 ? piece_of(board[cell]) : cell];
+      for (const auto& [role, base, from_bottom, turning] : columns) {
+        int value = role == Role::piece    ? piece_of(board[cell])
+                    : role == Role::column ? cell % grid.width
+                                           : cell;
+        if (role == Role::row)
+          value =
+              from_bottom.value_or(false) ? grid.height - 1 - cell / grid.width : cell / grid.width;
+        if (turning)
+          value = (rotation_of(board[cell]) - turning->offset) * (turning->clockwise ? 1 : -1) & 3;
+        line.push_back(std::to_string(value + base.value_or(0)));
+      }
+    }
+    std::vector<Texts> rows;
+    for (const auto& entry : lines) rows.push_back(entry.second);
+    return rows;
+  }
+
+  Random random_{1};
+  Puzzle puzzle_;
+  Board board_;
+  Edges edges_;
+  ReadOptions options_;
+};
+
+const Texts placement_dialects = {
+    "column:0,row:0:bottom,turn:cw",    "piece:0,turn:cw+2",      "piece:0,column:0,row:0,turn:ccw",
+    "row:0,column:0,piece:1,turn:cw+1", "cell:0,piece:1,turn:cw", "piece:1,row:1,column:1,turn:cw"};
+
+TEST_F(Dialects, PlacementsInAnyColumnOrderAreReadRightlyOrRefused) {
+  int read = 0;
+  for (int trial = 0; trial < 240; ++trial) {
+    next_puzzle(trial % 2 == 0, trial / 2 % 2 * 2);
+    const Columns columns =
+        Columns::parse(placement_dialects[trial / 4 % placement_dialects.size()]);
+    const bool shuffled = trial >= 48;
+    const std::string text = table(placements(columns, board_), order_of(columns.size(), shuffled),
+                                   trial % 3 == 0 ? "," : " ");
+    const Edges edges = read_board(text);
+    read += edges.empty() ? 0 : 1;
+    // Only a quarter turn of a square with no pins can be open, and not in a known dialect.
+    const bool may_be_open =
+        shuffled && puzzle_.pins.empty() && puzzle_.grid.width == puzzle_.grid.height;
+    ASSERT_TRUE(edges == edges_ || (edges.empty() && may_be_open)) << columns.text() << '\n'
+                                                                   << text;
+  }
+  EXPECT_GT(read, 200);
+}
+
+TEST_F(Dialects, CluesAreReadRightlyOrRefusedAndColumnsSettleThem) {
+  int refused = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    next_puzzle(trial % 2 == 0, 2 + trial % 4);
+    const Board clues = puzzle_.pinned_board();
+    const Columns dialect = Columns::parse(placement_dialects[2 + trial / 4 % 4]);
+    const std::vector<int> order = order_of(dialect.size(), true);
+    const std::string text = table(placements(dialect, clues), order, " ");
+    ASSERT_EQ(read_board(text), puzzle_.edges(clues)) << text;
+    puzzle_.pins.clear();
+    const Edges edges = read_board(text);
+    refused += edges.empty() ? 1 : 0;
+    ASSERT_TRUE(edges.empty() || edges == puzzle_.edges(clues)) << text;
+    for (const int column : order) options_.placement_columns.push_back(dialect[column]);
+    options_.clues = std::make_shared<Source>(Source{"clues", text});
+    ASSERT_EQ(with_clues(puzzle_, options_).pinned_board(), clues) << text;
+  }
+  EXPECT_GT(refused, 50);
+}
+
+TEST_F(Dialects, TheOfficialCluesAreKnownInAnyColumnOrder) {
+  puzzle_ = official_puzzle();
+  const Board clues = puzzle_.pinned_board();
+  puzzle_.pins.clear();
+  for (int trial = 0; trial < 12; ++trial) {
+    const Columns dialect = Columns::parse(placement_dialects[2 + trial % 4]);
+    EXPECT_EQ(read_board(table(placements(dialect, clues), order_of(dialect.size(), true), "\t")),
+              puzzle_.edges(clues));
+  }
+}
+
+TEST_F(Dialects, AHeaderGivesThePieceListsColumns) {
+  const std::vector<Texts> headers = {
+      {"id", "top", "right", "bottom", "left", "kind"},
+      {"Piece No", "North", "East", "South", "West", "a note"},
+      {"#", "U", "R", "D", "L", "x1"},
+      {"piece_id", "upColour", "edge_right", "DOWN", "left side", ""}};
+  const Texts separators = {",", ";", "\t", " | "};
+  const Texts greys = {"0", "", "-1"};
+  for (int trial = 0; trial < 96; ++trial) {
+    next_puzzle(trial % 2 == 0, 0);
+    std::vector<Texts> rows;
+    for (int piece = 0; piece < puzzle_.grid.cells(); ++piece) {
+      Texts& row = rows.emplace_back(Texts{std::to_string(piece + trial % 2)});
+      for (const int colour : puzzle_.pieces[piece])
+        row.push_back(colour == grey
+                          ? greys[trial % 3]
+                          : fmt::format(fmt::runtime(trial % 5 == 0 ? "{}.0" : "{}"), colour));
+      row.emplace_back(trial % 7 == 0 ? "\"a piece, of some or other kind\"" : "7");
+    }
+    random_.shuffle(rows);
+    rows.insert(rows.begin(), headers[trial / 4 % 4]);
+    const std::string text = table(rows, order_of(6, true), separators[trial % 4]);
+    ASSERT_EQ(read_puzzle(text).pieces, puzzle_.pieces) << text;
+  }
+}
+
+TEST_F(Dialects, EachHeaderOfAPieceListKeepsWidthAndHeightApart) {
+  for (int trial = 0; trial < 12; ++trial) {
+    next_puzzle(false, 0);
+    const int width = puzzle_.grid.width;
+    const int height = puzzle_.grid.height;
+    Texts plain;
+    std::string blank_grey = fmt::format("{},{},3,5\n", height, width);
+    std::string lettered = fmt::format("{} {}\n", width, height);
+    for (const Sides& piece : puzzle_.pieces) {
+      plain.push_back(fmt::format("{}", fmt::join(piece, ",")));
+      blank_grey += std::to_string(plain.size());
+      for (const int colour : turned(piece, 3))
+        blank_grey += ',' + (colour == grey ? "" : std::to_string(colour));
+      lettered += fmt::format("{} ", plain.size());
+      for (const int colour : piece)
+        lettered += static_cast<char>(colour == grey ? 'X' : 'A' + colour - 1);
+      blank_grey += '\n';
+      lettered += '\n';
+    }
+    for (const std::string& text :
+         {fmt::format("p tile {} {} 9\n{}", width, height, join(plain, "\n")), blank_grey, lettered,
+          fmt::format("% data\nH = {};\nW = {};\nPieces = [|{},|];", height, width,
+                      join(plain, ",\n|")),
+          fmt::format(R"({{"n": {}, "m": {}, "pieces": [[{}]]}})", height, width,
+                      join(plain, "],[")),
+          editor_grid(puzzle_.grid, puzzle_.pieces),
+          fmt::format("Here:\n```text\n{} {}\n{}\n```\nand 2 3 4 more", width, height,
+                      join(plain, "\n"))}) {
+      ASSERT_EQ(read_puzzle(text).fingerprint(), puzzle_.fingerprint()) << text;
+    }
+  }
+}
+
+TEST_F(Dialects, BoardsByColourAndGridsReadBack) {
+  for (int trial = 0; trial < 24; ++trial) {
+    next_puzzle(trial % 2 == 0, 0);
+    const Grid grid = puzzle_.grid;
+    const std::string letters = letters_of(edges_);
+    Texts texts = {editor_grid(grid, edges_), "", ""};
+    for (std::size_t at = 0; at < letters.size(); at += 4 * grid.width)
+      texts[1] += letters.substr(at, 4 * grid.width) + "\r\n";
+    for (std::size_t at = 0; at < letters.size(); at += 30)
+      texts[2] += letters.substr(at, 30) + '\n';
+    if (grid.width == grid.height) texts.push_back(course_solution(grid, edges_));
+    for (const std::string& text : texts)
+      ASSERT_EQ(place_board(read_document({"file", text}, {}), nullptr, {}).edges, edges_) << text;
+
+    std::string pieces = piece_grid(grid, board_);
+    ASSERT_EQ(read_board(pieces + "\nscore 17 of 24"), edges_);
+    std::ranges::replace(pieces, '/', ':');
+    std::ranges::replace(pieces, '\n', ' ');
+    ASSERT_EQ(read_board(pieces), edges_);
+  }
+}
+
+TEST_F(Dialects, ALinkKeepsItsPinsWhereverItIsWrappedAndHoweverItIsSpelled) {
+  for (int trial = 0; trial < 4; ++trial) {
+    next_puzzle(trial % 2 == 0, 3);
+    const std::string link = viewer_link(puzzle_, board_);
+    std::string encoded;
+    std::string capitals;
+    std::string escaped;
+    for (const char letter : link) {
+      encoded += std::isalnum(letter) != 0 ? std::string(1, letter)
+                                           : fmt::format("%{:02X}", static_cast<int>(letter));
+      capitals += static_cast<char>(std::toupper(letter));
+      escaped += letter == '_' ? "\\_" : std::string(1, letter);
+    }
+    for (const std::string& spelled :
+         {link, encoded, capitals, escaped,
+          fmt::format("[{}...]({})", link.substr(0, link.find("edges") + 20), link)}) {
+      for (std::size_t width = 20; width <= spelled.size(); width += spelled == link ? 1 : 7) {
+        std::string text = "Hello,\nsee ";
+        for (std::size_t at = 0; at < spelled.size(); at += width)
+          text += spelled.substr(at, width) + (trial < 2 ? "\r\n" : "\n> ");
+        const Document document = read_document({"mail", text + "\nthanks\n17 of 24\n"}, {});
+        ASSERT_EQ(document.edges, edges_) << text;
+        ASSERT_EQ(document.hints.size(), 3U) << text;
+      }
+    }
+  }
+}
+
+TEST_F(Dialects, AStartTellsItsPuzzle) {
+  for (const std::string name : {"official", "official-centre", "official-free"}) {
+    Trial trial(builtin_puzzles(name).front());
+    const Board board = trial.run("destroy=none").loop.board;
+    const auto [puzzle, start] =
+        read_start({"file", letters_of(trial.puzzle.edges(board))}, std::nullopt, {});
+    EXPECT_EQ(puzzle.name, name);
+    EXPECT_EQ(start, board);
+  }
+  next_puzzle(false, 2);
+  const auto [puzzle, start] = read_start({"file", viewer_link(puzzle_, board_)}, std::nullopt, {});
+  EXPECT_EQ(puzzle.edges(puzzle.pinned_board()), puzzle_.edges(puzzle_.pinned_board()));
+}
+
+}  // namespace
+}  // namespace e2lab
