@@ -1,5 +1,7 @@
 // Counting a puzzle's solutions: the exact search, with its planning, against a plain one.
 
+#include <fmt/format.h>
+
 #include "bench/plain_search.hpp"
 #include "bench/suites.hpp"
 #include "src/exact/search.hpp"

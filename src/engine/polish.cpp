@@ -47,6 +47,8 @@ class Polisher {
     for (const Window& window : proved_) {
       if (breaks_in(window) > 0) polished.proved.push_back(window);
     }
+    std::ranges::stable_sort(polished.proved, std::greater{},
+                             [&](const Window& window) { return breaks_in(window); });
     for (int side = 2; side <= longest_side() && unsettled(side).empty(); ++side)
       polished.proved_side = side;
     return polished;

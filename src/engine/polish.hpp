@@ -8,7 +8,8 @@ namespace e2lab {
 struct Polished {
   Board board;
   int score = 0;
-  /// The largest windows of `board` that hold a break and that no other fill betters.
+  /// The largest windows of `board` that hold a break and that no other fill betters, those with
+  /// most breaks first.
   std::vector<Window> proved;
   /// Every square of up to this side is proved so; 0 if none is.
   int proved_side = 0;

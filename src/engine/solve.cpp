@@ -13,6 +13,7 @@ namespace e2lab {
 namespace {
 
 constexpr double shortest_attempt = 0.005;
+constexpr double shortest_exact_attempt = 0.2;
 constexpr double growth = 4;
 /// The short attempts together take about a twentieth of the time, which costs no measurable score.
 constexpr double longest_short_share = 0.04;
@@ -118,7 +119,9 @@ Attempt solve(const Engine& engine, const SolveRequest& request) {
       const bool is_short = next_short <= negligible;
       // A beam that never filled up would do no better with more time.
       const bool beams_help = !best || !best->result.opening.exhaustive;
-      const double exact_seconds = !beams_help ? left() : is_short ? next_short : left() / 2;
+      double exact_seconds = beams_help ? left() / 2 : left();
+      if (beams_help && is_short)
+        exact_seconds = std::min(std::max(next_short, shortest_exact_attempt), negligible);
       if (best && small &&
           note(exact_attempt(machine, request, number++, exact_seconds,
                              puzzle.grid.max_score() - lost - best->result.score)))

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "src/exact/bounded_tree.hpp"
 #include "src/exact/perfect_tree.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr double fewest_parts = 128;
 constexpr double most_parts = 65536;
-constexpr double nodes_a_part = 1e6;
+constexpr double nodes_a_part = 4e6;
 constexpr double largest_estimate = 1e300;
 
 /// A corner piece with no twin is in exactly one corner of each solution, whatever the turn.
@@ -44,6 +45,11 @@ std::vector<Scan> scans_of(const Region& region) {
   return scans;
 }
 
+std::unique_ptr<Tree> perfect_tree(const Region& region, Scan scan,
+                                   const kernels::Kernels& kernels) {
+  return std::make_unique<PerfectTree>(std::make_shared<PerfectPlan>(region, scan), kernels);
+}
+
 /// The paths of the first length that has about `wanted`, or all the fills.
 Paths top_of(Tree& tree, std::size_t wanted, std::uint64_t& nodes) {
   constexpr std::size_t leeway = 8;
@@ -65,9 +71,10 @@ Paths top_of(Tree& tree, std::size_t wanted, std::uint64_t& nodes) {
 }  // namespace
 
 Level::Level(const Region& region, int allowance, const kernels::Kernels& kernels)
-    : region_(region), allowance_(allowance) {
+    : region_(region), allowance_(allowance), kernels_(kernels) {
   if (allowance == 0) {
-    choose_scan(kernels);
+    size_ = estimate_size(*perfect_tree(region, scans_of(region).front(), kernels), 64,
+                          largest_estimate);
     return;
   }
   searchable_ = std::ssize(region.pieces) <= most_bounded_pieces;
@@ -79,40 +86,45 @@ Level::Level(const Region& region, int allowance, const kernels::Kernels& kernel
     std::unique_ptr<Tree> tree = bounded_tree(region, scheme, allowance);
     if (!tree) continue;
     const bool hopeless = size_.nodes > hopeless_nodes;
-    double nodes = hopeless ? hopeless_nodes : estimate_size(*tree, 16, hopeless_nodes).nodes;
-    if (nodes > 1e8 && nodes < hopeless_nodes)
-      nodes = estimate_size(*tree, 128, hopeless_nodes).nodes;
-    size_.nodes += tree_nodes_.emplace_back(nodes);
+    size_.nodes += tree_nodes_.emplace_back(
+        hopeless ? hopeless_nodes : estimate_size(*tree, 8, hopeless_nodes).nodes);
     forest_.push_back(std::move(tree));
   }
 }
 
-void Level::choose_scan(const kernels::Kernels& kernels) {
+void Level::plan() {
+  if (std::exchange(planned_, true)) return;
+  if (allowance_ == 0) return choose_scan();
+  if (size_.nodes < 1e8 || size_.nodes > hopeless_nodes) return;
+  for_each_chunk(forest_.size(), [&](std::size_t tree) {
+    tree_nodes_[tree] = estimate_size(*forest_[tree], 32, hopeless_nodes).nodes;
+  });
+  size_.nodes = std::accumulate(tree_nodes_.begin(), tree_nodes_.end(), 0.0);
+}
+
+void Level::choose_scan() {
   const std::vector<Scan> scans = scans_of(region_);
-  const auto tree_of = [&](const Scan& scan) {
-    return std::make_unique<PerfectTree>(std::make_shared<PerfectPlan>(region_, scan), kernels);
-  };
   std::size_t chosen = 0;
-  size_ = estimate_size(*tree_of(scans[0]), 64, largest_estimate);
   // Choosing is worth a small part of the search, and nothing if no scan could end.
-  if (size_.nodes > 1e5 && size_.nodes < hopeless_nodes * 1e6) {
-    const auto sample = std::bit_floor(
-        static_cast<std::size_t>(std::clamp(std::sqrt(size_.nodes) / 32, 64.0, 512.0)) *
-        (size_.nodes > 1e11 ? 8 : 1));
+  if (size_.nodes > 1e6 && size_.nodes < hopeless_nodes * 1e3) {
+    std::size_t sample = 64;
+    for (double enough = 1e10; sample < 2048 && size_.nodes > enough; enough *= 4) sample *= 2;
     std::vector<TreeSize> sizes(scans.size());
     for_each_chunk(scans.size(), [&](std::size_t i) {
-      sizes[i] = estimate_size(*tree_of(scans[i]), sample, largest_estimate);
+      sizes[i] =
+          estimate_size(*perfect_tree(region_, scans[i], kernels_), sample, largest_estimate);
     });
     chosen = std::ranges::min_element(sizes, {}, &TreeSize::nodes) - sizes.begin();
     size_ = sizes[chosen];
   }
-  forest_.push_back(tree_of(scans[chosen]));
+  forest_.push_back(perfect_tree(region_, scans[chosen], kernels_));
   tree_nodes_ = {size_.nodes};
   const Grid grid = region_.puzzle->grid;
   if (scans[chosen].corner >= 0) turns_ = grid.width == grid.height ? 4 : 2;
 }
 
 std::size_t Level::cut() {
+  plan();
   // A power of two, which the last digits of the estimate cannot change.
   const auto wanted = static_cast<double>(std::bit_floor(
       static_cast<std::size_t>(std::clamp(size_.nodes / nodes_a_part, fewest_parts, most_parts))));

@@ -15,14 +15,17 @@ class Level {
  public:
   Level(const Region& region, int allowance, const kernels::Kernels& kernels);
 
-  /// Estimated. With breaks it is only a lower bound once it is past `hopeless_nodes`.
+  /// Estimated, at first roughly. With breaks it is only a lower bound once it is past
+  /// `hopeless_nodes`.
   [[nodiscard]] TreeSize size() const { return size_; }
   /// False if it has too many pieces on offer to be searched at all.
   [[nodiscard]] bool searchable() const { return searchable_; }
   /// How many fills each that it finds stands for: itself, and turns of the whole board.
   [[nodiscard]] int turns() const { return turns_; }
 
-  /// Must come before the rest. Returns how many parts there are.
+  /// Takes longer to estimate the size, and to choose the cheapest order of cells.
+  void plan();
+  /// Plans, and must come before any search. Returns how many parts there are.
   std::size_t cut();
 
   /// Searches parts on one thread.
@@ -50,10 +53,12 @@ class Level {
     std::size_t tree, first, end;
   };
 
-  void choose_scan(const kernels::Kernels& kernels);
+  void choose_scan();
 
   const Region& region_;
   int allowance_;
+  const kernels::Kernels& kernels_;
+  bool planned_ = false;
   Forest forest_;
   std::vector<double> tree_nodes_;
   TreeSize size_;

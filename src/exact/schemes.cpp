@@ -8,7 +8,7 @@ namespace {
 using Cells = std::vector<int>;
 
 /// Below this, more schemes repeat more work than they save.
-const std::size_t least_to_halve = getenv("HALVE") ? atoi(getenv("HALVE")) : 10;
+constexpr std::size_t least_to_halve = 10;
 
 /// Appends `cells`, each time the one that most sides hem in, and of those the one beside the
 /// latest.

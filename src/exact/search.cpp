@@ -39,7 +39,9 @@ bool ExactSearch::answered() const {
 
 double ExactSearch::outlook() {
   if (answered()) return 0;
-  const TreeSize size = size_of(ledger_.goal == Goal::best ? ledger_.breaks() - 1 : 0);
+  Level& last = level(ledger_.goal == Goal::best ? ledger_.breaks() - 1 : 0);
+  last.plan();
+  const TreeSize size = last.size();
   return ledger_.goal == Goal::first ? size.nodes / std::max(size.fills, 1.0) : size.nodes;
 }
 
@@ -47,7 +49,8 @@ void ExactSearch::run(const Options& options) {
   for (int allowance = 0; !answered() && !options.give_up(nodes_); ++allowance) {
     if (allowance >= (ledger_.goal == Goal::best ? ledger_.breaks() : 1)) return;
     if (allowance < ledger_.least_breaks()) continue;
-    if (!level(allowance).searchable() || !options.begin(allowance, size_of(allowance))) return;
+    if (!level(allowance).searchable() || !options.begin(allowance, level(allowance).size()))
+      return;
     search_level(allowance, options);
   }
 }

@@ -38,8 +38,6 @@ class ExactSearch {
   /// The estimated nodes to the end: of the one level, to its first fill if that is the goal, or
   /// of the last level that a proof of the present board takes.
   double outlook();
-  /// The estimate for one level.
-  TreeSize size_of(int allowance) { return level(allowance).size(); }
   /// Whether there is nothing left to search.
   [[nodiscard]] bool answered() const;
 

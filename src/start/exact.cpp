@@ -12,6 +12,7 @@ constexpr double bounded_nodes_a_second = 1.5e7;
 /// tree that is up to this many times too large still gets a share of the time.
 constexpr double longest_odds = 1e4;
 constexpr double share_at_long_odds = 0.2;
+constexpr double least_seconds_at_long_odds = 0.15;
 
 }  // namespace
 
@@ -56,7 +57,8 @@ Opening ExactStart::open(Context& context) const {
                            (allowance == 0 ? perfect_nodes_a_second : bounded_nodes_a_second);
     if (allowance > most_breaks_) return false;
     if (!timed || seconds <= left) return true;
-    deadline -= left * (1 - share_at_long_odds);
+    deadline -=
+        left - std::min(left, std::max(left * share_at_long_odds, least_seconds_at_long_odds));
     return allowance == 0 && seconds <= left * longest_odds;
   };
   if (!timed || !clock.replaying()) search.run(options);

@@ -101,7 +101,7 @@ class PolishCommand : public Command {
       }
       if (polished.proved_side > 0)
         larger.insert(larger.begin(), fmt::format("every {0}x{0} window", polished.proved_side));
-      print_line("proved optimal: " + (larger.empty() ? "no region" : join(larger, ", ")));
+      print_line("proved optimal: " + (larger.empty() ? "no region" : listed(larger, 8)));
     }
     print_line(link_or_grid(task.puzzle, polished.board));
     flush_output();
