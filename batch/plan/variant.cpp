@@ -57,7 +57,8 @@ VariantEntry Variant::entry() const {
           budget.target,
           budget.stall,
           recipe.revision(),
-budget.target_percent, budget.target_less};
+          budget.target_percent,
+          budget.target_less};
 }
 
 std::vector<Setting> beam_settings(const Recipe& recipe) {
@@ -85,6 +86,7 @@ VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
   entry.change = "start: " + start.text();
   entry.about.clear();
   entry.recipe = attempt.recipe.text();
+  entry.revision = attempt.recipe.revision();
   entry.seconds = attempt.budget.seconds;
   return entry;
 }

@@ -9,9 +9,9 @@
 namespace e2lab {
 namespace {
 
-constexpr std::size_t most_answers = 4;
+constexpr std::size_t most_answers = 3;
 
-std::string study_answer(const Report& report, const Standing& standing) {
+std::string ranking_answer(const Report& report, const Standing& standing) {
   const Place& leader = standing.ranked.front();
   const std::string& name = leader.arm->name();
   if (standing.ranked.size() == 1) {
@@ -24,7 +24,11 @@ std::string study_answer(const Report& report, const Standing& standing) {
   for (const Place& place : std::span(standing.ranked).subspan(1)) {
     if (place.against_leader.verdict() != "worse") rivals.push_back(place.arm->name());
   }
-  std::string text = fmt::format("{} has the highest mean, {:.1f}, ", name, leader.mean);
+  std::string text = fmt::format(
+      "{} has the highest mean, {:.1f}{}, ", name, leader.mean,
+      standing.shares_all()
+          ? ""
+          : fmt::format(" on the {} that all ran", counted(standing.shared.size(), "case")));
   text += rivals.empty()
               ? fmt::format("and its lead over every other {}variant is established.",
                             standing.unranked.empty() ? "" : "ranked ")
@@ -36,10 +40,22 @@ std::string study_answer(const Report& report, const Standing& standing) {
   const auto better = std::ranges::count(standing.effects, "better", &Comparison::verdict);
   const auto worse = std::ranges::count(standing.effects, "worse", &Comparison::verdict);
   if (standing.effects.size() > 1 && better + worse > 0) {
-    text += fmt::format(" Of {} variants, {} beat {} and {} lose.", standing.effects.size(), better,
-                        report.options.baseline.empty() ? "their parent" : report.options.baseline,
-                        worse);
+    text += fmt::format(" Against {}: {} better and {} worse, of {}.",
+                        report.options.baseline.empty() ? "their parents" : report.options.baseline,
+                        better, worse, standing.effects.size());
   }
+  return text;
+}
+
+std::string study_answer(const Report& report, const Standing& standing) {
+  std::string text = ranking_answer(report, standing);
+  if (standing.unranked.size() > 1)
+    return text + fmt::format(" {} variants ran too few of its cases to be ranked.",
+                              standing.unranked.size());
+  if (const Comparison* effect =
+          standing.unranked.empty() ? nullptr : standing.effect_of(*standing.unranked.front()))
+    text += fmt::format(" {} against {}, on {}: {}.", effect->arm->name(), effect->other->name(),
+                        counted(effect->paired.difference.count(), "pair"), effect->verdict());
   return text;
 }
 
@@ -72,12 +88,17 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
   return fmt::format("{} A {} is expected in {}.", text, best + 1, describe(*soonest));
 }
 
-/// Scores of unlike cohorts cannot be ranked. A reader wants the largest puzzle's legal board.
-const Cohort& featured(const Digest& digest) {
-  return *std::ranges::max_element(digest.cohorts, {}, [](const Cohort& cohort) {
+/// Scores of unlike cohorts cannot be ranked. A reader wants the largest puzzle's legal boards
+/// first.
+std::vector<const Standing*> by_interest(const Report& report) {
+  std::vector<const Standing*> standings;
+  for (const Standing& standing : report.standings) standings.push_back(&standing);
+  std::ranges::stable_sort(standings, std::greater{}, [](const Standing* standing) {
+    const Cohort& cohort = *standing->cohort;
     return std::tuple(cohort.key.rules == "legal", cohort.grid().cells(),
                       cohort.best_arm().best.score);
   });
+  return standings;
 }
 
 }  // namespace
@@ -92,7 +113,8 @@ void add_answer(Page& page, const Report& report, bool with_board) {
     page.emplace_back(Paragraph{"0 runs."});
     return;
   }
-  const Arm& arm = featured(digest).best_arm();
+  std::vector<const Standing*> standings = by_interest(report);
+  const Arm& arm = standings.front()->cohort->best_arm();
   const Record& best = arm.best;
   const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
   const std::string score = fmt::format("{} of {}", best.score, puzzle.grid.max_score());
@@ -103,10 +125,11 @@ void add_answer(Page& page, const Report& report, bool with_board) {
                              Figure::Size::beside});
 
   const std::size_t answers = std::min(report.standings.size(), most_answers);
-  for (const Standing& standing : std::span(report.standings).first(answers)) {
-    const Cohort& cohort = *standing.cohort;
+  standings.resize(answers);
+  for (const Standing* standing : standings) {
+    const Cohort& cohort = *standing->cohort;
     const std::string answer =
-        cohort.key.kind == Cohort::Kind::study   ? study_answer(report, standing)
+        cohort.key.kind == Cohort::Kind::study   ? study_answer(report, *standing)
         : cohort.key.kind == Cohort::Kind::solve ? solve_answer(cohort)
                                                  : hunt_answer(report, cohort);
     page.emplace_back(Paragraph{fmt::format("{}: {}", capitalised_title(report, cohort), answer),

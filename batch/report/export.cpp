@@ -41,7 +41,8 @@ void emit_widths(const Fields& key, const Record& record, const StoreReader& rea
   if (record.tape.empty() || !Recipe(reader.variant(record).recipe).paced()) return;
   const Board start =
       record.given.empty() ? reader.puzzle(record.puzzle).pinned_board() : record.given;
-  const auto cells = std::min(std::ranges::count(start, no_piece), std::ssize(record.tape));
+  const auto cells = std::ranges::count(start, no_piece);
+  if (std::ssize(record.tape) < cells) return;
   for (int step = 0; step < cells; ++step) {
     const auto [width, kept] = unpacked(record.tape[step]);
     emit(Fields(key).add("step", step).add("width", width).add("kept", kept));

@@ -76,7 +76,7 @@ void add_solves(Page& page, const Report& report, const Cohort& cohort) {
   page.emplace_back(Paragraph{fmt::format(
       "A solve runs short searches first, and then one beam with all the time that is left. A beam "
       "fits its width to the time, cell by "
-      "cell: this is the median, and `export --table widths` has them all.{}",
+      "cell: this is the median, and export --table widths has them all.{}",
       cohort.searches.size() > most_rows ? fmt::format(" These are the first {}.", most_rows)
                                          : "")});
   page.emplace_back(std::move(table));

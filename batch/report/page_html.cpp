@@ -12,6 +12,14 @@ std::string cell_html(const Cell& cell) {
                            : fmt::format(R"(<a href="{}">{}</a>)", escape_markup(cell.link), text);
 }
 
+/// Only a word that could push a table off the page may be broken anywhere.
+std::string breakable(const std::string& text, const std::string& html) {
+  const auto is_long = [](std::string_view word) { return word.size() > 16; };
+  return std::ranges::any_of(split(text, " -"), is_long)
+             ? R"(<span class="long">)" + html + "</span>"
+             : html;
+}
+
 /// On a screen that is too narrow for its columns, each row becomes a card of labelled values.
 std::string table_html(const Table& table) {
   if (table.charted) return "";
@@ -24,13 +32,14 @@ std::string table_html(const Table& table) {
     const std::string name = escape_markup(table.header[column]);
     const std::string_view kind = table.numeric(column) ? R"( class="n")" : "";
     attributes.push_back(fmt::format(R"({} data-name="{}")", kind, name));
-    html += fmt::format("<th{}>{}</th>", kind, name);
+    html += fmt::format("<th{}>{}</th>", kind, breakable(table.header[column], name));
   }
   html += "</tr></thead><tbody>";
   for (const auto& row : table.rows) {
     html += "\n<tr>";
     for (std::size_t column = 0; column < row.size(); ++column)
-      html += fmt::format("<td{}>{}</td>", attributes[column], cell_html(row[column]));
+      html += fmt::format("<td{}>{}</td>", attributes[column],
+                          breakable(row[column].text, cell_html(row[column])));
     html += "</tr>";
   }
   return html + "</tbody></table>";

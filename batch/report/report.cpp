@@ -72,9 +72,9 @@ void add_cohort(Page& page, const Report& report, const Standing& standing) {
       cohort.key.rules == "study"
           ? " These rules allow an illegal rim, so the scores cannot be put beside legal ones."
           : "")});
+  add_sweeps(page, standing);
   add_ranking(page, standing);
   add_effects(page, report, standing);
-  add_sweeps(page, standing);
   add_instances(page, report, standing);
   add_time_to_target(page, report, standing);
   add_families(page, standing);

@@ -78,6 +78,9 @@ void add_ranking(Page& page, const Standing& standing) {
   for (const Arm* arm : standing.unranked)
     add_row(*arm, arm->score, arm->score.mean(), arm->median_score(), "not ranked");
   page.emplace_back(Heading{3, "Scores"});
+  if (!standing.shares_all())
+    page.emplace_back(Paragraph{fmt::format("On the {} that all ranked variants ran.",
+                                            counted(standing.shared.size(), "case"))});
   page.emplace_back(std::move(table));
 
   const Shown shown(standing, ranked, max_chart_rows);

@@ -185,6 +185,11 @@ std::vector<const Arm*> Standing::order() const {
   return arms;
 }
 
+bool Standing::shares_all() const {
+  return std::ranges::all_of(
+      ranked, [](const Place& place) { return place.score.count() == place.arm->samples.size(); });
+}
+
 const Place* Standing::place_of(const Arm& arm) const {
   const auto found = std::ranges::find(ranked, &arm, &Place::arm);
   return found == ranked.end() ? nullptr : &*found;

@@ -46,6 +46,8 @@ struct Place {
 struct Standing {
   /// The ranked arms, best first, and then the others.
   [[nodiscard]] std::vector<const Arm*> order() const;
+  /// Whether the shared cases are all that the ranked arms ran.
+  [[nodiscard]] bool shares_all() const;
   [[nodiscard]] const Place* place_of(const Arm& arm) const;
   [[nodiscard]] const Comparison* effect_of(const Arm& arm) const;
   /// On the shared cases, or else on its own.

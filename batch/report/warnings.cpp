@@ -46,19 +46,29 @@ std::string of_repeats(const Cohort& cohort) {
       listed(names, most_named));
 }
 
+/// Runs that are missing mislead where a variant's own mean would put it in another place.
 std::string of_missing_runs(const Standing& standing) {
-  const auto has_more = [](const Place& place) {
-    return place.score.count() < place.arm->samples.size();
+  const auto own_mean = [](const Place& place) { return place.arm->score.mean(); };
+  const auto out_of_order = [&](const Place& above, const Place& below) {
+    return own_mean(above) < own_mean(below) - 1e-9;
   };
-  if (std::ranges::none_of(standing.ranked, has_more)) return "";
+  if (standing.shares_all() ||
+      std::ranges::adjacent_find(standing.ranked, out_of_order) == standing.ranked.end())
+    return "";
   return fmt::format(
-      "The variants did not all run the same cases, so they are ranked on the {} that they share.",
+      "The variants did not all run the same cases, and their own means give another order. They "
+      "are ranked on the {} that they share.",
       standing.shared.size());
 }
 
 std::string of_unranked(const Standing& standing) {
   Names names;
-  for (const Arm* arm : standing.unranked) names.push_back(arm->name());
+  for (const Arm* arm : standing.unranked) {
+    const Comparison* effect = standing.effect_of(*arm);
+    if (effect == nullptr || effect->paired.difference.count() == 0 ||
+        arm->score.mean() > standing.ranked.front().mean)
+      names.push_back(arm->name());
+  }
   return names.empty()
              ? ""
              : fmt::format("Not ranked, for too few cases in common with the other variants: {}.",

@@ -6,7 +6,7 @@ namespace e2lab {
 namespace {
 
 /// A narrower layer stays in the cache anyway.
-const std::size_t least_staged_width = getenv("STAGED") ? atoi(getenv("STAGED")) : 32768;
+constexpr std::size_t least_staged_width = 32768;
 /// Short stages keep the cuts true. But each end of a stage costs a beam that keeps only a part.
 constexpr int short_stage = 8;
 constexpr int long_stage = 24;

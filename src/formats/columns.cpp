@@ -110,6 +110,10 @@ Columns Columns::named(const std::vector<std::string_view>& names) {
     if (name == "r" && columns.side_order().empty() && columns.find(Role::column) >= 0)
       columns[i].role = columns.find(Role::row) < 0 ? Role::row : Role::turn;
   }
+  // pandas writes its index first, under no name.
+  if (columns.find(Role::piece) < 0 && !names.empty() && names[0].empty() &&
+      !columns.side_order().empty() && columns.size() == 5)
+    columns[0].role = Role::piece;
   return columns;
 }
 

@@ -48,11 +48,12 @@ bool begins_hints(std::string_view text) {
 /// A link that may go on in the next line.
 class Link {
  public:
-  explicit Link(std::string_view word) { append(word); }
+  explicit Link(std::string_view word) : in_label_(word.starts_with('[')) { append(word); }
 
   [[nodiscard]] bool has_edges() const { return edges_at_ != nowhere; }
   /// Capitals are only kept in a link that has small letters too, for the puzzle's name.
   [[nodiscard]] std::string text() const {
+    if (!has_edges()) return whole_label_;
     return text_.find(edges_key) != nowhere ? text_ : lower_;
   }
 
@@ -60,6 +61,10 @@ class Link {
     const std::size_t before = lower_.size();
     text_ += word;
     lower_ += lower_case(word);
+    if (const std::size_t end = lower_.find("](", before - std::min<std::size_t>(before, 1));
+        end != nowhere)
+      return leave_label(lower_.rfind("]("));
+    in_label_ = in_label_ && word.find(']') >= word.size() - 1;
     if (const std::size_t mark = word.find_last_of("?#&;"); mark != nowhere)
       last_at_ = before + mark + 1;
     if (has_edges()) return;
@@ -68,9 +73,11 @@ class Link {
   }
 
   [[nodiscard]] bool goes_on_with(std::string_view word) const {
-    if (lower_.size() > (has_edges() ? longest_link : longest_before_edges) ||
-        word.find("://") != nowhere)
-      return false;
+    if (lower_.size() > (has_edges() ? longest_link : longest_before_edges)) return false;
+    if (word.find("](") != nowhere ||
+        (in_label_ && (!lower_.ends_with(']') || word.starts_with('('))))
+      return true;
+    if (word.find("://") != nowhere) return false;
     const std::string next = lower_case(word);
     const std::string_view last = std::string_view(lower_).substr(last_at_);
     if (!has_edges()) return last.empty() || !next.starts_with(edges_key);
@@ -103,6 +110,14 @@ class Link {
   }
 
  private:
+  /// In `[label](target)` the label is often the target, cut short.
+  void leave_label(std::size_t end) {
+    const std::string label = text_.substr(0, end);
+    *this = Link(text_.substr(end + 2));
+    if (label.find(edges_key) != nowhere && !label.ends_with("...") && !label.ends_with("…"))
+      whole_label_ = label;
+  }
+
   static bool is_key_start(std::string_view text) {
     return std::ranges::any_of(
         std::array<std::string_view, 4>{"hints", "motifs_order", "board_pieces", "puzzle_size"},
@@ -117,19 +132,14 @@ class Link {
     return to_number<std::size_t>(value.substr(0, value.find_first_not_of(digits))).value_or(0);
   }
 
+  bool in_label_;
+  std::string whole_label_;  // for a target that is only a short address
   std::string text_;
   std::string lower_;
   std::size_t last_at_ = 0;  // of its last parameter
   std::size_t edges_at_ = nowhere;
   std::size_t letters_ = 0;  // that its size asks for, if that came first
 };
-
-/// In `[label](target)` the label is often the target, cut short.
-std::string_view without_label(std::string_view link) {
-  const std::size_t target = link.rfind("](");
-  return target != nowhere && link.find(edges_key, target) != nowhere ? link.substr(target + 2)
-                                                                      : link;
-}
 
 }  // namespace
 
@@ -160,9 +170,8 @@ std::vector<PastedLink> pasted_links(std::string_view text, const ReadOptions& o
   std::optional<Link> open;
   int opened_at = 0;
   const auto close = [&] {
-    const std::string whole = open && open->has_edges() ? open->text() : "";
-    const std::string_view link = without_label(whole);
-    if (!link.empty()) links.push_back({opened_at, std::string(link)});
+    if (std::string link = open ? open->text() : ""; !link.empty())
+      links.push_back({opened_at, std::move(link)});
     open.reset();
   };
   const std::string plain = plain_text(text);
@@ -174,8 +183,7 @@ std::vector<PastedLink> pasted_links(std::string_view text, const ReadOptions& o
     // A blank line may be a line ending that was doubled.
     for (std::size_t i = 0; i < words.size(); ++i) {
       const std::string_view word = words[i];
-      const bool in_label = open && word.find("](") != nowhere;
-      if (open && i == 0 && (in_label || open->goes_on_with(word))) {
+      if (open && i == 0 && open->goes_on_with(word)) {
         open->append(word);
         continue;
       }

@@ -54,14 +54,23 @@ bool describes_a_table(const Columns& columns) {
 }
 
 /// A header may part its names otherwise than the rows their fields, or leave blanks in a name.
-Columns header_of(const Row& title, const Row& first) {
-  for (const auto& names : {title.cells(), title.fields}) {
-    Columns columns = Columns::named(names);
-    if (describes_a_table(columns) &&
-        (names.size() == first.fields.size() || names.size() == first.cells().size()))
-      return columns;
+/// A `#` in it may begin a comment, or name the ids.
+std::vector<Columns> headers_in(const Line& line, const Row& without_marks) {
+  const Row whole{line.number, fields_of(line.untrimmed), line.untrimmed};
+  std::vector<Columns> headers;
+  for (const auto& names :
+       {whole.cells(), whole.fields, without_marks.cells(), without_marks.fields}) {
+    if (Columns columns = Columns::named(names); describes_a_table(columns))
+      headers.push_back(std::move(columns));
   }
-  return {};
+  return headers;
+}
+
+Columns fitting_header(const std::vector<Columns>& headers, const Row& first) {
+  const auto found = std::ranges::find_if(headers, [&](const Columns& columns) {
+    return columns.size() == first.fields.size() || columns.size() == first.cells().size();
+  });
+  return found == headers.end() ? Columns() : *found;
 }
 
 }  // namespace
@@ -91,15 +100,19 @@ std::optional<Sides> lettered_sides(std::string_view field) {
 }
 
 std::vector<std::string_view> Row::cells() const {
-  const auto holds = [&](char mark) { return text.find(mark) != std::string_view::npos; };
-  const char separator = by_semicolons(text) ? ';'
-                         : holds('|')        ? '|'
-                         : holds(',')        ? ','
-                         : holds(';')        ? ';'
-                                             : '\t';
-  if (!holds(separator)) return fields;
-  std::vector<std::string_view> parts;
+  std::array<std::size_t, 256> counts{};
   bool quoted = false;
+  for (const unsigned char letter : text) {
+    quoted = quoted != (letter == '"');
+    counts[letter] += quoted ? 0 : 1;
+  }
+  const char separator =
+      counts[';'] >= 3 ? ';' : std::ranges::max({',', ';', '|', '\t'}, {}, [&](unsigned char mark) {
+        return counts[mark];
+      });
+  if (counts[static_cast<unsigned char>(separator)] == 0) return fields;
+  std::vector<std::string_view> parts;
+  quoted = false;
   for (std::size_t first = 0, at = 0; at <= text.size(); ++at) {
     if (at < text.size() && text[at] == '"') quoted = !quoted;
     if (at < text.size() && (quoted || text[at] != separator)) continue;
@@ -122,34 +135,31 @@ int Row::whole(std::size_t index, int least, int most) const {
 
 FieldTable::FieldTable(const std::vector<Line>& lines) {
   const bool with_letters = has_lettered_rows(lines);
-  std::optional<Row> last_naming;
+  std::vector<Columns> headers;
   std::size_t data_rows = 0;
   int titles = 0;
   for (const Line& line : lines) {
     // Only a few short rows, which give the size, may come before a title.
     const bool begun = rows.size() > 3 || (!rows.empty() && rows.back().fields.size() > 2);
     if (line.comment && (begun || titles >= most_titles)) continue;
-    const bool marked = line.comment && !line.text.starts_with("#,");
     const std::string_view text = without_remark(
-        marked ? line.text.substr(line.text.starts_with("//") ? 2 : 1) : line.untrimmed);
+        line.comment ? line.text.substr(line.text.starts_with("//") ? 2 : 1) : line.untrimmed);
     Row row{line.number, fields_of(text), text};
     if (row.fields.empty() || row.fields[0].find_first_not_of("-=:") == std::string_view::npos)
       continue;
-    if (!line.comment && !begun && last_naming &&
+    if (!line.comment && !begun && !headers.empty() &&
         std::ranges::count_if(row.fields, is_data_field) >= 2)
-      header = header_of(*last_naming, row);
+      header = fitting_header(headers, row);
     // Under a header, a row may have any number of words.
     const bool title =
         line.comment || (is_title(row, with_letters) &&
                          (header.empty() || std::ranges::count_if(row.fields, is_data_field) < 2 ||
                           row.cells().size() != header.size()));
     if (title && !begun) {
-      if (++titles > most_titles || text.size() > longest_header) continue;
+      if (++titles > most_titles || line.untrimmed.size() > longest_header) continue;
       if (const std::string order = Columns::named(row.fields).side_order(); !order.empty())
         side_order = order;
-      if (describes_a_table(Columns::named(row.fields)) ||
-          describes_a_table(Columns::named(row.cells())))
-        last_naming = row;
+      if (std::vector<Columns> own = headers_in(line, row); !own.empty()) headers = std::move(own);
       continue;
     }
     if (!title && (rows.size() >= most_rows || row.fields.size() > most_fields))

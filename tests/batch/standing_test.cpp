@@ -86,7 +86,10 @@ TEST(Standing, ThePairsThatItAsksForSettleAComparisonFourTimesInFive) {
                             2 * (random.fraction() + random.fraction() + random.fraction() - 1.5));
     return comparison;
   };
-  const auto needed = static_cast<int>(sample(50'000).pairs_needed());
+  // A first few pairs that happen to show the true mean and spread.
+  Comparison first;
+  for (const double difference : {-0.75, 0.25, 1.25}) first.paired.add(difference);
+  const auto needed = static_cast<int>(first.pairs_needed());
   int settled = 0;
   for (int study = 0; study < 400; ++study)
     settled += sample(needed).paired.p_value() < significance ? 1 : 0;

@@ -31,7 +31,8 @@ class VersionOne(ProgramTest):
                 self.assertEqual(self.call(f"export {name}.h5 --format csv").stdout,
                                  (self.folder / f"{name}.csv").read_text())
                 runs = len(self.written_rows(name))
-                self.assertEqual(sum(arm["runs"] for arm in self.rows(f"report {name}.h5")), runs)
+                self.assertEqual(sum(arm.get("runs", 0) for arm in self.rows(f"report {name}.h5")),
+                                 runs)
                 # Only the guided beam has been revised since.
                 replayed = self.rows(f"replay {name}.h5")
                 self.assertEqual(len(replayed), runs)

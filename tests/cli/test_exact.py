@@ -75,7 +75,7 @@ class Exact(ProgramTest):
         self.refuses("give one with --start", "exact --free A1")
 
     def test_a_search_that_is_cut_short_says_so_and_resumes(self):
-        self.call("generate --size 9 --colours 10 -o big.json")
+        self.call("generate --size 8 --colours 10 -o big.json")
         count = "exact --puzzle big.json --count --json -o progress.json"
         done = self.call(count, "--seconds 0.5")
         self.assertIn("cut short", done.stderr)

@@ -92,12 +92,12 @@ class Hunt(ProgramTest):
             self.refuses_untouched(message, "hunt -o a.h5", flags)
 
     def test_solve_stores_its_widths_and_says_how_to_repeat_it(self):
-        [best] = self.rows("solve --puzzle p.json --seconds 0.2 -o a.h5")
+        [best] = self.rows("solve --seconds 0.2 -o a.h5")
         again = json.loads(self.shell(best["repeat"] + " --json").stdout)
         self.assertEqual(again["board_edges"], best["board_edges"])
         widths = [row for row in self.rows("export a.h5 --table widths")
                   if row["variant"] == best["variant"]]
-        self.assertEqual([row["step"] for row in widths], list(range(98)))
+        self.assertEqual([row["step"] for row in widths], list(range(251)))
         self.assertTrue(all(row["width"] >= row["kept"] >= 1 for row in widths))
 
 

@@ -21,7 +21,7 @@ class Cas(ProgramTest):
     def test_an_imperfect_frame_is_refused_at_its_line_and_cell(self):
         good = self.call("cas --frames 1 --frames-to -").stdout
         [bad] = self.rows("run --variant start-random --iterations 1")
-        self.refuses("frames.txt, line 2: the frame is not perfect: cell ", "cas -o a.h5",
+        self.refuses("frames.txt, line 2: the frame is not perfect: A1 ", "cas -o a.h5",
                      "--frames-from", self.write("frames.txt", good + bad["url"]))
 
     def test_each_shell_has_a_name_of_its_own(self):

@@ -30,14 +30,19 @@ class Verdicts(ProgramTest):
         self.assertIn("count once", warning)
 
     def test_variants_are_ranked_on_the_cases_that_they_share(self):
-        self.write("s.toml", "frames = 8\n" + NARROW % ", frames = 4")
+        self.write("s.toml", "frames = 8\n" + NARROW.replace("8", "512") % ", frames = 4")
         rows = self.rows("grid s.toml -o f.h5")
         arms, warning = self.report()
         for arm in arms:
             shared = [row["score"] for row in rows
                       if row["variant"] == arm["variant"] and row["frame"] < 4]
             self.assertEqual(arm["shared_mean"], sum(shared) / 4)
+        self.assertGreater(arms[1]["mean"], arms[0]["mean"])
         self.assertIn("ranked on the 4 that they share", warning)
+        self.assertRegex(self.answer(), "cas has the highest mean, .* on the 4 cases that all ran")
+        done = self.call("cas --frames 20 --baseline 4 --iterations 9 -o sound.h5")
+        self.assertIn("cas-baseline against cas, on 4 pairs: worse", " ".join(done.stdout.split()))
+        self.assertEqual(self.report("sound.h5")[1], "")
         self.call("grid --variants guided --set width=8 --puzzle official --frames 8 --seed 2",
                   "-o f.h5")
         self.assertIn("Not ranked", self.answer())

@@ -138,7 +138,7 @@ TEST(Frames, AnImperfectOneIsRefusedAtItsCell) {
   auto [puzzle, board] = generate_puzzle({5, 5}, 60, 0, 1);
   std::swap(board[1], board[3]);
   EXPECT_THAT(refusal_of([&, &own = puzzle, &swapped = board] { return frame_of(own, swapped); }),
-              HasSubstr("cell 0 (row 0, column 0) does not match"));
+              HasSubstr("A1 does not match A2"));
 }
 
 TEST(FullSizeFrames, AreFoundOnALongStrip) {

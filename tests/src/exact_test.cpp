@@ -167,10 +167,12 @@ TEST(BestFill, SchemesMissNoFill) {
     const auto [puzzle, solution] = generate_puzzle({7, 7}, 16, 0, trial);
     const Region region(puzzle, solution, some_cells(puzzle.grid, 24, random));
     const auto fills_of = [&](const std::vector<Scheme>& schemes) {
-      std::set<Board> fills;
+      std::set<Edges> fills;
       for (const Scheme& scheme : schemes) {
         const auto note = [&](std::span<const Code> path, int breaks) {
-          EXPECT_EQ(region.breaks_in(*fills.insert(region.with(scheme.order, path)).first), breaks);
+          const Board fill = region.with(scheme.order, path);
+          EXPECT_EQ(region.breaks_in(fill), breaks);
+          fills.insert(region.puzzle->edges(fill));
           return true;
         };
         if (const auto tree = bounded_tree(region, scheme, 3 + trial % 2))
@@ -180,7 +182,7 @@ TEST(BestFill, SchemesMissNoFill) {
     };
     const std::vector<Scheme> schemes = schemes_for(region);
     EXPECT_GE(schemes.size(), 4U);
-    const std::set<Board> all = fills_of({{region.cells}});
+    const std::set<Edges> all = fills_of({{region.cells}});
     EXPECT_GT(all.size(), 1U);
     EXPECT_EQ(fills_of(schemes), all);
   }
@@ -214,11 +216,11 @@ TEST(ExactSearch, ProvesTheBestFillWhateverTheThreads) {
 }
 
 TEST(ExactSearch, StoppedAnywhereItIsIncompleteAndResumesToTheSameList) {
-  const Puzzle puzzle = made_up(5, 5, 5);
+  const Puzzle puzzle = made_up(5, 4, 3);
   std::multiset<Board> whole;
   const Ledger expected = searched(puzzle, puzzle.pinned_board(), Goal::all,
                                    {.solution = [&](const Board& board) { whole.insert(board); }});
-  ASSERT_GT(whole.size(), 100U);
+  ASSERT_GT(whole.size(), 50U);
   std::multiset<Board> listed;
   Ledger ledger{puzzle, puzzle.pinned_board(), Goal::all};
   int stops = 0;

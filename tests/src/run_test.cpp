@@ -15,6 +15,7 @@ const std::vector<std::string> recipes = {
     "start=frame; destroy=random-range; repair=in-order",
     "start=cas(width=32, rings=2); destroy=adaptive",
     "start=cas(width=32, shell=guided); destroy=mismatched(6); repair=exact",
+    "start=exact(nodes=500, breaks=2); destroy=random(10); repair=exact(10, 300)",
     "start=guided(width=300); destroy=scattered; repair=assignment"};
 
 TEST(Run, TheRecipesOfTheseTestsCoverEveryOperator) {

@@ -154,6 +154,7 @@ class SolveCommand : public Command {
     const auto record_of = [&](const Attempt& attempt) {
       Record record = job.finished(attempt.result, machine);
       record.variant = entry_of(attempt, planned).name;
+      record.revision = attempt.recipe.revision();
       return record;
     };
     SolveRequest request{*job.recipe, job.spec(), next_attempt_};
