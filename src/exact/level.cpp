@@ -107,8 +107,8 @@ void Level::choose_scan() {
   std::size_t chosen = 0;
   // Choosing is worth a small part of the search, and nothing if no scan could end.
   if (size_.nodes > 1e6 && size_.nodes < hopeless_nodes * 1e3) {
-    std::size_t sample = 64;
-    for (double enough = 1e10; sample < 2048 && size_.nodes > enough; enough *= 4) sample *= 2;
+    std::size_t sample = 128;
+    for (double enough = 4e10; sample < 2048 && size_.nodes > enough; enough *= 4) sample *= 2;
     std::vector<TreeSize> sizes(scans.size());
     for_each_chunk(scans.size(), [&](std::size_t i) {
       sizes[i] =

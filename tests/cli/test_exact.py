@@ -26,7 +26,8 @@ class Exact(ProgramTest):
                          (last["solutions"],) * 3)
         self.assertIn(first["board_edges"], boards)
         self.write("all.txt", "\n".join(boards))
-        self.assertEqual({row["score"] for row in self.rows("verify all.txt --puzzle p.json")}, {49})
+        verdicts = self.rows("verify all.txt --puzzle p.json")
+        self.assertEqual({verdict["score"] for verdict in verdicts}, {49})
 
     def test_shards_merge_into_the_count_and_none_passes_for_it(self):
         count = "exact --puzzle p.json --count"
