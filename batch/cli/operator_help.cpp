@@ -97,7 +97,8 @@ std::string operator_lines() {
                           {"about", info->about},
                           {"revision", info->revision},
                           {"traits", traits_of(*info)},
-                          {"skips_loop", info->has(Trait::skips_loop)}, {"parameters", parameters}}) +
+                          {"skips_loop", info->has(Trait::skips_loop)},
+                          {"parameters", parameters}}) +
                '\n';
     }
   }

@@ -10,7 +10,8 @@ void RunFilterFlags::declare(Flags& flags) {
   flags.text("--seeds", "1-10", seeds_, "Only these seeds");
 }
 
-std::function<bool(const Record&)> RunFilterFlags::filter(const std::vector<VariantEntry>& stored) const {
+std::function<bool(const Record&)> RunFilterFlags::filter(
+    const std::vector<VariantEntry>& stored) const {
   std::optional<Seeds> seeds;
   if (!seeds_.empty()) seeds = at_place("--seeds", [&] { return Seeds(seeds_); });
   Words names;
@@ -21,7 +22,8 @@ std::function<bool(const Record&)> RunFilterFlags::filter(const std::vector<Vari
     variants.insert(name.text);
   }
   return [seeds, variants](const Record& record) {
-    return (!seeds || seeds->index_of(record.seed)) && (variants.empty() || variants.contains(record.variant));
+    return (!seeds || seeds->index_of(record.seed)) &&
+           (variants.empty() || variants.contains(record.variant));
   };
 }
 

@@ -13,7 +13,8 @@ class RunFilterFlags {
  public:
   void declare(Flags& flags);
   /// Refuses a name that is none of the `stored` variants'.
-  [[nodiscard]] std::function<bool(const Record&)> filter(const std::vector<VariantEntry>& stored) const;
+  [[nodiscard]] std::function<bool(const Record&)> filter(
+      const std::vector<VariantEntry>& stored) const;
 
  private:
   std::string variants_;

@@ -127,7 +127,8 @@ int Cohort::median_score() const {
   return static_cast<int>(median(std::move(scores)));
 }
 
-Digest::Digest(Readers& readers, const std::function<bool(const Record&)>& chosen, std::size_t frames) {
+Digest::Digest(Readers& readers, const std::function<bool(const Record&)>& chosen,
+               std::size_t frames) {
   const Catalogs catalogs(*this, readers);
   std::map<Cohort::Key, std::pair<Cohort, std::map<std::size_t, Arm>>> growing;
   std::set<std::tuple<std::size_t, bool, Case, std::uint64_t>> seen;

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tarfile
 import tempfile
 import time
 import unittest
@@ -81,6 +82,11 @@ class ProgramTest(unittest.TestCase):
     def write(self, name, text):
         (self.folder / name).write_bytes(text.encode())
         return name
+
+    def unpack(self, path):
+        with tarfile.open(path) as archive:
+            for member in archive:
+                (self.folder / member.name).write_bytes(archive.extractfile(member).read())
 
     def files(self):
         return {path.name: path.read_bytes() for path in self.folder.iterdir()}

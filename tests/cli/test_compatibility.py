@@ -3,7 +3,6 @@
 import csv
 import io
 import shutil
-import tarfile
 
 import h5py
 from support import PROJECT, ProgramTest, outcomes
@@ -12,12 +11,32 @@ DATA = PROJECT / "tests/data"
 RESUME = "grid study.toml --seeds 1-3 --variants greedy-mismatch,a,b,c,d,e,f -o"
 
 
+class VersionTwo(ProgramTest):
+    def test_it_exports_replays_resumes_and_merges(self):
+        self.unpack(DATA / "version-2.tar.xz")
+        names = ("killed", "solve-1", "shell", "hunt")
+        for name in names:
+            self.assertEqual(self.call(f"export {name}.h5 --format csv").stdout,
+                             (self.folder / f"{name}.csv").read_text())
+            self.call(f"replay {name}.h5")
+        old = self.rows("export killed.h5")
+        added = self.rows(RESUME, "killed.h5")
+        self.assertEqual(self.rows("export killed.h5"), old + added)
+        [merged] = self.rows("merge killed.h5 solve-1.h5 hunt.h5 -o all.h5")
+        self.assertEqual(merged["runs"], len(self.rows("export all.h5")))
+
+    def test_half_of_an_exact_count_resumes_to_the_whole(self):
+        self.unpack(DATA / "version-2.tar.xz")
+        [resumed], [whole] = (self.rows("exact --puzzle small.json --count -o", name)
+                              for name in ("half.json", "whole.json"))
+        for key in ("solutions", "nodes", "complete"):
+            self.assertEqual(resumed[key], whole[key])
+
+
 class VersionOne(ProgramTest):
     def setUp(self):
         super().setUp()
-        with tarfile.open(DATA / "version-1.tar.xz") as archive:
-            for member in archive:
-                (self.folder / member.name).write_bytes(archive.extractfile(member).read())
+        self.unpack(DATA / "version-1.tar.xz")
         shutil.copy(DATA / "version-1.h5", self.folder / "first.h5")
         shutil.copy(DATA / "version-1.csv", self.folder / "first.csv")
 

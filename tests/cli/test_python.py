@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tarfile
 import threading
 import tomllib
 import unittest
@@ -52,9 +51,7 @@ class PackageTest(ProgramTest):
 class Loading(PackageTest):
     def test_files_and_journals_of_every_version_load_whole_and_untouched(self):
         for archive in (PROJECT / "tests/data").glob("version-*.tar.xz"):
-            with tarfile.open(archive) as members:
-                for member in members:
-                    (self.folder / member.name).write_bytes(members.extractfile(member).read())
+            self.unpack(archive)
             before = self.files()
             for name in ("solve-1.h5", "shell.h5", "killed.h5"):
                 results = self.assert_loads_as_exported(name)

@@ -39,5 +39,12 @@ for seed in 1 2; do
 done
 "$e2lab" cas --puzzle puzzle.json --shell guided --width 16 --frames 2 -q -o shell.h5
 
+# Release 1.0.0, which began version 1, has neither of these.
+if "$e2lab" hunt --help &>/dev/null; then
+  "$e2lab" hunt --puzzle puzzle.json --width 64 --rounds 3 -q -o hunt.h5 >/dev/null
+  "$e2lab" generate --size 6x5 --colours 7 -o small.json
+  "$e2lab" exact --puzzle small.json --count --shard 0/2 -o half.json >/dev/null
+fi
+
 for file in *.h5; do "$e2lab" export "$file" --format csv >"${file%.h5}.csv"; done
 tar --create --xz --owner=0 --group=0 --file "$archive" -- *

@@ -40,7 +40,8 @@ class ReportCommand : public Command {
     std::vector<VariantEntry> stored;
     for (const std::string& path : paths_) {
       claim_results_as_input(path);
-      std::ranges::copy(readers.emplace_back(path, StoreOptions{warn}).catalog().variants, std::back_inserter(stored));
+      std::ranges::copy(readers.emplace_back(path, StoreOptions{warn}).catalog().variants,
+                        std::back_inserter(stored));
     }
     options_.chosen = filter_.filter(stored);
     std::optional<TextOutput> html;
