@@ -14,7 +14,7 @@ namespace {
 // The work of the first round, for each region. The two kinds of search take about equal times.
 constexpr std::size_t first_width = 32;
 constexpr std::uint64_t first_nodes = 2048;
-constexpr std::size_t growth = 4;
+constexpr std::size_t effort_growth = 4;
 /// The rest is for proofs, which any change of the board may undo.
 constexpr double beam_share = 0.85;
 constexpr double slow_states_a_second = 8e6;
@@ -32,12 +32,12 @@ class Polisher {
     board_ = std::ranges::count(board, no_piece) > 0 ? beam(board, first_width) : std::move(board);
     score_ = score_of(board_);
     for (std::size_t effort = 1; !over();
-         effort = std::min(effort * growth, std::size_t{1} << 32U)) {
+         effort = std::min(effort * effort_growth, std::size_t{1} << 32U)) {
       mend_broken_cells(first_nodes * effort * 16);
       try_beams(first_width * effort);
       // The last round has too little time for all its squares, so the cheap ones come first.
       for (std::size_t less = 1; less <= effort && clock_.seconds() > seconds_ * beam_share;
-           less *= growth)
+           less *= effort_growth)
         settle_squares(first_nodes * less);
       settle_squares(first_nodes * effort);
     }

@@ -7,7 +7,7 @@
 namespace e2lab {
 namespace {
 
-constexpr std::uint64_t nodes_between_polls = 1024;
+constexpr std::uint64_t slow_nodes_between_polls = 1024;
 
 /// A lane is one rotation of one piece on offer, and a set of lanes takes `Words` words.
 template <int Words>
@@ -191,7 +191,8 @@ class BoundedTree : public Tree {
 
   /// Both return false once the walk is over.
   [[gnu::always_inline]] bool try_lane(int depth, int lane, int cost, State state) {
-    if (++walk_.nodes % nodes_between_polls == 0 && (*walk_.give_up)(walk_.nodes)) return false;
+    if (++walk_.nodes % slow_nodes_between_polls == 0 && (*walk_.give_up)(walk_.nodes))
+      return false;
     state.breaks += cost;
     shift(cells_[depth], lane, 1, state.shortage);
     if (state.breaks + state.shortage.breaks(all_pair_) <= allowance_) {

@@ -14,7 +14,7 @@ struct Sample {
   double weight;
 };
 
-struct Children {
+struct Weighed {
   Paths paths;
   std::vector<double> weights;
 
@@ -38,10 +38,10 @@ TreeSize estimate_size(Tree& tree, std::size_t sample, double enough) {
   TreeSize size;
   std::vector<Sample> layer = {{Paths::root(), 1}};
   for (int length = 1; length <= tree.depth(); ++length) {
-    std::map<int, Children> by_breaks;
+    std::map<int, Weighed> by_breaks;
     for (const Sample& parents : layer) {
       const auto note = [&](std::span<const Code> path, int breaks) {
-        Children& children = by_breaks[breaks];
+        Weighed& children = by_breaks[breaks];
         children.paths.length = length;
         children.paths.add(path);
         children.weights.push_back(parents.weight);
