@@ -1,6 +1,7 @@
 // Each kernel on each instruction set, on a board and a beam of the official pieces.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <numeric>

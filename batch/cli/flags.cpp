@@ -1,6 +1,7 @@
 #include "batch/cli/flags.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 
 #include "src/util/error.hpp"

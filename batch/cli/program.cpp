@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "src/recipe/recipe.hpp"

@@ -1,5 +1,7 @@
 #include "batch/cli/run_filter.hpp"
 
+#include <algorithm>
+
 #include "batch/cli/shared_flags.hpp"
 #include "src/util/error.hpp"
 

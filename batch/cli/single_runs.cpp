@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
 #include "batch/host/host.hpp"

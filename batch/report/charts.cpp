@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "batch/report/numbers.hpp"
 #include "src/util/text.hpp"

@@ -1,5 +1,7 @@
 #include "batch/report/digest.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "src/beam/schedule.hpp"

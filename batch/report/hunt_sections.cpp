@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "batch/report/sections.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/text.hpp"

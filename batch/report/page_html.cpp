@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "batch/report/rendering.hpp"
 #include "src/util/embedded.hpp"
 

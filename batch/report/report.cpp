@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "batch/plan/plan.hpp"
 #include "batch/record/fields.hpp"

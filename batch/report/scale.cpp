@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <tuple>
+
 #include "batch/report/numbers.hpp"
 
 namespace e2lab {

@@ -1,5 +1,6 @@
 #include "batch/store/merge.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <unordered_map>

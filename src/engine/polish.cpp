@@ -1,5 +1,6 @@
 #include "src/engine/polish.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "src/beam/guided_beam.hpp"

@@ -1,5 +1,7 @@
 #include "src/engine/polish_regions.hpp"
 
+#include <algorithm>
+
 #include "src/puzzle/score.hpp"
 
 namespace e2lab {

@@ -1,6 +1,7 @@
 #include "src/exact/bounded_tree.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "src/exact/shortage.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "src/formats/json.hpp"
 #include "src/util/error.hpp"
 #include "src/util/random.hpp"

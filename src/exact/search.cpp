@@ -1,5 +1,7 @@
 #include "src/exact/search.hpp"
 
+#include <algorithm>
+
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
 #include "src/exact/partial.hpp"

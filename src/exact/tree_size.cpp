@@ -1,5 +1,6 @@
 #include "src/exact/tree_size.hpp"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 

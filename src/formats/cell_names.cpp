@@ -1,5 +1,6 @@
 #include "src/formats/cell_names.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "src/util/error.hpp"

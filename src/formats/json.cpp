@@ -1,6 +1,7 @@
 #include "src/formats/json.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "src/formats/placement_readings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace e2lab {
 namespace {

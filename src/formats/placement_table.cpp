@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "src/formats/cell_names.hpp"
 #include "src/util/error.hpp"

@@ -1,5 +1,6 @@
 #include "src/formats/source.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>

@@ -1,5 +1,7 @@
 #include "src/start/exact.hpp"
 
+#include <algorithm>
+
 #include "src/exact/search.hpp"
 #include "src/puzzle/score.hpp"
 

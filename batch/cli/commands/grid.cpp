@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "batch/cli/batch_command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"

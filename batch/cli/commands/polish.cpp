@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "src/engine/polish.hpp"
 
 #include "batch/cli/board_input.hpp"

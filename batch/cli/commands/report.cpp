@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "batch/report/report.hpp"
 
 #include "batch/cli/command.hpp"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "batch/cli/board_input.hpp"
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
