@@ -84,7 +84,7 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
     const std::optional<Chance> next = arm.yield.chance(best + 1);
     if (next && (!soonest || next->seconds < soonest->seconds)) soonest = next;
   }
-  const std::string text =
+  std::string text =
       fmt::format("{} in {} reached {}.", counted(rounds, "round"), core_duration(seconds), best);
   if (!soonest || best >= score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
   return fmt::format("{} A {} is expected in {}.", text, best + 1, describe(*soonest));

@@ -52,7 +52,10 @@ void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
 void Arm::seal(int perfect_score) {
   std::ranges::stable_sort(samples, {}, &Sample::key);
   // One puzzle under two names gives each seed the same run twice.
-  samples.erase(std::ranges::unique(samples, {}, &Sample::key).begin(), samples.end());
+  const auto same_case = [](const Sample& one, const Sample& other) {
+    return one.key == other.key;
+  };
+  samples.erase(std::unique(samples.begin(), samples.end(), same_case), samples.end());
   std::vector<Sample> kept;
   for (auto first = samples.begin(); first != samples.end();) {
     const auto end = std::find_if(first, samples.end(), [&](const Sample& sample) {

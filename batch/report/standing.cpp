@@ -21,7 +21,7 @@ std::vector<Case> cases_with(std::vector<Case> cases, const Arm& first, const Ar
         cases.push_back(sample.key);
     }
     std::ranges::sort(cases);
-    cases.erase(std::ranges::unique(cases).begin(), cases.end());
+    cases.erase(std::unique(cases.begin(), cases.end()), cases.end());
   }
   std::erase_if(cases, [&](const Case& key) { return added.find(key) == nullptr; });
   return cases;

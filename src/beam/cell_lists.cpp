@@ -13,7 +13,7 @@ CellLists::CellLists(const Puzzle& puzzle, std::span<const Code> codes, const Ce
                      int row)
     : colours_(puzzle.colours() + 1),
       few_pieces_(puzzle.pieces.size() <= 256),
-      listed_seams_(static_cast<int>(std::ranges::count(kind.role, CellKind::listed))),
+      listed_seams_(static_cast<int>(std::ranges::count(kind.role, CellKind::Side::listed))),
       placements_(static_cast<int>(codes.size())),
       candidates_(4 * puzzle.pieces.size()) {
   std::array<std::vector<Code>, 5> by_fixed_breaks;
@@ -21,7 +21,7 @@ CellLists::CellLists(const Puzzle& puzzle, std::span<const Code> codes, const Ce
     describe(code, puzzle.sides(code), kind, row);
     int breaks = 0;
     for (int slot = 0; slot < 4; ++slot) {
-      if (kind.role[slot] == CellKind::fixed)
+      if (kind.role[slot] == CellKind::Side::fixed)
         breaks += candidates_[code].colour[slot] == kind.fixed_colour[slot] ? 0 : 1;
     }
     by_fixed_breaks[breaks].push_back(code);
@@ -39,7 +39,7 @@ void CellLists::describe(Code code, const Sides& sides, const CellKind& kind, in
   const auto moved_by = [&](int earlier, int slot) {
     if (candidate.colour[slot] != candidate.colour[earlier] || candidate.colour[slot] == grey)
       return 0;
-    return (kind.role[earlier] == CellKind::open ? 1 : 0) - row;
+    return (kind.role[earlier] == CellKind::Side::open ? 1 : 0) - row;
   };
   for (int slot = 0; slot < 3; ++slot) {
     int moved = 0;

@@ -12,7 +12,7 @@ namespace e2lab {
 
 /// What lies around a cell when its turn comes. Cells of one kind share their lists.
 struct CellKind {
-  enum Side : std::uint8_t { listed, unlisted, fixed, open, outward };
+  enum class Side : std::uint8_t { listed, unlisted, fixed, open, outward };
 
   /// By slot; see kernels::BeamCandidate.
   std::array<int, 4> side_of_slot{};

@@ -57,11 +57,21 @@ Board GuidedBeam::board(std::size_t index) const {
 }
 
 std::vector<std::size_t> GuidedBeam::best_by_key(std::size_t count) const {
-  std::vector<std::size_t> best(std::min(count, size()));
-  if (best.empty()) return best;
-  std::ranges::partial_sort_copy(
-      std::views::iota(0U, static_cast<unsigned>(size())), best,
-      [&](std::size_t a, std::size_t b) { return std::pair(key(a), b) > std::pair(key(b), a); });
+  const auto better = [&](std::size_t a, std::size_t b) {
+    return std::pair(key(a), b) > std::pair(key(b), a);
+  };
+  // A heap, with the worst of the best on top.
+  std::vector<std::size_t> best;
+  for (std::size_t state = 0; state < size() && count > 0; ++state) {
+    if (best.size() == count) {
+      if (!better(state, best.front())) continue;
+      std::ranges::pop_heap(best, better);
+      best.pop_back();
+    }
+    best.push_back(state);
+    std::ranges::push_heap(best, better);
+  }
+  std::ranges::sort_heap(best, better);
   return best;
 }
 

@@ -55,7 +55,8 @@ void BeamHistory::prune() {
 
 std::vector<Code> BeamHistory::path(std::size_t state) const {
   std::vector<Code> codes;
-  for (const Stretch& stretch : std::views::reverse(stretches_)) {
+  for (std::size_t i = stretches_.size(); i-- > 0;) {
+    const Stretch& stretch = stretches_[i];
     for (int step = stretch.steps - 1; step >= 0; --step)
       codes.push_back(stretch.codes[state * stretch.steps + step]);
     state = stretch.parents[state];

@@ -44,7 +44,7 @@ int planned_turn(Grid grid, const Board& board) {
     // A gain of less than half a line is none, and boards are easier to compare if all begin alike.
     return turn == 3 ? sum - lines.length / 2 : sum;
   };
-  return std::ranges::min({3, 0, 1, 2, 4, 5, 6, 7}, {}, lateness);
+  return std::ranges::min(std::array{3, 0, 1, 2, 4, 5, 6, 7}, {}, lateness);
 }
 
 /// Just wide enough to take in the pieces in the far third of the tail.

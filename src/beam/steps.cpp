@@ -20,8 +20,8 @@ std::int32_t draw_key(Random& random, double deviation) {
 CellKind kind_of(const std::array<CellKind::Side, 4>& role, const Sides& fixed, int toward_next) {
   const auto rank = [&](int side) {
     constexpr std::array ranks = {5, 2, 3, 1, 4};
-    return std::pair(side == toward_next ? 0 : ranks[role[side]],
-                     role[side] == CellKind::listed ? -side : side);
+    return std::pair(side == toward_next ? 0 : ranks[static_cast<std::size_t>(role[side])],
+                     role[side] == CellKind::Side::listed ? -side : side);
   };
   CellKind kind{{0, 1, 2, 3}};
   std::ranges::sort(kind.side_of_slot, {}, rank);
@@ -113,16 +113,16 @@ int BeamSteps::describe_cells(const Board& start, const std::vector<int>& order,
     for (int side = 0; side < 4; ++side) {
       const int other = grid.neighbour(order[depth], side);
       if (other < 0) {
-        role[side] = CellKind::outward;
+        role[side] = CellKind::Side::outward;
       } else if (start[other] != no_piece) {
-        role[side] = CellKind::fixed;
+        role[side] = CellKind::Side::fixed;
         fixed[side] = puzzle_.sides(start[other])[opposite(side)];
       } else if (varies(depth, side)) {
-        role[side] = cell.varying_at.size() < 2 ? CellKind::listed : CellKind::unlisted;
+        role[side] = cell.varying_at.size() < 2 ? CellKind::Side::listed : CellKind::Side::unlisted;
         cell.varying_at.push_back(stored[depth_of[other]][opposite(side)]);
         if (cell.varying_at.back() >= 0) vacant.push_back(cell.varying_at.back());
       } else {
-        role[side] = CellKind::open;
+        role[side] = CellKind::Side::open;
         if (depth_of[other] != depth + 1) continue;
         int seam = 0;
         for (int earlier = 0; earlier < opposite(side); ++earlier)
@@ -131,7 +131,7 @@ int BeamSteps::describe_cells(const Board& start, const std::vector<int>& order,
       }
     }
     cell.kind = kind_of(role, fixed, toward_next);
-    for (int slot = 0; slot < 4 && cell.kind.role[slot] == CellKind::open; ++slot) {
+    for (int slot = 0; slot < 4 && cell.kind.role[slot] == CellKind::Side::open; ++slot) {
       const int side = cell.kind.side_of_slot[slot];
       int at = side == toward_next ? -1 : frontier_at;
       if (at >= 0 && depth_of[grid.neighbour(order[depth], side)] >= 0) {
@@ -220,23 +220,23 @@ Step BeamSteps::prepare(int depth) {
   kernels::BeamStep& tables = step.tables;
   tables.candidates = step.lists->candidates();
   tables.listed = step.lists->listed_seams();
-  tables.outward_second = kind.role[2] == CellKind::outward;
+  tables.outward_second = kind.role[2] == CellKind::Side::outward;
   tables.carried = cell.carried;
   const Cell& next = cells_[depth + 1];
   tables.next_varying = static_cast<int>(next.varying_at.size());
   for (int slot = 0; slot < 4; ++slot) {
-    const bool open = kind.role[slot] == CellKind::open;
+    const bool open = kind.role[slot] == CellKind::Side::open;
     tables.gain[slot] = open ? estimate_->opens.data() : tables.closes;
     tables.opens += open ? 1 : 0;
     tables.store_at[slot] = cell.store_at[slot];
-    if (kind.role[slot] == CellKind::unlisted) {
+    if (kind.role[slot] == CellKind::Side::unlisted) {
       tables.unlisted_slot[tables.unlisted] = slot;
       tables.unlisted_at[tables.unlisted] = cell.varying_at[2 + tables.unlisted];
       ++tables.unlisted;
     }
     // Grey's tally serves as a byte that is always zero.
     tables.next_at[slot] = slot < tables.next_varying ? next.varying_at[slot] : tables.tally_at;
-    if (next.kind.role[slot] == CellKind::fixed)
+    if (next.kind.role[slot] == CellKind::Side::fixed)
       tables.next_colour[tables.next_fixed++] = next.kind.fixed_colour[slot];
   }
   return step;

@@ -115,7 +115,7 @@ Attempt solve(const Engine& engine, const SolveRequest& request) {
   };
   try {
     int number = request.first_attempt;
-    bool exact_has_a_chance = true;  // until it hands its time back
+    double exact_had = 0;
     for (double next_short = shortest_attempt;; next_short *= growth) {
       const bool is_short = next_short <= negligible;
       // A beam that never filled up would do no better with more time.
@@ -123,11 +123,12 @@ Attempt solve(const Engine& engine, const SolveRequest& request) {
       double exact_seconds = beams_help ? left() / 2 : left();
       if (beams_help && is_short)
         exact_seconds = std::min(std::max(next_short, shortest_exact_attempt), negligible);
-      if (best && small && (exact_has_a_chance || !is_short || !beams_help)) {
-        Attempt exact = exact_attempt(machine, request, number++, exact_seconds,
-                                      puzzle.grid.max_score() - lost - best->result.score);
-        exact_has_a_chance = exact.result.seconds > exact_seconds / 2;
-        if (note(std::move(exact))) break;
+      // It begins again each time, so only much more time can take it further.
+      if (best && small && exact_seconds > 2 * exact_had) {
+        exact_had = exact_seconds;
+        if (note(exact_attempt(machine, request, number++, exact_seconds,
+                               puzzle.grid.max_score() - lost - best->result.score)))
+          break;
       }
       if (!beams_help || note(paced_beam(machine, request, number++,
                                          is_short ? std::min(next_short, left()) : left())))

@@ -130,7 +130,9 @@ std::size_t Level::cut() {
       static_cast<std::size_t>(std::clamp(size_.nodes / nodes_a_part, fewest_parts, most_parts))));
   for (std::size_t tree = 0; tree < forest_.size(); ++tree) {
     const double share = tree_nodes_[tree] / std::max(size_.nodes, 1.0);
-    const std::size_t own = std::bit_ceil(static_cast<std::size_t>(wanted * share * 0.75 + 1));
+    // A tree whose size the sample missed must still be shared among threads.
+    const std::size_t own = std::bit_ceil(
+        static_cast<std::size_t>(std::max(wanted * share * 0.75 + 1, fewest_parts / 2)));
     const Paths& top = tops_.emplace_back(top_of(*forest_[tree], own, top_nodes_));
     const std::size_t count = std::clamp<std::size_t>(top.count, 1, own);
     for (std::size_t i = 0; i < count; ++i)

@@ -22,6 +22,7 @@ std::vector<Source> split_boards(Source source) {
   const auto add = [&](int line, std::string_view text) {
     boards.push_back({fmt::format("{}, line {}", source.name, line), std::string(text)});
   };
+  at_place(source.name, [&] { require_few_lines(source.text); });
   const std::vector<Line> lines = content_lines(source.text);
   if (!lines.empty() && lines[0].text.starts_with('{')) {
     if (std::ranges::all_of(lines, [](const Line& line) {

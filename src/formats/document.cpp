@@ -35,6 +35,7 @@ Document read_table(const FieldTable& table, const ReadOptions& options) {
 }
 
 Document read_any_format(std::string_view whole_text, const ReadOptions& options) {
+  require_few_lines(whole_text);
   const std::string text = unfenced(whole_text);
   const std::vector<Line> lines = lines_of(text);
   const auto first = std::ranges::find(lines, false, &Line::comment);

@@ -22,7 +22,8 @@ Grid size_of(const std::vector<Row>& rows, Grid expected) {
 }  // namespace
 
 bool is_grid_row(const Row& row) {
-  return row.fields.size() > 1 && row.fields[0].find_first_of("/:") < row.fields[0].size() - 1;
+  return row.fields.size() > 1 && row.fields[0].find_first_of("0123456789-") == 0 &&
+         row.fields[0].find_first_of("/:") < row.fields[0].size() - 1;
 }
 
 Document read_grid(const std::vector<Row>& rows, Grid expected) {

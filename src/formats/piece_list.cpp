@@ -37,6 +37,25 @@ class PieceRows {
   }
   static bool lettered(const Row& row) { return lettered_sides(row.fields.back()).has_value(); }
 
+  /// The cells of the rows from `first` on, without the columns that are empty in all of them.
+  [[nodiscard]] std::vector<std::vector<std::string_view>> filled_cells(std::size_t first) const {
+    std::vector<std::vector<std::string_view>> all;
+    std::set<std::size_t> filled;
+    for (const Row& row : std::span(rows_).subspan(first)) {
+      const std::vector<std::string_view>& cells = all.emplace_back(row.cells());
+      for (std::size_t column = 0; column < cells.size(); ++column) {
+        if (!cells[column].empty()) filled.insert(column);
+      }
+    }
+    for (std::vector<std::string_view>& cells : all) {
+      std::vector<std::string_view> kept;
+      for (auto column = filled.begin(); column != filled.end() && *column < cells.size(); ++column)
+        kept.push_back(cells[*column]);
+      cells = std::move(kept);
+    }
+    return all;
+  }
+
   /// Drops `count` rows, of which the first gives this size.
   void take(std::size_t count, Grid grid) {
     const Row header = rows_[0];
@@ -54,7 +73,8 @@ class PieceRows {
       take(1, {side(2), side(3)});
     } else if (lone_number(0) && lone_number(1)) {
       take_hints(side(0));
-    } else if (first.fields.size() == 4 && rows_.size() > 1 && rows_[1].cells().size() == 5 &&
+    } else if (first.fields.size() == 4 && rows_.size() > 1 &&
+               filled_cells(1).front().size() == 5 &&
                std::int64_t{number(0)} * number(1) == std::ssize(rows_) - 1) {
       take(1, {side(1), side(0)});
       set.stated_order = "rdlu";
@@ -67,15 +87,13 @@ class PieceRows {
 
   /// A corner piece with two blanks for grey looks like a line `W H`.
   [[nodiscard]] bool has_blank_greys(const Row& first) const {
-    const std::size_t cells = first.cells().size();
-    const auto blanks = std::ranges::count_if(rows_, [&](const Row& row) {
-      return row.cells().size() == cells && row.fields.size() < 4;
-    });
+    const auto blanks =
+        std::ranges::count_if(rows_, [&](const Row& row) { return row.fields.size() < 4; });
     const auto area = [&] {
       return std::int64_t{whole_number(first.fields[0]).value_or(0)} *
              whole_number(first.fields.back()).value_or(0);
     };
-    return cells == 4 && blanks >= 4 && area() != std::ssize(rows_) - 1;
+    return filled_cells(0).front().size() == 4 && blanks >= 4 && area() != std::ssize(rows_) - 1;
   }
 
   /// The side, the colours, perhaps the number of hints, and then `row column piece turn` for each.
@@ -107,10 +125,11 @@ class PieceRows {
     // Pieces with blanks for grey are the rim's: at least four of them.
     const auto fewer =
         std::ranges::count_if(rows_, [&](const Row& row) { return row.fields.size() < most; });
-    const std::size_t cells = rows_[0].cells().size();
-    if ((fewer >= 4 || most < 4) && !letters && (cells == 4 || cells == 5) &&
-        std::ranges::all_of(rows_, [&](const Row& row) { return row.cells().size() == cells; })) {
-      for (Row& row : rows_) row.fields = row.cells();
+    const auto cells = filled_cells(0);
+    if ((fewer >= 4 || most < 4) && !letters && (cells[0].size() == 4 || cells[0].size() == 5) &&
+        std::ranges::all_of(cells,
+                            [&](const auto& row) { return row.size() == cells[0].size(); })) {
+      for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].fields = cells[row];
     }
     const std::size_t count = rows_[0].fields.size();
     const std::size_t sides = letters ? 1 : 4;

@@ -1,6 +1,7 @@
 #include "src/formats/source.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
@@ -71,14 +72,30 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array<std::string_view, 7> errors = {"#N/A",   "#REF!", "#DIV/0!", "#VALUE!",
+                                                      "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(errors,
+                             [&](std::string_view error) { return text.starts_with(error); });
+}
+
+void require_few_lines(std::string_view text) {
+  constexpr int most_lines = 100'000;
+  for (int count = 0; !text.empty();) {
+    if (!trim(take_line(text)).empty() && ++count > most_lines)
+      refuse("it is past the limit of {} lines", most_lines);
+  }
+}
+
 std::vector<Line> lines_of(std::string_view text) {
   std::vector<Line> lines;
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view untrimmed = take_line(text);
     const std::string_view line = trim(untrimmed);
-    const bool comment =
-        (line.starts_with('#') && line.find("board_edges=") == std::string_view::npos) ||
-        line.starts_with("//") || line.starts_with('%') || line.starts_with("c ") || line == "c";
+    const bool comment = (line.starts_with('#') && !is_spreadsheet_error(line) &&
+                          line.find("board_edges=") == std::string_view::npos) ||
+                         line.starts_with("//") || line.starts_with('%') ||
+                         line.starts_with("c ") || line == "c";
     if (!line.empty()) lines.push_back({number, line, untrimmed, comment});
   }
   return lines;

@@ -34,8 +34,13 @@ struct Line {
 /// Takes the first line off `text`, whatever its line ending.
 std::string_view take_line(std::string_view& text);
 
+/// Whether it begins with what a spreadsheet writes for a failed formula, which is no comment.
+bool is_spreadsheet_error(std::string_view text);
+
 /// The lines that are not blank, trimmed.
 std::vector<Line> lines_of(std::string_view text);
+/// Refuses more of those than a file of puzzles or boards may have.
+void require_few_lines(std::string_view text);
 /// Those that are not comments either.
 std::vector<Line> content_lines(std::string_view text);
 

@@ -10,6 +10,8 @@ namespace e2lab {
 namespace {
 
 constexpr std::size_t most_rows = 2 * max_side * max_side + 8;
+/// A row of more than this is refused before it is taken apart.
+constexpr std::size_t longest_line = 1U << 16U;
 constexpr std::size_t most_fields = max_side * max_side;
 /// Past these, a title is not looked at as a header.
 constexpr int most_titles = 1000;
@@ -23,7 +25,9 @@ std::vector<std::string_view> fields_of(std::string_view text) {
 }
 
 std::string_view without_remark(std::string_view text) {
-  return text.substr(0, std::min(text.find('#', 1), text.find("//")));
+  const std::size_t mark = text.find('#', 1);
+  const bool is_value = mark != std::string_view::npos && is_spreadsheet_error(text.substr(mark));
+  return text.substr(0, std::min(is_value ? text.size() : mark, text.find("//")));
 }
 
 bool is_data_field(std::string_view field) {
@@ -106,10 +110,10 @@ std::vector<std::string_view> Row::cells() const {
     quoted = quoted != (letter == '"');
     counts[letter] += quoted ? 0 : 1;
   }
-  const char separator =
-      counts[';'] >= 3 ? ';' : std::ranges::max({',', ';', '|', '\t'}, {}, [&](unsigned char mark) {
-        return counts[mark];
-      });
+  const char separator = counts[';'] >= 3
+                             ? ';'
+                             : std::ranges::max(std::array{',', ';', '|', '\t'}, {},
+                                                [&](unsigned char mark) { return counts[mark]; });
   if (counts[static_cast<unsigned char>(separator)] == 0) return fields;
   std::vector<std::string_view> parts;
   quoted = false;
@@ -142,6 +146,8 @@ FieldTable::FieldTable(const std::vector<Line>& lines) {
     // Only a few short rows, which give the size, may come before a title.
     const bool begun = rows.size() > 3 || (!rows.empty() && rows.back().fields.size() > 2);
     if (line.comment && (begun || titles >= most_titles)) continue;
+    if (!line.comment && line.untrimmed.size() > longest_line)
+      refuse("line {} is past the limit of {} bytes for a row", line.number, longest_line);
     const std::string_view text = without_remark(
         line.comment ? line.text.substr(line.text.starts_with("//") ? 2 : 1) : line.untrimmed);
     Row row{line.number, fields_of(text), text};

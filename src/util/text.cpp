@@ -1,6 +1,7 @@
 #include "src/util/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdint>
 
@@ -22,10 +23,12 @@ std::string lower_case(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
-  for (auto first = text.find_first_not_of(separators); first != std::string_view::npos;) {
-    const auto end = std::min(text.find_first_of(separators, first), text.size());
-    parts.push_back(text.substr(first, end - first));
-    first = text.find_first_not_of(separators, end);
+  std::array<bool, 256> parts_here{};
+  for (const unsigned char separator : separators) parts_here[separator] = true;
+  for (std::size_t first = 0, at = 0; at <= text.size(); ++at) {
+    if (at < text.size() && !parts_here[static_cast<unsigned char>(text[at])]) continue;
+    if (at > first) parts.push_back(text.substr(first, at - first));
+    first = at + 1;
   }
   return parts;
 }

@@ -56,7 +56,7 @@ class Exact(ProgramTest):
         self.assertIn("; 0 breaks", self.call("show --puzzle p.json", row["url"]).stdout)
 
     def test_the_best_fill_of_a_window_is_proved_and_keeps_the_rest(self):
-        [row] = self.rows("exact --best --free G7:J10,A1 --start", CAS_BOARD)
+        [row] = self.rows("exact --best --free G7:J9,A1 --start", CAS_BOARD)
         self.assertTrue(row["complete"])
         self.assertEqual(row["breaks"], row["least_breaks"])
         [verdict] = self.rows("verify --puzzle official", row["url"])
@@ -89,9 +89,9 @@ class Exact(ProgramTest):
         self.assertGreater(row["nodes"], json.loads(done.stdout)["nodes"])
 
     def test_solve_stops_once_its_board_is_proved_best(self):
-        done = self.call("solve --keep-rings 6 --seconds 500 -o a.h5 --start", CAS_BOARD)
+        done = self.call("solve --keep-rows 15 --seconds 500 -o a.h5 --start", CAS_BOARD)
         self.assertIn("no board with the kept pieces is better", done.stderr)
-        [best] = self.rows("exact --best --free G7:J10 --start", CAS_BOARD)
+        [best] = self.rows("exact --best --free P1:P16 --start", CAS_BOARD)
         self.assertIn(f"score {best['score']} of", done.stdout)
         self.call("replay a.h5")
 

@@ -78,6 +78,7 @@ class Dialects : public testing::Test {
       }
     }
     std::vector<Texts> rows;
+    rows.reserve(lines.size());
     for (const auto& entry : lines) rows.push_back(entry.second);
     return rows;
   }
@@ -201,6 +202,14 @@ TEST_F(Dialects, EachHeaderOfAPieceListKeepsWidthAndHeightApart) {
       ASSERT_EQ(read_puzzle(text).fingerprint(), puzzle_.fingerprint()) << text;
     }
   }
+}
+
+TEST_F(Dialects, ASpreadsheetsPaddingChangesNothingAndItsErrorsAreRefused) {
+  const Puzzle clean = read_puzzle("2,2,1,1\n1,1,2,,\n2,2,1,,\n3,1,1,,\n4,2,2,,\n");
+  EXPECT_EQ(read_puzzle("2,2,1,1,,\n1,1,2,,,\n2,2,1,,,\n3,1,1,,,\n4,2,2,,,\n").pieces,
+            clean.pieces);
+  EXPECT_THAT(refusal_of([&] { return read_puzzle("#REF!,0,1,2\n0,0,2,1\n0,0,1,1\n0,0,2,2"); }),
+              HasSubstr("line 1: field 1"));
 }
 
 TEST_F(Dialects, BoardsByColourAndGridsReadBack) {

@@ -88,7 +88,7 @@ std::vector<int> some_cells(Grid grid, int count, Random& random) {
 
 TEST(ExactSearch, CountsAndListsAsBruteForceDoes) {
   Random random(1);
-  const auto tables = kernels::available_kernels();
+  const auto& tables = kernels::available_kernels();
   for (int trial = 0; trial < 120; ++trial) {
     const Grid grid{2 + random.below(3), 2 + random.below(3)};
     const Puzzle puzzle =

@@ -23,7 +23,7 @@ namespace {
 class HuntCommand : public Command {
  public:
   explicit HuntCommand(Flags& flags) {
-    output_flag(flags, output_, "The results file; the same command resumes it").required();
+    output_flag(flags, output_, "The results file; the same command resumes it");
     puzzle_flag(flags, puzzle_);
     flags.real("--seconds", "S", seconds_, 1e-6, max_seconds, "Stop after this time");
     flags.whole("--rounds", "N", hunt_.rounds, 1, max_runs,
@@ -60,6 +60,7 @@ class HuntCommand : public Command {
     hunt_.variant = variant_of_rounds(study.variants.front(), machine);
     if (dry_run_) return describe();
 
+    if (output_.empty()) refuse("say where the rounds go, with -o FILE.h5");
     claim_results(output_);
     const std::atomic<bool>& signal = catch_stop_signals();
     HuntLog log(hunt_, {puzzle_, output_, json_, reading_.words(), quiet_}, machine);
