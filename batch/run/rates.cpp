@@ -12,7 +12,7 @@ namespace e2lab {
 namespace {
 
 constexpr std::uint64_t trial_iterations = 1000;
-constexpr int width = 1024;
+constexpr int beam_width = 1024;
 constexpr int nodes = 500'000;
 
 /// Does `groups` of runs, with seeds from `first` on, and returns their units.
@@ -43,8 +43,9 @@ std::vector<Workload> workloads(const Puzzle& puzzle) {
     return Recipe(fmt::format("start={}({}); destroy=none", name, work));
   };
   const auto free_cells = static_cast<double>(puzzle.pieces.size() - puzzle.pins.size());
-  all.push_back({"cas", "cas", "frames", start("cas", width), 1});
-  all.push_back({"guided", "guided", "states", start("guided", width), width * free_cells});
+  all.push_back({"cas", "cas", "frames", start("cas", beam_width), 1});
+  all.push_back(
+      {"guided", "guided", "states", start("guided", beam_width), beam_width * free_cells});
   all.push_back({"break-1", "dfs", "nodes", start("dfs", nodes), nodes});
   return all;
 }

@@ -80,14 +80,14 @@ class ColumnGroup {
       if (dataset == datasets_.end()) return;
       if constexpr (std::is_same_v<Value, std::string>) {
         const std::size_t width = dataset->item_bytes();
-        std::string items(count * width, '\0');
-        dataset->read({hdf5::Type::text, width}, items.data(), read_, count);
+        std::string block(count * width, '\0');
+        dataset->read({hdf5::Type::text, width}, block.data(), read_, count);
         for (std::size_t i = 0; i < count; ++i)
-          column.of(rows[i]).assign(&items[i * width], strnlen(&items[i * width], width));
+          column.of(rows[i]).assign(&block[i * width], strnlen(&block[i * width], width));
       } else {
-        std::vector<Value> items(count);
-        dataset->read(hdf5::Type::of<Value>(), items.data(), read_, count);
-        for (std::size_t i = 0; i < count; ++i) column.of(rows[i]) = items[i];
+        std::vector<Value> block(count);
+        dataset->read(hdf5::Type::of<Value>(), block.data(), read_, count);
+        for (std::size_t i = 0; i < count; ++i) column.of(rows[i]) = block[i];
       }
       ++dataset;
     });
@@ -113,14 +113,14 @@ class ColumnGroup {
     using Value = ValueOf<Row, AnyColumn>;
     if constexpr (std::is_same_v<Value, std::string>) {
       const std::size_t width = dataset.item_bytes();
-      std::string items(rows.size() * width, '\0');
+      std::string block(rows.size() * width, '\0');
       for (std::size_t i = 0; i < rows.size(); ++i)
-        column.of(rows[i]).copy(&items[i * width], width);
-      dataset.append({hdf5::Type::text, width}, items.data(), rows.size());
+        column.of(rows[i]).copy(&block[i * width], width);
+      dataset.append({hdf5::Type::text, width}, block.data(), rows.size());
     } else {
-      std::vector<Value> items(rows.size());
-      for (std::size_t i = 0; i < rows.size(); ++i) items[i] = column.of(rows[i]);
-      dataset.append(hdf5::Type::of<Value>(), items.data(), rows.size());
+      std::vector<Value> block(rows.size());
+      for (std::size_t i = 0; i < rows.size(); ++i) block[i] = column.of(rows[i]);
+      dataset.append(hdf5::Type::of<Value>(), block.data(), rows.size());
     }
   }
 
