@@ -95,7 +95,8 @@ class LaneRefill {
     Vector neighbours[4];
     for (int side = 0; side < 4; ++side) neighbours[side] = numbers_[place] + steps_[side];
     typename Lanes::Mask outside[4];
-    for (auto& mask : outside) mask = splat(0) < splat(1);
+    const Vector zero = splat(0);
+    for (auto& mask : outside) mask = zero == splat(0);
     for (int other = 0; other < longest_; ++other) {
       for (int side = 0; side < 4; ++side)
         outside[side] = Lanes::and_differ(outside[side], numbers_[other], neighbours[side]);
