@@ -6,6 +6,8 @@ namespace e2lab {
 namespace {
 
 constexpr std::size_t hurried_width = 256;
+/// The tiles of a stage take a few megabytes, however little it keeps.
+constexpr std::size_t least_memory_to_widen = std::size_t{12} << 20U;
 
 }  // namespace
 
@@ -44,7 +46,7 @@ Breadth BeamDriver::choose() const {
   const std::size_t memory = context_.machine.memory();
   const std::size_t widest = beam_.widest(memory);
   // Just past the limit, storing all is better than the little more width.
-  if (kept == width && width <= widest * 3 / 2)
+  if (kept == width && (width <= widest * 3 / 2 || memory < least_memory_to_widen))
     return {std::min(width, widest), std::min(width, widest)};
   kept = std::min(kept, beam_.most_kept(memory));
   return {std::min(width, kept * most_widening), kept};

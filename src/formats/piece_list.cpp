@@ -37,8 +37,10 @@ class PieceRows {
   }
   static bool lettered(const Row& row) { return lettered_sides(row.fields.back()).has_value(); }
 
-  /// The cells of the rows from `first` on, without the columns that are empty in all of them.
-  [[nodiscard]] std::vector<std::vector<std::string_view>> filled_cells(std::size_t first) const {
+  /// The cells of the rows from `first` on, without the columns that are empty in all of them. On a
+  /// narrow board one side may be grey throughout, so `least` columns stay.
+  [[nodiscard]] std::vector<std::vector<std::string_view>> filled_cells(std::size_t first,
+                                                                        std::size_t least) const {
     std::vector<std::vector<std::string_view>> all;
     std::set<std::size_t> filled;
     for (const Row& row : std::span(rows_).subspan(first)) {
@@ -47,6 +49,7 @@ class PieceRows {
         if (!cells[column].empty()) filled.insert(column);
       }
     }
+    for (std::size_t column = 0; filled.size() < least; ++column) filled.insert(column);
     for (std::vector<std::string_view>& cells : all) {
       std::vector<std::string_view> kept;
       for (auto column = filled.begin(); column != filled.end() && *column < cells.size(); ++column)
@@ -74,10 +77,11 @@ class PieceRows {
     } else if (lone_number(0) && lone_number(1)) {
       take_hints(side(0));
     } else if (first.fields.size() == 4 && rows_.size() > 1 &&
-               filled_cells(1).front().size() == 5 &&
+               filled_cells(1, 5).front().size() == 5 &&
                std::int64_t{number(0)} * number(1) == std::ssize(rows_) - 1) {
       take(1, {side(1), side(0)});
       set.stated_order = "rdlu";
+      least_columns_ = 5;
     } else if (first.fields.size() <= 2 && !lettered(first) && !has_blank_greys(first)) {
       set.grid = take_size_header(rows_);
       // A header with the side alone is the mark of the university course files.
@@ -93,7 +97,7 @@ class PieceRows {
       return std::int64_t{whole_number(first.fields[0]).value_or(0)} *
              whole_number(first.fields.back()).value_or(0);
     };
-    return filled_cells(0).front().size() == 4 && blanks >= 4 && area() != std::ssize(rows_) - 1;
+    return filled_cells(0, 4).front().size() == 4 && blanks >= 4 && area() != std::ssize(rows_) - 1;
   }
 
   /// The side, the colours, perhaps the number of hints, and then `row column piece turn` for each.
@@ -125,7 +129,7 @@ class PieceRows {
     // Pieces with blanks for grey are the rim's: at least four of them.
     const auto fewer =
         std::ranges::count_if(rows_, [&](const Row& row) { return row.fields.size() < most; });
-    const auto cells = filled_cells(0);
+    const auto cells = filled_cells(0, least_columns_);
     if ((fewer >= 4 || most < 4) && !letters && (cells[0].size() == 4 || cells[0].size() == 5) &&
         std::ranges::all_of(cells,
                             [&](const auto& row) { return row.size() == cells[0].size(); })) {
@@ -186,6 +190,7 @@ class PieceRows {
   }
 
   std::vector<Row> rows_;
+  std::size_t least_columns_ = 4;
 };
 
 }  // namespace
