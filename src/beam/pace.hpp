@@ -25,13 +25,15 @@ class Pace {
     const double fits = (deadline_ - last_time_) / (steps + spare_steps) * states_ / seconds_;
     // A beam that is narrow for even one cell has lost its states for good.
     return static_cast<std::size_t>(
-        std::clamp(fits, std::max(last_width_ * steepest_fall, 1.0), 1e9));
+        std::clamp(fits, std::max(last_width_ * steepest_fall, least_width), 1e9));
   }
 
  private:
   /// The last cells cost more for each state, as most of their placements break a seam.
   static constexpr double spare_steps = 3;
   static constexpr double steepest_fall = 0.6;
+  /// A narrower beam is hardly quicker, and far weaker.
+  static constexpr double least_width = 32;
 
   double last_width_ = 0;
   double last_time_;

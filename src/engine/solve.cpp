@@ -17,7 +17,7 @@ constexpr double shortest_exact_attempt = 0.2;
 constexpr double growth = 4;
 /// The short attempts together take about a twentieth of the time, which costs no measurable score.
 constexpr double longest_short_share = 0.04;
-constexpr std::size_t least_memory = std::size_t{256} << 10U;
+constexpr std::size_t least_memory = std::size_t{8} << 10U;
 
 Attempt one_beam(const Engine& engine, const SolveRequest& request) {
   Attempt attempt{request.recipe[Axis::start].whole("attempt"),
