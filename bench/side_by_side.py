@@ -42,6 +42,17 @@ def result_fields(output: str) -> dict[str, str]:
     return dict(re.findall(r"(\w+)=(\S+)", output))
 
 
+def draw_ratios(names: list[str], ratios: list[float], path: str) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    order = sorted(range(len(names)), key=ratios.__getitem__)
+    axes.bar_label(axes.barh([names[i] for i in order], sorted(ratios)), fmt="%.0f", padding=2)
+    axes.set(xlabel="iterations a second, as a multiple of the reference's")
+    figure.savefig(path, dpi=90)
+
+
 class Comparison:
     """Each pair of runs gives the reference's rate, then e2lab's."""
 
@@ -101,6 +112,9 @@ class Comparison:
                   for name in names if name != "start-dfs"]
         print(f"{'repair, geometric mean':58}{geometric_mean(ratios):9.1f}x")
         print(f"{'repair, slowest':58}{min(ratios):9.1f}x")
+        if self.options.picture:
+            draw_ratios([name for name in names if name != "start-dfs"], ratios,
+                        self.options.picture)
 
     def compare_beams(self, puzzle: str, width: int) -> None:
         pieces = self.folder / "pieces.csv"
@@ -124,6 +138,7 @@ def main() -> None:
         parser.add_argument(f"--{program}", metavar="PATH")
     parser.add_argument("--widths", type=int, nargs="+", default=[256, 2048],
                         help="of producer_trie; solve then gets the time that it took")
+    parser.add_argument("--picture", metavar="PNG", help="draw the repair ratios there")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--isa", default="auto")
     parser.add_argument("--rules", default="study", help="of e2lab's repair grids")
