@@ -13,7 +13,7 @@ namespace e2lab {
 namespace {
 
 constexpr double shortest_attempt = 0.005;
-constexpr double shortest_exact_attempt = 0.2;
+constexpr double shortest_exact_attempt = 0.3;
 constexpr double growth = 4;
 /// The short attempts together take about a twentieth of the time, which costs no measurable score.
 constexpr double longest_short_share = 0.04;

@@ -23,8 +23,11 @@ std::string dumped(const AnyJson& value) {
 
 Json parse_strictly(std::string_view text) {
   constexpr int deepest = 16;
+  constexpr int most_items = 100'000;
   std::vector<std::set<std::string>> keys(deepest + 2);
+  int items = 0;
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (++items > most_items) refuse("the JSON is past the limit of {} items", most_items);
     if (depth > deepest) refuse("the JSON is nested more than {} deep", deepest);
     if (event == Json::parse_event_t::object_start) keys[depth + 1].clear();
     if (event == Json::parse_event_t::key && !keys[depth].insert(value.get<std::string>()).second)

@@ -14,7 +14,7 @@ constexpr double bounded_nodes_a_second = 1.5e7;
 /// tree that is up to this many times too large still gets a share of the time.
 constexpr double longest_odds = 1e4;
 constexpr double share_at_long_odds = 0.2;
-constexpr double least_seconds_at_long_odds = 0.15;
+constexpr double least_seconds_at_long_odds = 0.3;
 
 }  // namespace
 
