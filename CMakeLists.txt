@@ -6,6 +6,9 @@ project(e2lab VERSION 1.1.0 LANGUAGES C CXX
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# A unity build parses the libraries' headers a few times, and not once for each of our files.
+option(CMAKE_UNITY_BUILD "Compile many source files as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

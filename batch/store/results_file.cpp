@@ -1,5 +1,6 @@
 #include "batch/store/results_file.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 

@@ -1,5 +1,6 @@
 #include "src/exact/bounded_tree.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 

@@ -1,4 +1,6 @@
 // The report's verdicts on simulated studies, whose truth is known.
+#include <algorithm>
+
 #include "batch/report/standing.hpp"
 
 #include "src/util/random.hpp"

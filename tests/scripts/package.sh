@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 git clone --quiet "file://$project" source
-cmake -S source -B build -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32
+cmake -S source -B build -G Ninja
 cmake --build build
 cmake --install build --prefix prefix
 cpack --config build/CPackConfig.cmake -B package

@@ -5,7 +5,6 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 cmake -S . -B build-sanitize -G Ninja -DE2LAB_TESTS=ON -DE2LAB_SANITIZE=ON -DE2LAB_WERROR=ON \
-  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 \
   -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
 cmake --build build-sanitize --parallel "$(nproc)"
 ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 600 --output-on-failure \

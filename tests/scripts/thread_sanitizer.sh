@@ -21,8 +21,7 @@ if [[ ! -d $work/tbb ]]; then
   cmake --install "$work/tbb-build" --prefix "$work/tbb"
 fi
 
-cmake -S . -B "$work/e2lab" "${sanitize[@]}" -DCMAKE_PREFIX_PATH="$work/tbb" -DE2LAB_TESTS=ON \
-  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32
+cmake -S . -B "$work/e2lab" "${sanitize[@]}" -DCMAKE_PREFIX_PATH="$work/tbb" -DE2LAB_TESTS=ON
 cmake --build "$work/e2lab"
 
 export TSAN_OPTIONS=halt_on_error=1

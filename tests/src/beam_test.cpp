@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "src/beam/guided_beam.hpp"

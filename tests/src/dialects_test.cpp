@@ -1,4 +1,6 @@
 // Generated puzzles and boards, written in each dialect: they read back the same, or are refused.
+#include <algorithm>
+
 #include "src/formats/colour_grids.hpp"
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "src/exact/best_fill.hpp"

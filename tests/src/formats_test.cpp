@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "src/formats/binary_csv.hpp"

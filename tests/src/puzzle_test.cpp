@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support.hpp"
 
 namespace e2lab {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "src/formats/json.hpp"
 #include "tests/support.hpp"
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "src/dfs/break_one.hpp"
 #include "src/formats/json.hpp"
 #include "tests/support.hpp"

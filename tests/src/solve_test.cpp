@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "src/engine/solve.hpp"
 
 #include "tests/support.hpp"

@@ -65,9 +65,8 @@ class BenchCommand : public Command {
  private:
   void print_heading(const kernels::Kernels& table, const std::vector<int>& thread_counts) const {
     if (json_) return;
-    std::string line =
-        fmt::format("{:<19}{:<10}{:<12}", fmt::format("{}, {} rules", table.name, rules_), "family",
-                    "a second");
+    print_line(fmt::format("{}, {} rules", table.name, rules_));
+    std::string line = fmt::format("{:<19}{:<10}{:<12}", "variant", "family", "a second");
     for (const int threads : thread_counts)
       line += fmt::format("{:>12}", threads == 1 ? "1 thread" : fmt::format("{} threads", threads));
     print_line(line);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "src/repair/work_board.hpp"
 
 namespace e2lab {
