@@ -47,19 +47,6 @@ void Stage::plan(BeamSteps& steps, int depth, const Layer& layer,
   expected_ = std::min(widths.back(), static_cast<std::size_t>(real(pilot_.size()) / share));
 }
 
-std::unique_ptr<Tile> Stage::borrow_tile() {
-  const std::scoped_lock lock(mutex_);
-  if (spare_tiles_.empty()) return std::make_unique<Tile>(kernels_, pilot_.record_bytes());
-  std::unique_ptr<Tile> tile = std::move(spare_tiles_.back());
-  spare_tiles_.pop_back();
-  return tile;
-}
-
-void Stage::return_tile(std::unique_ptr<Tile> tile) {
-  const std::scoped_lock lock(mutex_);
-  spare_tiles_.push_back(std::move(tile));
-}
-
 // A sample misses the rare states that have most descendants, so a pilot's cuts are too low.
 void Stage::correct_cuts(double share) {
   // A cut also thins the layers after it, so each moves only part of the way.
@@ -102,36 +89,59 @@ std::size_t Stage::carry_tiles(const Layer& layer, std::span<const std::size_t> 
                                Layer& next, Stretch& stretch,
                                const std::function<bool()>& give_up) {
   struct Carried {
-    std::unique_ptr<Tile> tile;
-    std::size_t at = 0;
-    std::size_t count = 0;
+    std::unique_ptr<Cargo> cargo;
+    bool whole = false;
+    std::size_t unloaded = 0;
+    std::size_t waiting = 0;
+    std::optional<std::size_t> rest_at;
   };
   std::vector<Carried> carried(numbers.size());
+  const std::size_t room = room_for(plan_.back().width);
   std::atomic<bool> halted = false;
-  std::size_t placed = 0;
+  std::atomic<std::size_t> placed = 0;
+  std::atomic<std::size_t> waiting = 0;  // the states in rich tiles whose turn has not come
+  // A tile whose turn has come knows where its states go, and need not hold them. The others share
+  // an allowance; past it, a tile stops and is carried again in its turn.
+  const auto relieve = [&](std::size_t i) {
+    Carried& rich = carried[i];
+    const std::size_t held = rich.cargo->states.size();
+    if (placed != i)
+      return (waiting += held - std::exchange(rich.waiting, held)) <= room / 4 && !halted;
+    const std::size_t at = stretch.size + rich.unloaded;
+    if (at + held > room) {
+      halted = true;
+      return false;
+    }
+    rich.cargo->unload(next, stretch, stored_keys_.data(), at);
+    rich.unloaded += held;
+    return true;
+  };
   const auto carry = [&](std::size_t i) {
     if (halted || give_up()) return;
     const std::size_t first = layer.size() * numbers[i] / tiles_;
-    carried[i].tile = borrow_tile();
-    carried[i].tile->carry(plan_, layer, first, layer.size() * (numbers[i] + 1) / tiles_ - first);
+    const std::size_t end = layer.size() * (numbers[i] + 1) / tiles_;
+    Carried& own = carried[i];
+    if (!own.cargo) own.cargo = spare_cargoes_.borrow(layer.record_bytes());
+    std::unique_ptr<Tile> tile = spare_tiles_.borrow(kernels_);
+    own.whole =
+        tile->carry(plan_, layer, first, end - first, *own.cargo, [&] { return relieve(i); });
+    spare_tiles_.give_back(std::move(tile));
   };
   const auto place = [&](std::size_t i) {
-    auto& [tile, at, count] = carried[i];
-    if (halted || !tile || stretch.size + tile->reached().size() > room_for(plan_.back().width))
-      return halted.store(true);
-    count = tile->reached().size();
-    at = std::exchange(stretch.size, stretch.size + count);
-    std::ranges::transform(made_, tile->made(), made_.begin(), std::plus{});
+    Carried& own = carried[i];
+    if (!own.whole) carry(i);
+    const std::size_t at = stretch.size + own.unloaded;
+    if (halted || !own.whole || at + own.cargo->states.size() > room) return halted.store(true);
+    own.rest_at = at;
+    stretch.size = at + own.cargo->states.size();
+    std::ranges::transform(made_, own.cargo->made, made_.begin(), std::plus{});
     ++placed;
   };
   const auto store = [&](std::size_t i) {
-    auto& [tile, at, count] = carried[i];
-    if (count > 0) {
-      next.copy(at, tile->reached().from(0), count);
-      tile->copy_origins(stretch, at);
-      std::ranges::copy(tile->keys(), &stored_keys_[at]);
-    }
-    if (tile) return_tile(std::move(tile));
+    Carried& own = carried[i];
+    if (own.rest_at) own.cargo->unload(next, stretch, stored_keys_.data(), *own.rest_at);
+    waiting -= own.waiting;
+    if (own.cargo) spare_cargoes_.give_back(std::move(own.cargo));
   };
   pipe_chunks(carried.size(), carry, place, store);
   return placed;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 
 #include "src/beam/layer_step.hpp"
 #include "src/beam/tile.hpp"
+#include "src/util/spares.hpp"
 
 namespace e2lab {
 
@@ -42,8 +42,6 @@ class Stage {
   void make_room(Layer& next, Stretch& stretch);
   /// Moves the cuts after a wave that had this share of the layer.
   void correct_cuts(double share);
-  std::unique_ptr<Tile> borrow_tile();
-  void return_tile(std::unique_ptr<Tile> tile);
 
   const kernels::Kernels& kernels_;
   LayerStep pilot_step_;
@@ -56,8 +54,8 @@ class Stage {
   std::size_t tiles_ = 0;
   std::vector<std::size_t> made_;     // by cell: the states of the present wave
   Buffer<std::int32_t> stored_keys_;  // as they were held against the last cut
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Tile>> spare_tiles_;
+  Spares<Tile> spare_tiles_;
+  Spares<Cargo> spare_cargoes_;
 };
 
 }  // namespace e2lab
