@@ -69,7 +69,8 @@ void Stage::make_room(Layer& next, Stretch& stretch) {
   std::vector<std::int32_t> ranked(keys.begin(), keys.end());
   std::nth_element(ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(wanted),
                    ranked.end(), std::greater{});
-  const std::int32_t least = plan_.back().cut.key = ranked[wanted] + 1;
+  const std::int32_t least = plan_.back().cut.key =
+      std::max(plan_.back().cut.key, ranked[wanted] + 1);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < stretch.size; ++i) {
     if (keys[i] < least) continue;
@@ -83,6 +84,30 @@ void Stage::make_room(Layer& next, Stretch& stretch) {
     ++kept;
   }
   stretch.size = kept;
+}
+
+bool Stage::carry_tile(const Layer& layer, std::size_t number, Cargo& cargo,
+                       const std::function<bool()>& relieve) {
+  const std::size_t first = layer.size() * number / tiles_;
+  const std::size_t end = layer.size() * (number + 1) / tiles_;
+  std::unique_ptr<Tile> tile = spare_tiles_.borrow(kernels_);
+  const bool whole = tile->carry(plan_, layer, first, end - first, cargo, relieve);
+  spare_tiles_.give_back(std::move(tile));
+  return whole;
+}
+
+void Stage::carry_alone(const Layer& layer, std::size_t number, Layer& next, Stretch& stretch) {
+  Cargo cargo(layer.record_bytes());
+  const auto store = [&] {
+    const std::size_t held = cargo.states.size();
+    while (stretch.size + held > room_for(plan_.back().width)) make_room(next, stretch);
+    cargo.unload(next, stretch, stored_keys_.data(),
+                 std::exchange(stretch.size, stretch.size + held));
+    return true;
+  };
+  carry_tile(layer, number, cargo, store);
+  store();
+  std::ranges::transform(made_, cargo.made, made_.begin(), std::plus{});
 }
 
 std::size_t Stage::carry_tiles(const Layer& layer, std::span<const std::size_t> numbers,
@@ -118,14 +143,9 @@ std::size_t Stage::carry_tiles(const Layer& layer, std::span<const std::size_t> 
   };
   const auto carry = [&](std::size_t i) {
     if (halted || give_up()) return;
-    const std::size_t first = layer.size() * numbers[i] / tiles_;
-    const std::size_t end = layer.size() * (numbers[i] + 1) / tiles_;
     Carried& own = carried[i];
     if (!own.cargo) own.cargo = spare_cargoes_.borrow(layer.record_bytes());
-    std::unique_ptr<Tile> tile = spare_tiles_.borrow(kernels_);
-    own.whole =
-        tile->carry(plan_, layer, first, end - first, *own.cargo, [&] { return relieve(i); });
-    spare_tiles_.give_back(std::move(tile));
+    own.whole = carry_tile(layer, numbers[i], *own.cargo, [&] { return relieve(i); });
   };
   const auto place = [&](std::size_t i) {
     Carried& own = carried[i];
@@ -156,10 +176,12 @@ bool Stage::carry_layer(const Layer& layer, Layer& next, Stretch& stretch,
     std::vector<std::size_t> numbers;
     for (std::size_t number = wave; number < tiles_; number += waves) numbers.push_back(number);
     made_.assign(plan_.size(), 0);
-    for (std::span left(numbers);; make_room(next, stretch)) {
+    for (std::span left(numbers); !left.empty(); left = left.subspan(1)) {
       left = left.subspan(carry_tiles(layer, left, next, stretch, give_up));
       if (left.empty()) break;
       if (give_up()) return false;
+      make_room(next, stretch);
+      carry_alone(layer, left.front(), next, stretch);
     }
     correct_cuts(real(numbers.size()) / real(tiles_));
   }

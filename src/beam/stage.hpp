@@ -38,6 +38,10 @@ class Stage {
   /// Stores what those tiles reach, until one finds no room. Returns how many it stored.
   std::size_t carry_tiles(const Layer& layer, std::span<const std::size_t> numbers, Layer& next,
                           Stretch& stretch, const std::function<bool()>& give_up);
+  /// Stores what one tile reaches, and makes room as often as it needs.
+  void carry_alone(const Layer& layer, std::size_t number, Layer& next, Stretch& stretch);
+  bool carry_tile(const Layer& layer, std::size_t number, Cargo& cargo,
+                  const std::function<bool()>& relieve);
   /// Drops the weakest of the stored states, and takes none as weak from now on.
   void make_room(Layer& next, Stretch& stretch);
   /// Moves the cuts after a wave that had this share of the layer.
