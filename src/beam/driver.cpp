@@ -18,7 +18,7 @@ BeamDriver::BeamDriver(Context& context, GuidedBeam& beam, Breadth asked, double
       steps_after_(steps_after),
       // The loop, if any, gets the last tenth.
       pace_(context.clock.seconds(), context.budget.seconds * (context.loops ? 0.9 : 0.99)) {
-  const std::size_t memory = context.machine.memory();
+  const std::size_t memory = context.machine.memory_at_most();
   if (asked.kept > 0 && asked.kept < asked.width) {
     context.require_width(asked.kept, beam.most_kept(memory));
   } else {

@@ -8,9 +8,9 @@
 namespace e2lab {
 namespace {
 
-/// Two layers with room to spare, and the paths and children of their states.
+/// Two layers with room to spare, the paths and children of their states, and the heap's gaps.
 std::size_t with_overheads(std::size_t record_bytes) {
-  return Layer::bytes_a_state(record_bytes) * 9 / 4 + 80;
+  return Layer::bytes_a_state(record_bytes) * 9 / 4 + 120;
 }
 
 }  // namespace

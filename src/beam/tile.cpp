@@ -29,6 +29,7 @@ bool Tile::carry(std::span<const PlannedStep> plan, const Layer& layer, std::siz
   first_ = first;
   cargo_ = &cargo;
   relieve_ = &relieve;
+  full_depth_ = 0;
   children_.resize(plan.size());
   begun_.assign(plan.size(), 0);
   return descend(0, layer.from(first), count, std::nullopt);
@@ -44,6 +45,7 @@ bool Tile::descend(std::size_t depth, const kernels::BeamLayer& states, std::siz
   children.resize(std::min(children.size(), width - cargo_->made[depth]));
   const std::size_t found = children.size();
   cargo_->made[depth] += found;
+  if (cargo_->made[depth] == width) full_depth_ = std::max(full_depth_, depth);
   const auto release = [&] {
     if (owner) spare_layers_.push_back(*std::exchange(owner, std::nullopt));
   };
@@ -57,7 +59,7 @@ bool Tile::descend(std::size_t depth, const kernels::BeamLayer& states, std::siz
     if (reached.size() > Children::most_parents && !(*relieve_)()) return false;
   } else {
     const std::size_t parts = chunks_of(found, Children::most_parents);
-    for (std::size_t part = 0; part < parts; ++part) {
+    for (std::size_t part = 0; part < parts && depth >= full_depth_; ++part) {
       const std::size_t first = begun_[depth] = found * part / parts;
       const std::size_t size = found * (part + 1) / parts - first;
       if (spare_layers_.empty())

@@ -52,6 +52,7 @@ class Tile {
   std::size_t first_ = 0;
   Cargo* cargo_ = nullptr;
   const std::function<bool()>* relieve_ = nullptr;
+  std::size_t full_depth_ = 0;      // the deepest that has its width, so that no more can pass it
   std::vector<Children> children_;  // by depth
   std::vector<std::size_t> begun_;  // by depth: the first child of the part that is being carried
   std::vector<Layer> spare_layers_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -32,8 +33,11 @@ struct Machine {
   /// For a machine that carries out a single run.
   Checkpoint* checkpoint = nullptr;
 
-  [[nodiscard]] std::size_t memory() const {
-    return beam_memory < host_memory ? beam_memory : host_memory;
+  [[nodiscard]] std::size_t memory() const { return std::min(beam_memory, host_memory); }
+  /// For a guided beam whose width is fixed: it may pass the allowance by a third, so that every
+  /// width that release 1.0 took is still taken.
+  [[nodiscard]] std::size_t memory_at_most() const {
+    return std::min(beam_memory + beam_memory / 3, host_memory);
   }
   [[nodiscard]] bool stopped() const { return stop != nullptr && *stop; }
   [[nodiscard]] bool hurried() const { return hurry != nullptr && *hurry; }

@@ -16,7 +16,7 @@ namespace {
 void fill_guided(Context& context, Board& board, const std::vector<int>& walk, std::size_t width) {
   GuidedBeam beam(context.puzzle, board, walk, Guidance{}, BeamKind::ring, context.kernels,
                   context.stream(-1 - walk.front()));
-  context.require_width(width, beam.widest(context.machine.memory()));
+  context.require_width(width, beam.widest(context.machine.memory_at_most()));
   while (beam.cells_left() > 0) {
     context.clock.throw_if_stopped();
     beam.advance(width);
