@@ -36,7 +36,7 @@ for command in "grid --seeds 1-3 --iterations 3000" "cas --frames 3 --width 2000
 done
 "$work/e2lab/e2lab" generate --size 6x5 -o "$scratch/small.json"
 for command in "exact --puzzle $scratch/small.json --all -o $scratch/all.json" \
-  "exact --start tests/data/cas-437.txt --free F6:J10 --best" \
+  "exact --start tests/data/cas-437.txt --free G7:I10 --best" \
   "polish tests/data/cas-437.txt --seconds 10"; do
   # shellcheck disable=SC2086
   "$work/e2lab/e2lab" $command --threads 4 >/dev/null
