@@ -20,7 +20,7 @@ constexpr int trials = 24;
 /// The last round is cut short, and should be a small part of the time.
 constexpr double fewest_rounds = 4;
 
-// docs/methods.md derives these two.
+// docs/hunt.md derives these two.
 constexpr double shortfall_exponent = 0.42;
 constexpr double best_distance_below_target = 1.2;
 

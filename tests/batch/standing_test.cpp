@@ -1,7 +1,7 @@
 // The report's verdicts on simulated studies, whose truth is known.
-#include <algorithm>
-
 #include "batch/report/standing.hpp"
+
+#include <algorithm>
 
 #include "src/util/random.hpp"
 #include "tests/support.hpp"

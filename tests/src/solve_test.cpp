@@ -1,6 +1,6 @@
-#include <algorithm>
-
 #include "src/engine/solve.hpp"
+
+#include <algorithm>
 
 #include "tests/support.hpp"
 
