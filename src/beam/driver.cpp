@@ -11,6 +11,16 @@ constexpr std::size_t least_memory_to_widen = std::size_t{12} << 20U;
 
 }  // namespace
 
+void require_room(const Context& context, const GuidedBeam& beam, Breadth asked) {
+  const bool keeps_part = asked.kept > 0 && asked.kept < asked.width;
+  const std::size_t stored = keeps_part ? asked.kept : asked.width;
+  const auto most_in = [&](std::size_t memory) {
+    return keeps_part ? beam.most_kept(memory) : beam.widest(memory);
+  };
+  if (stored > most_in(context.machine.memory_at_most()))
+    context.require_width(stored, most_in(context.machine.memory()));
+}
+
 BeamDriver::BeamDriver(Context& context, GuidedBeam& beam, Breadth asked, double steps_after)
     : context_(context),
       beam_(beam),
@@ -18,12 +28,7 @@ BeamDriver::BeamDriver(Context& context, GuidedBeam& beam, Breadth asked, double
       steps_after_(steps_after),
       // The loop, if any, gets the last tenth.
       pace_(context.clock.seconds(), context.budget.seconds * (context.loops ? 0.9 : 0.99)) {
-  const std::size_t memory = context.machine.memory_at_most();
-  if (asked.kept > 0 && asked.kept < asked.width) {
-    context.require_width(asked.kept, beam.most_kept(memory));
-  } else {
-    context.require_width(asked.width, beam.widest(memory));
-  }
+  require_room(context, beam, asked);
 }
 
 void BeamDriver::transfer(const Transfer& move) {

@@ -7,6 +7,9 @@
 
 namespace e2lab {
 
+/// Refuses a fixed breadth that the machine's memory cannot hold.
+void require_room(const Context& context, const GuidedBeam& beam, Breadth asked);
+
 /// Takes a beam through its cells at the breadth that was asked for, or with width 0 at the one
 /// that the run's time allows.
 class BeamDriver {

@@ -67,7 +67,7 @@ struct OperatorInfo {
 
   /// Refuses values that are each in range, but make no sense together.
   void (*check)(const Choice&) = nullptr;
-  /// About how many bytes it takes, if that can be many. It never takes more than `limit`.
+  /// About how many bytes it takes, if that can be many. One that can adapt stays within `limit`.
   std::size_t (*memory)(const Choice&, const RunSpec&, std::size_t limit) = nullptr;
   /// Cuts the work down for a short trial, and returns how many times more the whole is.
   double (*shorten)(Choice&) = nullptr;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "kernels/tile.hpp"
-#include "src/beam/guided_beam.hpp"
+#include "src/beam/driver.hpp"
 #include "src/cas/ring_beam.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/start/frame.hpp"
@@ -16,7 +16,7 @@ namespace {
 void fill_guided(Context& context, Board& board, const std::vector<int>& walk, std::size_t width) {
   GuidedBeam beam(context.puzzle, board, walk, Guidance{}, BeamKind::ring, context.kernels,
                   context.stream(-1 - walk.front()));
-  context.require_width(width, beam.widest(context.machine.memory_at_most()));
+  require_room(context, beam, {.width = width});
   while (beam.cells_left() > 0) {
     context.clock.throw_if_stopped();
     beam.advance(width);
@@ -67,12 +67,12 @@ const OperatorInfo& CasStart::info() {
       .traits = {Trait::builds_on_given, Trait::starts_from_frame, Trait::legal_only,
                  Trait::uses_threads},
       .memory =
-          [](const Choice& choice, const RunSpec& spec, std::size_t limit) {
+          [](const Choice& choice, const RunSpec& spec, std::size_t /*limit*/) {
             const Puzzle& puzzle = *spec.puzzle;
             const CasStart start(choice);
-            return std::min(limit, start.width_ * (start.shell_ == Shell::guided
-                                                       ? GuidedBeam::bytes_a_state(puzzle)
-                                                       : RingBeam::bytes_a_state(puzzle.grid)));
+            return start.width_ * (start.shell_ == Shell::guided
+                                       ? GuidedBeam::bytes_a_state(puzzle)
+                                       : RingBeam::bytes_a_state(puzzle.grid));
           },
       .shorten =
           [](Choice& choice) {

@@ -96,13 +96,15 @@ const OperatorInfo& GuidedStart::info() {
       .memory =
           [](const Choice& choice, const RunSpec& spec, std::size_t limit) {
             double width = choice.real("width");
-            if (width == 0)
+            const bool paced = width == 0;
+            if (paced)
               width = spec.budget.seconds * most_states_a_second / spec.puzzle->grid.cells();
             // What is kept of a wider beam takes up to half as much again.
             if (const double kept = choice.real("kept"); kept > 0)
               width = std::min(width, 1.5 * kept);
-            return std::min(
-                limit, static_cast<std::size_t>(width) * GuidedBeam::bytes_a_state(*spec.puzzle));
+            const std::size_t bytes =
+                static_cast<std::size_t>(width) * GuidedBeam::bytes_a_state(*spec.puzzle);
+            return paced ? std::min(limit, bytes) : bytes;
           },
       .shorten = [](Choice& choice) { return choice.cap("width", 1024); }};
   return info;

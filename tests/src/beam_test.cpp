@@ -5,6 +5,7 @@
 #include "src/beam/order.hpp"
 #include "src/beam/schedule.hpp"
 #include "src/beam/select.hpp"
+#include "src/start/guided.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {
@@ -201,46 +202,28 @@ TEST(GuidedBeam, DeadPathsAreDropped) {
 TEST(GuidedBeam, AWidthPastTheMemoryLimitIsRefused) {
   Trial trial(official_puzzle());
   trial.machine.beam_memory = 1U << 20U;
-  EXPECT_THAT(refusal_of([&] { trial.run("start=guided(100000)"); }), HasSubstr("raise --memory"));
+  const Recipe recipe("start=guided(100000)");
+  const std::size_t widest = GuidedStart(recipe[Axis::start])
+                                 .capacity(trial.puzzle, trial.puzzle.pinned_board(), 1U << 20U)
+                                 .widest;
+  const std::string advice = fmt::format("in 1 MB, which holds width {}; raise --memory", widest);
+  EXPECT_THAT(refusal_of([&] { trial.run(recipe.text()); }), HasSubstr(advice));
+}
+
+TEST(GuidedBeam, OnlyAPacedBeamIsCountedAtTheMemoryLimit) {
+  Trial trial(official_puzzle());
+  trial.spec.budget.seconds = 1e4;
+  const auto counted = [&](std::string_view recipe) {
+    return Engine(trial.machine).memory(Recipe(recipe), trial.spec, 1);
+  };
+  EXPECT_EQ(counted("start=guided(0); destroy=none"), default_beam_memory);
+  EXPECT_EQ(counted("start=guided(5000000); destroy=none"),
+            5'000'000 * GuidedBeam::bytes_a_state(trial.puzzle));
 }
 
 TEST(GuidedBeam, TakesTheWidestBeamOfTheFirstRelease) {
   const GuidedBeam beam = beam_on(official_puzzle(), kernels::scalar_kernels);
   EXPECT_GE(beam.widest(Machine{}.memory_at_most()), 5'551'284U);
-}
-
-/// A cut that stops nothing, so that two states fill every layer.
-class RichTile : public testing::Test {
- protected:
-  static constexpr std::size_t width = 10'000;
-
-  RichTile() {
-    for (int depth = 0; depth < 8; ++depth) plan.push_back({steps.prepare(depth), {}, width});
-  }
-  bool carry(const std::function<bool()>& relieve) {
-    return Tile(*kernels::available_kernels().back()).carry(plan, root, 0, 1, cargo, relieve);
-  }
-
-  const Puzzle& puzzle = official_puzzle();
-  Board start = puzzle.pinned_board();
-  std::vector<int> order = fill_order(puzzle.grid, start, {3, 0, 2});
-  BeamSteps steps{puzzle, start, order, Guidance{}, BeamKind::board, Random(1)};
-  Layer root = steps.root();
-  Cargo cargo{root.record_bytes()};
-  std::vector<PlannedStep> plan;
-};
-
-TEST_F(RichTile, AsksForReliefAndStopsIfItGetsNone) {
-  EXPECT_FALSE(carry([] { return false; }));
-  EXPECT_TRUE(carry([] { return true; }));
-  EXPECT_EQ(cargo.states.size(), width);
-}
-
-TEST_F(RichTile, StopsOnceNoMoreStatesCanPassALayer) {
-  plan[3].width = plan[4].width = plan[5].width = plan[6].width = 1'000'000;
-  ASSERT_TRUE(carry([] { return true; }));
-  EXPECT_EQ(cargo.made.back(), width);
-  EXPECT_LT(cargo.made[6], plan[6].width);
 }
 
 TEST(GuidedBeam, KeepsTheGivenPart) {

@@ -14,8 +14,8 @@ class LateAccept {
         .name = "late",
         .about = "also keep what is as good as the score n iterations ago",
         .parameters = {{"n", "the iterations to look back", Parameter::whole, 40, 1, 1e7}},
-        .memory = [](const Choice& choice, const RunSpec&, std::size_t limit) {
-          return std::min(limit, choice.whole("n") * sizeof(int));
+        .memory = [](const Choice& choice, const RunSpec&, std::size_t /*limit*/) {
+          return choice.whole("n") * sizeof(int);
         }};
     return info;
   }
