@@ -12,11 +12,11 @@ void FreeBlock::operator()(void* start) const {
   munmap(mapping, mapped_bytes);
 }
 
-Block allocate_block(std::size_t bytes) {
+MemoryBlock allocate_block(std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
   bytes = (bytes / cache_line + 1) * cache_line;
   if (bytes < huge_page) {
-    Block small(std::aligned_alloc(cache_line, bytes));
+    MemoryBlock small(std::aligned_alloc(cache_line, bytes));
     if (!small) throw std::bad_alloc();
     return small;
   }

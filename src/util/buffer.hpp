@@ -15,10 +15,10 @@ struct FreeBlock {
   std::size_t mapped_bytes = 0;
 };
 
-using Block = std::unique_ptr<void, FreeBlock>;
+using MemoryBlock = std::unique_ptr<void, FreeBlock>;
 
 /// Aligned to a cache line, and a whole number of them long.
-Block allocate_block(std::size_t bytes);
+MemoryBlock allocate_block(std::size_t bytes);
 
 /// Uninitialised room for plain values, aligned to a cache line. Pages cost memory only once
 /// written, so a beam can reserve its widest layer at no cost.
@@ -32,7 +32,7 @@ class Buffer {
   Value& operator[](std::size_t index) const { return data()[index]; }
 
  private:
-  Block block_;
+  MemoryBlock block_;
 };
 
 }  // namespace e2lab
