@@ -7,6 +7,8 @@
 namespace e2lab {
 namespace {
 
+constexpr int shaken_cells = 16;
+
 /// Close to normal: the sum of four uniform bytes, scaled.
 std::int32_t draw_key(Random& random, double deviation) {
   const std::uint64_t bits = random.bits();
@@ -204,6 +206,19 @@ void BeamSteps::draw_noise(int depth, Step& step) {
   }
   step.noise = noise_;
   step.tables.noise = noise_->data() + first;
+  if (guidance_.shake > 0 && depth < shaken_cells) shake(depth, step);
+}
+
+void BeamSteps::shake(int depth, Step& step) const {
+  const std::size_t codes = 4 * puzzle_.pieces.size();
+  auto keys =
+      std::make_shared<std::vector<std::int32_t>>(step.tables.noise, step.tables.noise + codes);
+  // Each depth has its own stretch of the stream, past the numbers that choose the windows.
+  Random ahead = random_;
+  ahead.skip(cells_.size() + depth * codes);
+  for (std::int32_t& key : *keys) key += draw_key(ahead, guidance_.shake);
+  step.tables.noise = keys->data();
+  step.noise = std::move(keys);
 }
 
 Step BeamSteps::prepare(int depth) {

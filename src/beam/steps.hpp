@@ -18,6 +18,8 @@ struct Guidance {
   double noise = 0.03;
   double slack = 0.6;
   double focus = 0;
+  /// More noise in the first cells of a whole board, which sends each seed its own way.
+  double shake = 0;
 };
 
 /// A ring of CAS keeps the board that each seed has always given, which fixes how its beam draws
@@ -59,6 +61,7 @@ class BeamSteps {
   void tabulate_taking();
   void add_to_tally(std::uint8_t* record, int colour, std::int64_t change) const;
   void draw_noise(int depth, Step& step);
+  void shake(int depth, Step& step) const;
 
   const Puzzle& puzzle_;
   Guidance guidance_;

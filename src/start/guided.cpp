@@ -90,7 +90,9 @@ const OperatorInfo& GuidedStart::info() {
             "the far columns of the tail, which are filled first; -1 plans them from the pins",
             Parameter::whole, OrderShape::planned, OrderShape::planned, max_side},
            {"kept", "the states that it stores between stages, for a width beyond memory; 0 is all",
-            Parameter::whole, 0, 0, max_beam_width}},
+            Parameter::whole, 0, 0, max_beam_width},
+           {"shake", "more noise in the first cells, so that wide beams differ from seed to seed",
+            Parameter::real, 0, 0, 10}},
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
       .revision = 2,
       .memory =
@@ -127,7 +129,7 @@ Opening GuidedStart::open(Context& context) const {
   const Board start = context.given_or_pins();
   const std::vector<int> cells = order(context.puzzle.grid, start);
   const Guidance guidance{choice_.real("break"), choice_.real("noise"), choice_.real("slack"),
-                          choice_.real("focus")};
+                          choice_.real("focus"), choice_.real("shake")};
   GuidedBeam beam(context.puzzle, start, cells, guidance, BeamKind::board, context.kernels,
                   context.stream(first_attempt_stream + choice_.whole("attempt")));
   const int finish_cells = std::min(choice_.whole("finish"), beam.cells_left());

@@ -46,6 +46,13 @@ class Hunt(ProgramTest):
         self.assertEqual(self.stored("a.h5"), self.stored("b.h5"))
         self.assertEqual(sorted(self.files()), ["a.h5", "b.h5", "p.json"])
 
+    def test_wide_rounds_are_shaken_unless_told_otherwise(self):
+        for flags, name in [("--width 65536", "hunt/width=65536"),
+                            ("--width 65537", "hunt/width=65537/shake=0.05"),
+                            ("--width 65537 --set shake=0", "hunt/width=65537"),
+                            ("--width 300 --set shake=0.2", "hunt/width=300/shake=0.2")]:
+            self.assertEqual(self.rows("hunt --dry-run", flags)[0]["variant"], name)
+
     def test_each_new_best_is_printed_with_the_command_that_repeats_it(self):
         rounds = self.rows(HUNT, "--threads 1 --set tail=3 -o a.h5")
         bests = [row for row in rounds if row["new_best"]]

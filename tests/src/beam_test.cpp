@@ -158,6 +158,18 @@ TEST(GuidedBeam, AWiderBeamThanItKeepsBeatsOneThatStoresAsMany) {
   EXPECT_GT(gain, 6);
 }
 
+TEST(GuidedBeam, ShakeSendsEachSeedItsOwnWay) {
+  Trial trial(made_up(10, 10, 14));
+  const auto different_boards = [&](const std::string& recipe) {
+    std::set<Board> boards;
+    for (trial.spec.seed = 1; trial.spec.seed <= 8; ++trial.spec.seed)
+      boards.insert(trial.run(recipe).opening.board);
+    return boards.size();
+  };
+  EXPECT_EQ(different_boards("start=guided(64, noise=0); destroy=none"), 1U);
+  EXPECT_EQ(different_boards("start=guided(64, noise=0, shake=0.3); destroy=none"), 8U);
+}
+
 TEST(Schedule, AStageEndsAtWhatIsKeptAndNeverPassesTheWidth) {
   EXPECT_TRUE(next_stage({1024, 1024}, 1024, 100).empty());
   for (int cells = 1; cells < 100; ++cells) {

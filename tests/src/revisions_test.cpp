@@ -27,6 +27,7 @@ const std::vector<Behaviour> behaviours = {
     {Axis::start, "cas(width=32, shell=guided)", 1, "22cae7c1072fb7ea"},
     {Axis::start, "guided(width=300)", 2, "2073bbbf64d3c157"},
     {Axis::start, "guided(width=300, kept=40, finish=12)", 2, "b2ccf99f3baeb4aa"},
+    {Axis::start, "guided(width=300, shake=0.1)", 2, "e20c8189c3a7b4c0"},
     {Axis::start, "exact(nodes=1000)", 1, "61b750cc26636b7a"},
     {Axis::destroy, "mismatched", 1, "d360cb8159f50132"},
     {Axis::destroy, "random", 1, "a84f32331bf3445f"},

@@ -20,6 +20,10 @@
 namespace e2lab {
 namespace {
 
+// Whatever their seeds, wide beams find the same few openings, and then repeat each other's boards.
+constexpr int widest_unshaken_round = 65536;
+constexpr std::string_view round_shake = "0.05";
+
 class HuntCommand : public Command {
  public:
   explicit HuntCommand(Flags& flags) {
@@ -80,8 +84,11 @@ class HuntCommand : public Command {
     require_solve_recipe(recipe);
     if (recipe.paced())
       refuse("the rounds of a hunt have a fixed width; leave it out, and the hunt chooses one");
-    const auto sets_width = [](const Setting& setting) { return setting.first.ends_with("width"); };
-    if (std::ranges::none_of(settings, sets_width)) {
+    const auto is_set = [&](std::string_view key) {
+      return std::ranges::any_of(settings,
+                                 [&](const Setting& given) { return given.first.ends_with(key); });
+    };
+    if (!is_set("width")) {
       Machine allowed = machine;
       allowed.beam_memory = machine.memory();
       with_threads(machine.threads, [&](int /*threads*/) {
@@ -89,6 +96,8 @@ class HuntCommand : public Command {
                                                       {hunt_.target, seconds_})));
       });
     }
+    if (!is_set("shake") && recipe[Axis::start].whole("width") > widest_unshaken_round)
+      recipe.set("shake", round_shake);
     keep_within(recipe, *hunt_.puzzle, hunt_.puzzle->pinned_board(), machine.memory());
 
     settings = beam_settings(recipe);
