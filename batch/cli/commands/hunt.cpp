@@ -20,9 +20,12 @@
 namespace e2lab {
 namespace {
 
-// Whatever their seeds, wide beams find the same few openings, and then repeat each other's boards.
-constexpr int widest_unshaken_round = 65536;
-constexpr std::string_view round_shake = "0.05";
+/// Whatever their seeds, wide beams find the same few openings, and then repeat each other's
+/// boards. The wider they are, the more it takes to part them.
+std::string_view shake_of_rounds(int width) {
+  if (width > 1 << 24) return "0.1";
+  return width > 1 << 16 ? "0.05" : "0";
+}
 
 class HuntCommand : public Command {
  public:
@@ -84,8 +87,10 @@ class HuntCommand : public Command {
     require_solve_recipe(recipe);
     if (recipe.paced())
       refuse("the rounds of a hunt have a fixed width; leave it out, and the hunt chooses one");
+    // A parameter is set by its own key, or within `start=guided(...)`.
     const auto is_set = [&](std::string_view key) {
-      return std::ranges::any_of(settings,
+      return recipe[Axis::start].real(key) != guided.recipe[Axis::start].real(key) ||
+             std::ranges::any_of(settings,
                                  [&](const Setting& given) { return given.first.ends_with(key); });
     };
     if (!is_set("width")) {
@@ -96,8 +101,7 @@ class HuntCommand : public Command {
                                                       {hunt_.target, seconds_})));
       });
     }
-    if (!is_set("shake") && recipe[Axis::start].whole("width") > widest_unshaken_round)
-      recipe.set("shake", round_shake);
+    if (!is_set("shake")) recipe.set("shake", shake_of_rounds(recipe[Axis::start].whole("width")));
     keep_within(recipe, *hunt_.puzzle, hunt_.puzzle->pinned_board(), machine.memory());
 
     settings = beam_settings(recipe);
