@@ -46,12 +46,11 @@ class Hunt(ProgramTest):
         self.assertEqual(self.stored("a.h5"), self.stored("b.h5"))
         self.assertEqual(sorted(self.files()), ["a.h5", "b.h5", "p.json"])
 
-    def test_wide_rounds_are_shaken_unless_told_otherwise(self):
-        for flags, name in [("--width 65536", "hunt/width=65536"),
-                            ("--width 65537", "hunt/width=65537/shake=0.05"),
+    def test_rounds_are_shaken_unless_told_otherwise(self):
+        for flags, name in [("--width 300", "hunt/width=300/shake=0.05"),
                             ("--width 20000000 --set kept=1000000",
                              "hunt/width=20000000/kept=1000000/shake=0.1"),
-                            ("--width 65537 --set shake=0", "hunt/width=65537"),
+                            ("--width 300 --set shake=0", "hunt/width=300"),
                             ("--set start=guided(300,shake=0.2)", "hunt/width=300/shake=0.2")]:
             self.assertEqual(self.rows("hunt --dry-run", flags)[0]["variant"], name)
 

@@ -20,12 +20,9 @@
 namespace e2lab {
 namespace {
 
-/// Whatever their seeds, wide beams find the same few openings, and then repeat each other's
-/// boards. The wider they are, the more it takes to part them.
-std::string_view shake_of_rounds(int width) {
-  if (width > 1 << 24) return "0.1";
-  return width > 1 << 16 ? "0.05" : "0";
-}
+/// Whatever their seeds, beams favour the same openings, and then repeat each other's boards. The
+/// wider they are, the more it takes to part them.
+std::string_view shake_of_rounds(int width) { return width > 1 << 24 ? "0.1" : "0.05"; }
 
 class HuntCommand : public Command {
  public:
