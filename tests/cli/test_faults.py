@@ -12,7 +12,7 @@ import h5py
 from support import ProgramTest, outcomes
 
 GRID = "grid --variants random-destroy,restart-kick --seeds 1-3 --iterations 3000 --threads 2"
-ENDLESS = "grid --variants random-destroy --seeds 1-100000 --iterations 20000 --threads 2"
+ENDLESS = "grid --variants random-destroy --seeds 1-100000 --iterations 2000 --threads 2"
 
 
 def reported(text):

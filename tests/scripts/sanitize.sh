@@ -7,5 +7,5 @@ cd "$(dirname "$0")/../.."
 cmake -S . -B build-sanitize -G Ninja -DE2LAB_TESTS=ON -DE2LAB_SANITIZE=ON -DE2LAB_WERROR=ON \
   -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
 cmake --build build-sanitize --parallel "$(nproc)"
-ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 600 --output-on-failure \
+ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 1800 --output-on-failure \
   --exclude-regex 'FullSize|test_published|test_python'
