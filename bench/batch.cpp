@@ -25,7 +25,9 @@ const std::string& scratch_file() {
 
 Work write_rows(int rows) {
   const auto plan = plan_of("variants = 'random-destroy'\niterations = 3000");
-  const Record record = run_job(plan->job({}), {&kernels::best_kernels()});
+  const Job job = plan->job({});
+  const Machine machine{&kernels::best_kernels()};
+  const Record record = job.finished(Engine(machine).run(*job.recipe, job.spec()), machine);
   return [=, row = record]() mutable {
     StoreWriter writer(scratch_file(), plan->catalog(), [](const Record&) {});
     writer.publishing([&] {
@@ -43,7 +45,8 @@ void add_grid(const std::string& name, const std::string& study) {
     add(fmt::format("threads/{}/{}", name, machine.threads), "runs", [=]() -> Work {
       return [=] {
         const auto plan = plan_of(study);
-        run_grid(*plan, {}, scratch_file(), machine, "benchmark");
+        GridSource grid(*plan);
+        run_pipeline(grid, machine, {scratch_file(), "benchmark"});
         std::filesystem::remove(scratch_file());
         return static_cast<double>(plan->space().size());
       };

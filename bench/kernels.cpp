@@ -11,6 +11,7 @@
 #include "src/beam/order.hpp"
 #include "src/puzzle/pool.hpp"
 #include "src/repair/cell_words.hpp"
+#include "src/repair/destroy/random.hpp"
 
 namespace e2lab::bench {
 namespace {
@@ -28,8 +29,7 @@ struct BoardBench {
   template <class Refill>
   int refill(int size, const Refill& fill) {
     random.sample(slots.data(), static_cast<int>(slots.size()), size);
-    hole.size =
-        static_cast<int>(board.lift(slots.data(), size, HoleLifting{hole.slot}).end - hole.slot);
+    board.draw(listed_urn(slots.data(), size), 0, hole);
     const int gain = fill(board.planes(), hole);
     board.restore(hole);
     return gain;
@@ -52,56 +52,58 @@ struct BoardBench {
 
 /// A hole of random cells in each lane.
 struct LanesBench : BoardBench {
-  explicit LanesBench(const Kernels& kernels) : BoardBench(kernels) {
-    CellWords words(board);
-    words.refresh();
-    for (int lane = 0; lane < table.lanes; ++lane) {
-      random.sample(slots.data(), static_cast<int>(slots.size()), kernels::most_lane_hole);
-      board.lift(
-          slots.data(), kernels::most_lane_hole,
-          LaneLifting{words.data(), &batch->words[0][kernels::word_place(lane, table.lanes)]});
-    }
-    batch->width = instance().grid.width;
+  explicit LanesBench(const Kernels& kernels) : BoardBench(kernels) { words.refresh(); }
+
+  int refill_all(int size, RefillMode mode, bool shaped) {
+    std::array<kernels::LaneHole, kernels::block> holes;
+    std::array<const kernels::LaneHole*, kernels::block> lanes;
+    for (int lane = 0; lane < table.lanes; ++lane)
+      lanes[lane] =
+          &(holes[lane] = {urn_of_free_cells(board, size), random.bits(), 1, words.data()});
+    table.refill_lanes({lanes.data(), table.lanes, size, instance().grid.width, shaped, mode},
+                       fills);
+    return fills.made[0];
   }
 
-  [[nodiscard]] int refill_all(int size, RefillMode mode, bool shaped) const {
-    std::ranges::fill(batch->size, batch->longest = size);
-    batch->mode = mode;
-    batch->shaped = shaped;
-    table.refill_lanes(*batch);
-    return batch->made[0];
-  }
-
-  std::unique_ptr<kernels::HoleBatch> batch = std::make_unique<kernels::HoleBatch>();
+  CellWords words{board};
+  kernels::LaneFills fills{};
 };
 
 /// States that have used about half of the pieces, and the lists that they choose from.
 struct RingBench {
   static constexpr std::size_t states = 256;
   static constexpr std::size_t codes = 1024;
-  static constexpr std::uint32_t list_length = 12;
+  static constexpr std::uint32_t list_length = 3;
 
   explicit RingBench(const Kernels& kernels) : table(kernels) {
     Random random(1);
     for (auto& word : used) word = random.bits();
-    for (auto& end : ends) end = random.below(16);
+    for (auto& child : made_by) child = random.below(16) << kernels::ring_colour_shift;
     for (auto& entry : entries) entry = random.below(codes);
     for (auto& colour : plane) colour = random.below(16);
-    for (std::uint32_t i = 0; i < lists.size(); ++i) lists[i] = {i * list_length, list_length};
+    padded.fill(kernels::ring_padding);
+    for (std::uint32_t i = 0; i < spans.size(); ++i) {
+      spans[i] = {i * kernels::list_slack, list_length};
+      for (std::uint32_t k = 0; k < list_length; ++k)
+        padded[spans[i].first + k] = kernels::ring_entry(random.below(codes));
+    }
     expand();
   }
   int expand() {
-    return table.ring_expand(layer, 0, states, lists.data(), entries.data(), out.data());
+    return table.ring_expand(layer, states, {spans.data(), padded.data(), list_length, true},
+                             children.data());
   }
 
   const Kernels& table;
   std::array<std::uint32_t, states * 2 * 8> used{};
-  std::array<std::uint16_t, codes> ends{};
+  std::array<std::uint32_t, states> made_by{};
   std::array<std::uint32_t, codes + kernels::list_slack> entries{};
+  std::array<std::uint32_t, codes> padded{};
   std::array<std::uint8_t, 2 * codes> plane{};
-  std::array<kernels::ListSpan, 16> lists{};
-  std::array<std::uint32_t, states * list_length + kernels::list_slack> out{};
-  kernels::RingLayer layer{used.data(), ends.data(), 8};
+  std::array<kernels::ListSpan, 16> spans{};
+  std::array<std::uint32_t, codes + kernels::list_slack> children{};
+  std::array<std::uint32_t, codes + kernels::list_slack> out{};
+  kernels::RingLayer layer{used.data(), made_by.data(), 8};
 };
 
 /// A layer of the guided beam at an inner cell, halfway down the board.
@@ -111,7 +113,7 @@ struct BeamBench {
   static constexpr int room = 1 << 14;
 
   explicit BeamBench(const Kernels& kernels) : table(kernels) {
-    LayerStep stepper(table, BeamKind::board, layer.record_bytes());
+    LayerStep stepper(table, layer.record_bytes());
     for (int cell = 0; cell < depth; ++cell) {
       stepper.advance(steps.prepare(cell), layer, states, next);
       std::swap(layer, next);
@@ -136,8 +138,7 @@ struct BeamBench {
 
   const Kernels& table;
   Board pins = instance().pinned_board();
-  BeamSteps steps{instance(),      pins,     fill_order(instance().grid, pins, {}), {},
-                  BeamKind::board, Random(1)};
+  BeamSteps steps{instance(), pins, fill_order(instance().grid, pins, {}), {}, Random(1)};
   Step step = steps.prepare(depth);
   Layer layer = steps.root();
   Layer next{layer.record_bytes()};
@@ -211,7 +212,7 @@ void add_kernel_benchmarks() {
       {"ring_expand", [](auto& b) { return b.expand(); }},
       {"ring_grow",
        [](auto& b) {
-         b.table.ring_grow(b.layer, 0, b.out.data(), b.states, b.ends.data(), b.layer, b.states);
+         b.table.ring_grow(b.layer, b.children.data(), b.states, &b.used[b.states * 8]);
          return 0;
        }},
   });

@@ -31,13 +31,17 @@ def repair_variants(program: str) -> list[str]:
     return [name for name in names if name != "start-dfs"]
 
 
-def against_release(program: str, release: str) -> Iterator[Pair]:
-    jobs = {f"one run of {name}": f"run --variant {name} --iterations 1000000"
-            for name in repair_variants(program)}
-    jobs["guided beams, width 1024"] = ("grid --variants guided --set width=1024 --seeds 1-20 "
-                                        "-o OUT --quiet")
-    jobs["a guided beam, width 65536"] = "solve --width 65536"
-    jobs["CAS on 300 frames"] = f"{FRAMES} 300"
+def against_release(program: str, release: str, work: str) -> Iterator[Pair]:
+    names = repair_variants(program)
+    jobs = {
+        "grids": {name: f"{GRID} --variants {name} --seeds 1-32" for name in names},
+        "legal": {name: f"{GRID.replace('study', 'legal')} --variants {name} --seeds 1-32"
+                  for name in names},
+        # A run's speed depends on its seed, so several run one after another, each in no group.
+        "runs": {name: f"run --variant {name} --puzzle corners --iterations 100000"
+                 for name in [*names, "repair-best"]},
+        "beams": {"cas --frames 1000": f"{FRAMES} 1000",
+                  "solve --width 200000": "solve --width 200000"}}[work]
     for name, job in jobs.items():
         words = [*job.split(), "--threads", "1"]
         yield name, [release, *words], [program, *words]
@@ -67,10 +71,12 @@ def main() -> None:
     kind.add_argument("--release", metavar="PATH", help="against an earlier e2lab")
     kind.add_argument("--threads", action="store_true", help="two threads against one")
     kind.add_argument("--isa", nargs=2, metavar=("NARROW", "WIDE"), help="on the grid")
+    parser.add_argument("--work", choices=["grids", "legal", "runs", "beams"], default="grids",
+                        help="with --release")
     options = parser.parse_args()
 
     if options.release:
-        pairs = against_release(options.e2lab, options.release)
+        pairs = against_release(options.e2lab, options.release, options.work)
     elif options.threads:
         pairs = two_threads(options.e2lab)
     else:
@@ -79,7 +85,7 @@ def main() -> None:
     for name, slow, fast in pairs:
         ratios.append(median(seconds_of(slow) / seconds_of(fast) for _ in range(options.rounds)))
         print(f"{name:36}{ratios[-1]:6.2f}x", flush=True)
-    if options.isa:
+    if not options.threads:
         print(f"{'geometric mean':36}{geometric_mean(ratios):6.2f}x")
 
 

@@ -1,9 +1,21 @@
 #pragma once
 
+#include "kernels/hole_batch.hpp"
 #include "kernels/random_lanes.hpp"
 
 namespace e2lab::kernels {
 namespace {  // each instruction set needs its own copy
+
+struct LaneNumbers {
+  alignas(block) std::int8_t rows[most_lane_hole + 1][vector_bytes];
+};
+inline constexpr LaneNumbers lane_numbers = [] {
+  LaneNumbers numbers{};
+  for (int place = 0; place <= most_lane_hole; ++place) {
+    for (std::int8_t& lane : numbers.rows[place]) lane = static_cast<std::int8_t>(place);
+  }
+  return numbers;
+}();
 
 /// What the refill across lanes does with vectors of signed bytes.
 struct ByteLanes {
@@ -35,6 +47,8 @@ struct ByteLanes {
   };
 
   static Vector splat(int value) { return Batch::broadcast(static_cast<std::int8_t>(value)); }
+  /// `splat` of a place in a hole, as a load: a processor has more time for those.
+  static Vector number(int place) { return load(lane_numbers.rows[place]); }
   static Vector load(const void* from) {
     return Batch::load_aligned(static_cast<const std::int8_t*>(from));
   }
@@ -42,13 +56,24 @@ struct ByteLanes {
   static Vector scrambled(const std::uint64_t* counters, std::uint64_t offset) {
     return as<Batch>(scramble_each(Longs::load_aligned(counters) + Longs(offset)));
   }
+  /// In each lane, its next draw from 0 to `most`. It advances the counters by their steps.
+  static Vector draw_up_to(std::uint32_t* counters, const std::uint32_t* steps, Vector most) {
+    Words drawn(0U);
+    for (int byte = 0; byte < 4; ++byte, counters += Words::size, steps += Words::size) {
+      const Words counter = Words::load_aligned(counters);
+      (counter + Words::load_aligned(steps)).store_aligned(counters);
+      const Words choices = ((as<Words>(most) >> (8 * byte)) & Words(0xFFU)) + Words(1U);
+      drawn = drawn | (draw_below(counter, choices) << (8 * byte));
+    }
+    return as<Batch>(drawn);
+  }
   static void store(void* to, Vector value) {
     value.batch().store_aligned(static_cast<std::int8_t*>(to));
   }
   static Vector select(Mask mask, Vector yes, Vector no) {
     return xsimd::select(mask, yes.batch(), no.batch());
   }
-  static Vector max(Vector a, Vector b) { return xsimd::max(a.batch(), b.batch()); }
+  static Vector min(Vector a, Vector b) { return xsimd::min(a.batch(), b.batch()); }
   static Vector max_unsigned(Vector a, Vector b) {
     return as<Batch>(xsimd::max(as<Unsigned>(a), as<Unsigned>(b)));
   }
@@ -64,8 +89,13 @@ struct ByteLanes {
     return Batch(_mm512_mask_add_epi8(sum.batch(), mask.data, sum.batch(), more.batch()));
   }
   static Vector count_if(Mask mask, Vector sum) { return add_if(mask, sum, splat(1)); }
-  static Mask and_differ(Mask mask, Vector a, Vector b) {
-    return Mask(_mm512_mask_cmpneq_epi8_mask(mask.data, a.batch(), b.batch()));
+  /// All ones where it holds.
+  static Vector set_if(Mask mask, Vector value) { return select(mask, splat(-1), value); }
+  /// Minus the number of the four that hold.
+  static Vector minus_count(const Mask (&four)[4]) {
+    Vector sum = select(four[0], splat(-1), splat(0));
+    for (int k = 1; k < 4; ++k) sum = add_if(four[k], sum, splat(-1));
+    return sum;
   }
   static Mask among(Vector value, const Vector (&four)[4]) {
     return min_unsigned(min_unsigned(value ^ four[0], value ^ four[1]),
@@ -76,7 +106,10 @@ struct ByteLanes {
     return sum + (as<Batch>(mask) & more.batch());
   }
   static Vector count_if(Mask mask, Vector sum) { return sum - as<Batch>(mask); }
-  static Mask and_differ(Mask mask, Vector a, Vector b) { return mask & ~(a == b); }
+  static Vector set_if(Mask mask, Vector value) { return as<Batch>(mask) | value.batch(); }
+  static Vector minus_count(const Mask (&four)[4]) {
+    return (as<Batch>(four[0]) + as<Batch>(four[1])) + (as<Batch>(four[2]) + as<Batch>(four[3]));
+  }
   static Mask among(Vector value, const Vector (&four)[4]) {
     return ((value == four[0]) | (value == four[1])) | ((value == four[2]) | (value == four[3]));
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "kernels/planes.hpp"
+#include "kernels/urn.hpp"
 
 namespace e2lab::kernels {
 
@@ -30,10 +31,26 @@ inline constexpr int most_lane_jitter_hole = 16;
 inline constexpr std::uint64_t word_colour = 0x3F;
 inline constexpr std::uint64_t word_outward = 0x40;
 
-struct alignas(block) HoleBatch {
-  std::uint64_t noise[block];  ///< by `word_place`
-  std::uint8_t size[block];
+/// The hole of one lane.
+struct LaneHole {
+  Urn urn;
+  std::uint64_t noise;  ///< draws it from the urn
+  std::uint64_t jitter;
+  const std::uint64_t* words;  ///< of its board, by slot
+};
 
+/// Holes for the first `count` lanes, and what they have in common.
+struct HoleBatch {
+  const LaneHole* const* holes;
+  int count;
+  int longest;  ///< no hole is larger; at least 1
+  int width;    ///< of the board
+  bool shaped;
+  RefillMode mode;
+};
+
+/// How each lane's hole was filled.
+struct alignas(block) LaneFills {
   /// The matches that a lane's fill makes, and those that lifting its pieces lost.
   std::uint8_t made[block];
   std::uint8_t lost[block];
@@ -44,20 +61,7 @@ struct alignas(block) HoleBatch {
   std::uint8_t to[most_lane_hole][block];
   std::uint8_t from[most_lane_hole][block];
   std::uint8_t turns[most_lane_hole][block];
-
-  int longest;  ///< no size is larger
-  int width;    ///< of the board
-  bool shaped;
-  RefillMode mode;
-
-  /// By place in the hole, then by `word_place`. Words past a hole's size may hold anything. There
-  /// is room for any hole, as its size is known only once it is drawn.
-  alignas(block) std::uint64_t words[most_lane_cells + 1][block];
+  int steps;
 };
-
-/// Where a lane's words go among `lanes`, so that four rounds of zipping make planes of them.
-static constexpr int word_place(int lane, int lanes) {
-  return lane % 16 / 2 * (lanes / 8) + lane / 16 * 2 + lane % 2;
-}
 
 }  // namespace e2lab::kernels

@@ -4,6 +4,8 @@
 #include "kernels/hole_batch.hpp"
 #include "kernels/perfect_step.hpp"
 #include "kernels/planes.hpp"
+#include "kernels/ring_step.hpp"
+#include "kernels/urn.hpp"
 
 namespace e2lab::kernels {
 
@@ -18,14 +20,19 @@ struct Kernels {
   /// Lists the slots that are in both sets, and may write up to four more. Returns how many.
   int (*list_slots)(const std::uint64_t* set, const std::uint64_t* among, int blocks,
                     std::int16_t* slots);
+  /// Only counts them.
+  int (*count_slots)(const std::uint64_t* set, const std::uint64_t* among, int blocks);
+  /// For each place of a hole, the place in the urn's list with which the shuffle of Fisher and
+  /// Yates swaps it. It may write up to 15 more.
+  void (*draw_targets)(const Urn& urn, std::uint64_t noise, std::int32_t* targets);
 
   /// Lifts the hole's pieces and puts them back cell by cell, into `board.tile` and `hole.fill`.
   /// Returns the change in score. `noise` seeds the jitter.
   int (*refill)(BoardPlanes& board, Hole& hole, RefillMode mode, std::uint64_t noise);
   /// The same with the best fill of at most `max_exact_cells` cells.
   int (*refill_exact)(BoardPlanes& board, Hole& hole);
-  /// What `refill` would do with each of `lanes` holes. The scalar table has no lanes.
-  void (*refill_lanes)(HoleBatch& batch);
+  /// Draws up to `lanes` holes, and refills each as `refill` would. The scalar table has no lanes.
+  void (*refill_lanes)(const HoleBatch& batch, LaneFills& fills);
   int lanes;
 
   /// Writes 1 + the sides that equal `facing` for each candidate of that shape, else 0.
@@ -43,14 +50,13 @@ struct Kernels {
   int (*ring_list)(const std::uint8_t* ratings, const std::uint8_t* side,
                    const std::uint32_t* codes, int count, int colour, int wanted,
                    std::uint32_t* out);
-  /// Lists the children of `count` states from `first` on: each state's unused entries in the
-  /// list for its end colour, with its place in `layer` above the code.
-  int (*ring_expand)(const RingLayer& layer, std::size_t first, int count, const ListSpan* lists,
-                     const std::uint32_t* entries, std::uint32_t* children);
-  /// Builds children, whose parents count from `first`, as states `at` and on of `next`. `ends` is
-  /// by code.
-  void (*ring_grow)(const RingLayer& layer, std::size_t first, const std::uint32_t* children,
-                    int count, const std::uint16_t* ends, const RingLayer& next, std::size_t at);
+  /// Lists the children of the first `count` states: each one's available entries in the list for
+  /// its colour.
+  int (*ring_expand)(const RingLayer& layer, int count, const RingLists& lists,
+                     std::uint32_t* children);
+  /// Makes the children's sets of available pieces.
+  void (*ring_grow)(const RingLayer& layer, const std::uint32_t* children, int count,
+                    std::uint32_t* grown);
 
   /// Keys and `least` must lie within 2^30 of zero.
   int (*count_at_least)(const std::int32_t* keys, int count, std::int32_t least);

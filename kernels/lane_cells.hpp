@@ -19,16 +19,17 @@ class LaneCells {
 
   void add(int place, Vector number, Vector filled_neighbours) {
     const Vector by_three = filled_neighbours + filled_neighbours + filled_neighbours;
-    const Vector key = (Lanes::shift_left(by_three, 4) + by_three) + splat(place);
+    const Vector key = (Lanes::shift_left(by_three, 4) + by_three) + Lanes::number(place);
     static_assert(most_lane_hole == 3 * 17);
     numbers_[place] = number;
-    keys_[place] = Lanes::select(reorders_ == splat(0), splat(most_lane_hole - place), key);
+    keys_[place] = Lanes::select(reorders_ == splat(0), Lanes::number(most_lane_hole - place), key);
     top_ = Lanes::max_unsigned(top_, keys_[place]);
   }
 
   /// The number of the next cell, of a list whose last place is `last`.
   [[nodiscard]] Vector next(int last) const {
     Vector number = numbers_[last];
+#pragma GCC unroll 4
     for (int i = 0; i < last; ++i) number = Lanes::select(keys_[i] == top_, numbers_[i], number);
     return number;
   }
@@ -38,10 +39,11 @@ class LaneCells {
     Vector place = top_;
     for (int i = 0; i < 4; ++i) place = Lanes::min_unsigned(place, place - splat(most_lane_hole));
     const Vector taken = top_ | (playing ^ splat(-1));  // no key is 255
-    const Vector moved_key = keys_[last] + ((place - splat(last)) & reorders_);
+    const Vector moved_key = keys_[last] + ((place - Lanes::number(last)) & reorders_);
     const Vector moved_number = numbers_[last];
     const Vector raise = splat(most_lane_hole) & playing & reorders_;
     Vector top = splat(0);
+#pragma GCC unroll 2
     for (int i = 0; i < last; ++i) {
       const auto replaced = keys_[i] == taken;
       const Vector number = numbers_[i] = Lanes::select(replaced, moved_number, numbers_[i]);

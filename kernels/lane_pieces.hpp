@@ -44,31 +44,32 @@ class LanePieces {
   Fit take(int last, Vector playing, const Demand& demand) {
     const Shape shape = shape_of(demand);
     const Piece moved = pieces_[last + 1];
-    Vector best = splat(-1);
+    Vector best = splat(1);
     Vector chosen = splat(0);
-    Vector place = splat(0);
-    for (int i = 0; i <= last; ++i, place = place + splat(1)) {
-      const auto replaced = taken_ == place;
+    for (std::ptrdiff_t i = 0; i <= last; ++i) {
+      const auto replaced = taken_ == Lanes::number(i);
       Piece piece;
       for (int k = 0; k < planes; ++k) {
         piece.plane[k] = Lanes::select(replaced, moved.plane[k], pieces_[i].plane[k]);
         pieces_[i].plane[k] = piece.plane[k];
       }
       Vector key =
-          Lanes::max(Lanes::max(key_of(piece, demand, shape, 0), key_of(piece, demand, shape, 1)),
-                     Lanes::max(key_of(piece, demand, shape, 2), key_of(piece, demand, shape, 3)));
+          Lanes::min(Lanes::min(key_of(piece, demand, shape, 0), key_of(piece, demand, shape, 1)),
+                     Lanes::min(key_of(piece, demand, shape, 2), key_of(piece, demand, shape, 3)));
       if constexpr (Shaped)
-        key = key | (((piece.plane[0] ^ shape.first_grey) | (piece.plane[1] ^ shape.second_grey)) &
-                     splat(grey));
-      chosen = Lanes::select(key > best, place, chosen);
-      best = Lanes::max(best, key);
+        key = Lanes::select(
+            splat(0) > ((piece.plane[0] ^ shape.first_grey) | (piece.plane[1] ^ shape.second_grey)),
+            splat(1), key);
+      chosen = Lanes::select(best > key, Lanes::number(i), chosen);
+      best = Lanes::min(best, key);
     }
     taken_ = chosen | (playing ^ splat(-1));
 
-    Fit fit{pieces_[last], splat(3), Jitter ? Lanes::shift_right(best, 1) & splat(7) : best};
-    place = splat(0);
-    for (int i = 0; i < last; ++i, place = place + splat(1)) {
-      const auto wanted = chosen == place;
+    const Vector merit = splat(0) - best;
+    Fit fit{pieces_[last], splat(3), Jitter ? Lanes::shift_right(merit, 1) & splat(7) : merit};
+#pragma GCC unroll 2
+    for (int i = 0; i < last; ++i) {
+      const auto wanted = chosen == Lanes::number(i);
       for (int k = 0; k < planes; ++k)
         fit.piece.plane[k] = Lanes::select(wanted, pieces_[i].plane[k], fit.piece.plane[k]);
     }
@@ -92,8 +93,10 @@ class LanePieces {
   static Shape shape_of(const Demand& demand) {
     const Vector* outward = demand.outward;
     const Vector rim = outward[0] + outward[1] + outward[2] + outward[3];
-    const Vector barred = Lanes::select(rim > splat(0), splat(-16), splat(0));
-    Shape shape{barred & splat(grey), Lanes::select(rim > splat(1), splat(grey), splat(0)), {}};
+    const Vector barred = Lanes::select(rim > splat(0), splat(16), splat(0));
+    Shape shape{Lanes::select(rim > splat(0), splat(grey), splat(0)),
+                Lanes::select(rim > splat(1), splat(grey), splat(0)),
+                {}};
     // A border piece fits only with its first grey side on the cell's first outward one.
     for (int turns = 0; turns < 4; ++turns)
       shape.base[turns] =
@@ -101,15 +104,17 @@ class LanePieces {
     return shape;
   }
 
-  /// The matches; with jitter, twice that plus a random bit. Negative if it may not lie so.
+  /// Minus the matches; with jitter, twice that less a random bit. Positive if it may not lie so.
   static Vector key_of(const Piece& piece, const Demand& demand, const Shape& shape, int turns) {
-    Vector key = Shaped ? shape.base[turns] : splat(0);
+    typename Lanes::Mask matches[4];
     for (int side = 0; side < 4; ++side)
-      key = Lanes::count_if(piece.plane[(side + 4 - turns) % 4] == demand.facing[side], key);
+      matches[side] = piece.plane[(side + 4 - turns) % 4] == demand.facing[side];
+    Vector key = Lanes::minus_count(matches);
+    if constexpr (Shaped) key = key + shape.base[turns];
     if constexpr (Jitter) {
       const Vector bit = (piece.plane[jitter + turns] & demand.step_bit[0]) |
                          (piece.plane[jitter + 4 + turns] & demand.step_bit[1]);
-      key = Lanes::count_if(bit == splat(0), key + key);
+      key = Lanes::add_if(bit == splat(0), key + key, splat(-1));
     }
     return key;
   }

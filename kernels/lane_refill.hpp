@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/lane_cells.hpp"
+#include "kernels/lane_holes.hpp"
 #include "kernels/lane_pieces.hpp"
 
 namespace e2lab::kernels {
@@ -14,23 +15,28 @@ namespace {  // each instruction set needs its own copy
 template <class Lanes, bool Jitter, bool Shaped>
 class LaneRefill {
  public:
-  explicit LaneRefill(HoleBatch& batch)
-      : batch_(batch),
+  LaneRefill(const HoleBatch& batch, LaneFills& fills)
+      : holes_(batch),
+        fills_(fills),
         longest_(batch.longest),
-        size_(Lanes::load(batch.size)),
+        size_(holes_.size()),
         steps_{splat(-batch.width), splat(1), splat(batch.width), splat(-1)},
         cells_(batch.mode == RefillMode::in_order) {}
 
   void run() {
-    for (int place = 0; place < longest_; ++place) unpack(place);
+    for (int place = 0; place < longest_; ++place) {
+      unpack(place);
+      find_neighbours(place);
+    }
     if constexpr (Jitter) draw_jitter();
     pieces_[longest_] = pieces_[0];
     Vector lost = splat(0);
     for (int place = 0; place < longest_; ++place) lost = lost + lift(place);
-    Lanes::store(batch_.lost, lost);
+    Lanes::store(fills_.lost, lost);
     for (int last = longest_ - 1; last >= 0; --last) fill(last);
-    Lanes::store(batch_.made, made_);
-    Lanes::store(batch_.moved, moved_);
+    fills_.steps = longest_;
+    Lanes::store(fills_.made, made_);
+    Lanes::store(fills_.moved, moved_);
   }
 
  private:
@@ -46,19 +52,7 @@ class LaneRefill {
 
   /// All ones in the lanes whose hole has a cell at `place`.
   [[nodiscard]] Vector plays(int place) const {
-    return Lanes::select(size_ > splat(place), splat(-1), splat(0));
-  }
-
-  /// Turns a word for each lane into a vector for each of the words' eight bytes.
-  static void transpose(Vector (&planes)[8]) {
-    for (int round = 0; round < 4; ++round) {
-      Vector zipped[8];
-      for (int k = 0; k < 4; ++k) {
-        zipped[2 * k] = Lanes::zip_low(planes[k], planes[k + 4]);
-        zipped[2 * k + 1] = Lanes::zip_high(planes[k], planes[k + 4]);
-      }
-      for (int k = 0; k < 8; ++k) planes[k] = zipped[k];
-    }
+    return Lanes::select(size_ > Lanes::number(place), splat(-1), splat(0));
   }
 
   /// Moves four planes by `first` places where `one` holds, and by two more where `two` does.
@@ -71,46 +65,56 @@ class LaneRefill {
 
   void unpack(int place) {
     Vector bytes[8];
-    for (int k = 0; k < 8; ++k)
-      bytes[k] = Lanes::load(batch_.words[place] + k * (Lanes::count / 8));
-    transpose(bytes);
+    holes_.planes_at(place, bytes);
     const Vector number = (Lanes::shift_right(bytes[0], 6) & splat(0x03)) |
                           (Lanes::shift_right(bytes[1], 4) & splat(0x0C)) |
                           (Lanes::shift_right(bytes[2], 2) & splat(0x30)) |
                           (bytes[3] & splat(0xC0));
     // Past its end, a hole repeats its first cell, so that no stray cell passes for one of its own.
     numbers_[place] =
-        place == 0 ? number : Lanes::select(size_ > splat(place), number, numbers_[0]);
+        place == 0 ? number : Lanes::select(size_ > Lanes::number(place), number, numbers_[0]);
     pieces_[place].plane[Pieces::home] = number;
     for (int side = 0; side < 4; ++side) {
       const Vector own = bytes[side] & splat(word_colour);
-      shown_[place][side] = Lanes::select(own == splat(0), splat(Pieces::grey), own);
+      shown_[place][side] = Lanes::add_if(own == splat(0), own, splat(Pieces::grey));
       facing_[place][side] = bytes[4 + side];
     }
     rotate(shown_[place], 1, top_bit(bytes[4]), top_bit(bytes[5]), pieces_[place].plane);
   }
 
+  /// Finds the neighbours of a cell among the earlier ones, and tells those too. At the rim it may
+  /// take a cell at the far edge for one, which clears only an outward side.
+  void find_neighbours(int place) {
+    Vector neighbours[4];
+    Vector inside[4];
+    for (int side = 0; side < 4; ++side) {
+      neighbours[side] = numbers_[place] + steps_[side];
+      inside[side] = splat(0);
+    }
+#pragma GCC unroll 2
+    for (int other = 0; other < place; ++other) {
+      const Vector number = numbers_[other];
+      for (int side = 0; side < 4; ++side) {
+        const auto touches = number == neighbours[side];
+        inside[side] = Lanes::set_if(touches, inside[side]);
+        inside_[other][side ^ 2] = Lanes::set_if(touches, inside_[other][side ^ 2]);
+      }
+    }
+    for (int side = 0; side < 4; ++side) inside_[place][side] = inside[side];
+  }
+
   /// Clears what faces a cell from inside the hole, and returns the matches that it answers for.
   Vector lift(int place) {
-    Vector neighbours[4];
-    for (int side = 0; side < 4; ++side) neighbours[side] = numbers_[place] + steps_[side];
-    typename Lanes::Mask outside[4];
-    const Vector zero = splat(0);
-    for (auto& mask : outside) mask = zero == splat(0);
-    for (int other = 0; other < longest_; ++other) {
-      for (int side = 0; side < 4; ++side)
-        outside[side] = Lanes::and_differ(outside[side], numbers_[other], neighbours[side]);
-    }
     Vector lost = splat(0);
-    Vector filled = splat(0);
+    Vector filled = splat(4);
     for (int side = 0; side < 4; ++side) {
       const Vector before = facing_[place][side];
-      const Vector after = facing_[place][side] =
-          Lanes::select(outside[side], before, before & splat(0xFF ^ word_colour));
+      const Vector inside = inside_[place][side];
+      const Vector after = facing_[place][side] = before ^ (before & inside & splat(word_colour));
       // A seam inside the hole counts for its left or upper cell alone.
       const Vector counted = side == 1 || side == 2 ? before : after;
       lost = Lanes::count_if(shown_[place][side] == (counted & splat(word_colour)), lost);
-      filled = Lanes::select(is_outward(before), filled, Lanes::count_if(outside[side], filled));
+      filled = filled + Lanes::set_if(is_outward(before), inside);
     }
     cells_.add(place, numbers_[place], filled);
     return lost & plays(place);
@@ -120,10 +124,7 @@ class LaneRefill {
     for (int step = 0; step < room; step += 8) {
       for (int pair = 0; 2 * pair < longest_; ++pair) {
         Vector bytes[8];
-        for (int k = 0; k < 8; ++k)
-          bytes[k] =
-              Lanes::scrambled(batch_.noise + k * (Lanes::count / 8), jitter_offset(step, pair));
-        transpose(bytes);
+        holes_.jitter_planes(jitter_offset(step, pair), bytes);
         // The bits are drawn by rotation, and used by turns from upright.
         for (int place = 2 * pair; place < 2 * pair + 2 && place < longest_; ++place) {
           rotate(bytes + place % 2 * 4, 1, top_bit(facing_[place][2]), top_bit(facing_[place][3]),
@@ -136,8 +137,10 @@ class LaneRefill {
   void fill(int last) {
     const Vector playing = plays(last);
     const Vector number = cells_.next(last);
-    Vector facing[4] = {splat(0), splat(0), splat(0), splat(0)};
-    for (int place = longest_ - 1; place >= 0; --place) {
+    Vector facing[4];
+    for (int side = 0; side < 4; ++side) facing[side] = facing_[longest_ - 1][side];
+#pragma GCC unroll 4
+    for (int place = longest_ - 2; place >= 0; --place) {
       const auto here = numbers_[place] == number;
       for (int side = 0; side < 4; ++side)
         facing[side] = Lanes::select(here, facing_[place][side], facing[side]);
@@ -154,18 +157,20 @@ class LaneRefill {
       facing[side] = facing[side] & splat(word_colour);
     }
     cells_.take(last, playing, neighbours);
-    for (int step = last + 1; step < longest_; ++step) {
-      const Vector earlier = Lanes::load(batch_.to[step]);
+    // From the first step on, as a lane that sat one out has some cell's number there.
+#pragma GCC unroll 2
+    for (int step = longest_ - 1; step > last; --step) {
+      const Vector earlier = Lanes::load(fills_.to[step]);
       for (int side = 0; side < 4; ++side)
         facing[side] =
-            Lanes::add_if(earlier == neighbours[side], facing[side], shown_[step][side ^ 2]);
+            Lanes::select(earlier == neighbours[side], shown_[step][side ^ 2], facing[side]);
     }
     for (int side = 0; side < 4; ++side) demand.facing[side] = facing[side];
     if constexpr (Jitter) {
       demand.step_bit[1] = step_bit_[1] =
           Lanes::count_if(top_bit(step_bit_[0]), step_bit_[1] + step_bit_[1]);
       demand.step_bit[0] = step_bit_[0] =
-          Lanes::count_if(size_ == splat(last + 1), step_bit_[0] + step_bit_[0]);
+          Lanes::count_if(size_ == Lanes::number(last + 1), step_bit_[0] + step_bit_[0]);
     }
 
     auto fit = pieces_.take(last, playing, demand);
@@ -179,15 +184,16 @@ class LaneRefill {
   }
 
   void report(int step, Vector to, Vector from, Vector turns, Vector moved) {
-    Lanes::store(batch_.to[step], to);
-    Lanes::store(batch_.from[step], from);
-    Lanes::store(batch_.turns[step], turns);
+    Lanes::store(fills_.to[step], to);
+    Lanes::store(fills_.from[step], from);
+    Lanes::store(fills_.turns[step], turns);
     moved_ = moved_ | moved;
     moves_ = Lanes::count_if(moved == splat(0), moves_ + moves_);
-    if (step % 8 == 0) Lanes::store(batch_.moves[step / 8], moves_ ^ splat(-1));
+    if (step % 8 == 0) Lanes::store(fills_.moves[step / 8], moves_ ^ splat(-1));
   }
 
-  HoleBatch& batch_;
+  const LaneHoles<Lanes> holes_;
+  LaneFills& fills_;
   const int longest_;
   const Vector size_;
   const Vector steps_[4];  // from a cell's number to its neighbours'
@@ -199,23 +205,24 @@ class LaneRefill {
   Vector numbers_[room];
   Vector facing_[room][4];
   Vector shown_[room][4];
+  Vector inside_[room][4];  // all ones where the neighbour is in the hole
   LaneCells<Lanes> cells_;
   Pieces pieces_;
 };
 
 template <class Lanes, bool Jitter, bool Shaped>
-[[gnu::flatten, gnu::noinline]] void refill_lanes_as(HoleBatch& batch) {
-  LaneRefill<Lanes, Jitter, Shaped>(batch).run();
+[[gnu::flatten, gnu::noinline]] void refill_lanes_as(const HoleBatch& batch, LaneFills& fills) {
+  LaneRefill<Lanes, Jitter, Shaped>(batch, fills).run();
 }
 
 template <class Lanes>
-void refill_lanes(HoleBatch& batch) {
+void refill_lanes(const HoleBatch& batch, LaneFills& fills) {
   if (batch.mode == RefillMode::jitter) {
-    batch.shaped ? refill_lanes_as<Lanes, true, true>(batch)
-                 : refill_lanes_as<Lanes, true, false>(batch);
+    batch.shaped ? refill_lanes_as<Lanes, true, true>(batch, fills)
+                 : refill_lanes_as<Lanes, true, false>(batch, fills);
   } else {
-    batch.shaped ? refill_lanes_as<Lanes, false, true>(batch)
-                 : refill_lanes_as<Lanes, false, false>(batch);
+    batch.shaped ? refill_lanes_as<Lanes, false, true>(batch, fills)
+                 : refill_lanes_as<Lanes, false, false>(batch, fills);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #ifdef E2LAB_VECTOR_TABLE
 #include "kernels/beam_lanes.hpp"
+#include "kernels/ring_lanes.hpp"
 #else
 #include "kernels/scalar_lanes.hpp"
 #endif

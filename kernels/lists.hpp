@@ -39,6 +39,12 @@ static int list_slots(const std::uint64_t* set, const std::uint64_t* among, int 
   return found;
 }
 
+static int count_slots(const std::uint64_t* set, const std::uint64_t* among, int blocks) {
+  int found = 0;
+  for (int index = 0; index < blocks; ++index) found += count_bits(set[index] & among[index]);
+  return found;
+}
+
 static int list_unused(const std::uint32_t* used, bool few_pieces, const std::uint32_t* entries,
                        int count, std::uint32_t* out) {
   return static_cast<int>(append_unused(used, few_pieces, entries, count, 0, out) - out);

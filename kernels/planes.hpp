@@ -74,11 +74,4 @@ struct ListSpan {
   std::uint32_t count;
 };
 
-/// One layer of the ring beam.
-struct RingLayer {
-  std::uint32_t* used;  ///< `words` words a state, a bit a piece
-  std::uint16_t* ends;  ///< the colour toward the next cell; in the high byte, toward the last
-  int words;            ///< a multiple of 8
-};
-
 }  // namespace e2lab::kernels

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/lists.hpp"
+#include "kernels/ring_step.hpp"
 
 namespace e2lab::kernels {
 
@@ -17,66 +18,58 @@ static int ring_list(const std::uint8_t* ratings, const std::uint8_t* side,
   return static_cast<int>(end - out);
 }
 
-static int ring_expand(const RingLayer& layer, std::size_t first, int count, const ListSpan* lists,
-                       const std::uint32_t* entries, std::uint32_t* children) {
-  const auto words = static_cast<std::size_t>(layer.words);
-  const std::uint32_t* used = layer.used + first * words;
-  const std::uint16_t* ends = layer.ends + first;
-  std::uint32_t* end = children;
-  const auto expand = [&](std::size_t stride) {
-    auto tag = static_cast<std::uint32_t>(first) << code_bits;
-    for (const std::uint16_t* last = ends + count; ends < last;
-         ++ends, used += stride, tag += 1U << code_bits) {
-      const ListSpan list = lists[*ends & 0xFF];
-      end = append_unused(used, stride == 8, entries + list.first, static_cast<int>(list.count),
-                          tag, end);
+static int ring_expand(const RingLayer& layer, int count, const RingLists& lists,
+                       std::uint32_t* children) {
+  if constexpr (filters_in_lanes) {
+    if (layer.words == 8)
+      return static_cast<int>(expand_in_lanes(layer, count, lists, children) - children);
+  }
+  const RingLayer own = layer;
+  const std::uint32_t* entries = lists.entries;
+  std::uint32_t* out = children;
+  for (std::uint32_t state = 0; state < static_cast<std::uint32_t>(count); ++state) {
+    const std::uint32_t* available = own.available + std::size_t{state} * own.words;
+    const ListSpan list = lists.by_colour[ring_colour(own.made_by[state])];
+    for (std::uint32_t i = list.first; i < list.first + list.count; ++i) {
+      const std::uint32_t entry = entries[i];
+      *out = (entry & ring_placement) | state << ring_parent_shift;
+      out += available[ring_set_word(ring_piece(entry))] << (entry >> ring_bit_shift) >> 31U;
     }
-  };
-  words == 8 ? expand(8) : expand(words);
-  return static_cast<int>(end - children);
+  }
+  return static_cast<int>(out - children);
 }
 
-/// For each of 256 pieces, the set that holds it alone.
-struct alignas(block) SinglePieces {
-  std::uint32_t words[256 * 8];
+/// For each of 256 pieces, what must be added to a set to take it out.
+struct alignas(block) PiecesTaken {
+  std::uint64_t sets[256][4];
 };
-static constexpr SinglePieces single_pieces = [] {
-  SinglePieces sets{};
-  for (int piece = 0; piece < 256; ++piece) sets.words[8 * piece + piece / 32] = 1U << (piece % 32);
-  return sets;
+static constexpr PiecesTaken pieces_taken = [] {
+  PiecesTaken taken{};
+  for (std::uint32_t piece = 0; piece < 256; ++piece) {
+    const std::uint32_t word = ring_set_word(piece);
+    taken.sets[piece][word / 2] = 0 - (std::uint64_t{ring_set_bit(piece)} << (word % 2 * 32));
+  }
+  return taken;
 }();
 
-[[gnu::always_inline]] static inline void ring_grow_words(RingLayer layer, std::size_t first,
-                                                          const std::uint32_t* children, int count,
-                                                          const std::uint16_t* ends, RingLayer next,
-                                                          std::size_t at, std::size_t words) {
-  layer.used += first * words;
-  layer.ends += first;
-#pragma GCC unroll 2
-  for (int i = 0; i < count; ++i, ++at) {
-    const std::size_t parent = children[i] >> code_bits;
-    const std::uint32_t code = children[i] & code_mask;
-    const std::uint32_t* from = layer.used + parent * words;
-    std::uint32_t* to = next.used + at * words;
-    if (words == 8) {
-      add_records(reinterpret_cast<const std::uint8_t*>(from),
-                  reinterpret_cast<const std::uint8_t*>(single_pieces.words + code / 4 * words),
-                  reinterpret_cast<std::uint8_t*>(to), 32);
-    } else {
-      __builtin_memcpy(to, from, 4 * words);
-      to[code >> 7U] |= 1U << (code >> 2U & 31U);
+static void ring_grow(const RingLayer& layer, const std::uint32_t* children, int count,
+                      std::uint32_t* grown) {
+  const std::uint32_t* parents = layer.available;
+  const auto words = static_cast<std::size_t>(layer.words);
+  if (words == 8) {
+#pragma GCC unroll 4
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+      const std::size_t child = children[i];
+      add_records(reinterpret_cast<const std::uint8_t*>(parents + 8 * (child >> ring_parent_shift)),
+                  reinterpret_cast<const std::uint8_t*>(pieces_taken.sets[child & 0xFFU]),
+                  reinterpret_cast<std::uint8_t*>(grown + 8 * i), 32);
     }
-    next.ends[at] = static_cast<std::uint16_t>((layer.ends[parent] & 0xFF00) | ends[code]);
+    return;
   }
-}
-
-static void ring_grow(const RingLayer& layer, std::size_t first, const std::uint32_t* children,
-                      int count, const std::uint16_t* ends, const RingLayer& next, std::size_t at) {
-  if (layer.words == 8) {
-    ring_grow_words(layer, first, children, count, ends, next, at, 8);
-  } else {
-    ring_grow_words(layer, first, children, count, ends, next, at,
-                    static_cast<std::size_t>(layer.words));
+  for (std::ptrdiff_t i = 0; i < count; ++i, grown += words) {
+    const std::uint32_t piece = ring_piece(children[i]);
+    __builtin_memcpy(grown, parents + words * (children[i] >> ring_parent_shift), 4 * words);
+    grown[ring_set_word(piece)] ^= ring_set_bit(piece);
   }
 }
 

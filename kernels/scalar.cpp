@@ -54,12 +54,22 @@ int rate_candidates(const CandidatePlanes& candidates, std::uint32_t facing, int
   return highest;
 }
 
+void draw_targets(const Urn& urn, std::uint64_t noise, std::int32_t* targets) {
+  for (int place = 0, group = 0; place < urn.count; ++place) {
+    while (group < 3 && last_of_group(urn, group) < place) ++group;
+    const int last = last_of_group(urn, group);
+    const std::uint32_t choices = last > place ? last - place + 1 : 1;
+    targets[place] = place + static_cast<int>(draw_below(draw_counter(noise, place), choices));
+  }
+}
+
 }  // namespace
 
 const Kernels scalar_kernels = {
-    "scalar",    score_seams, count_conflicts,      list_slots,          plain_refill, refill_exact,
-    nullptr,     0,           rate_candidates,      list_lanes,          list_unused,  ring_list,
-    ring_expand, ring_grow,   plain_count_at_least, plain_keep_at_least, beam_list,    beam_rate,
-    beam_grow,   perfect_step};
+    "scalar",        score_seams,          count_conflicts,     list_slots, count_slots,
+    draw_targets,    plain_refill,         refill_exact,        nullptr,    0,
+    rate_candidates, list_lanes,           list_unused,         ring_list,  ring_expand,
+    ring_grow,       plain_count_at_least, plain_keep_at_least, beam_list,  beam_rate,
+    beam_grow,       perfect_step};
 
 }  // namespace e2lab::kernels

@@ -32,6 +32,8 @@ static inline void add_records(const std::uint8_t* a, const std::uint8_t* b, std
 inline constexpr bool filters_in_lanes = false;
 template <std::uint32_t Unlike, class... Arguments>
 std::uint32_t* append_available(Arguments... arguments);
+template <class... Arguments>
+std::uint32_t* expand_in_lanes(const Arguments&... arguments);
 
 static inline std::uint32_t* append_selected(const std::uint32_t* entries, std::uint64_t mask,
                                              std::uint32_t* out) {

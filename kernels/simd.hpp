@@ -126,17 +126,43 @@ static constexpr PackTable pack_table = [] {
 #endif
 
 #if defined(__AVX2__)
-/// Writes the lanes whose bit is set, side by side, and returns the end.
-static inline std::uint32_t* pack(Words values, unsigned mask, std::uint32_t* out) {
+/// The lanes whose bit is set, side by side.
+static inline Words packed_lanes(Words values, unsigned mask) {
 #if defined(__AVX512BW__)
-  Words(_mm512_mask_compress_epi32(values.data, static_cast<__mmask16>(mask), values.data))
-      .store_unaligned(out);
+  return _mm512_mask_compress_epi32(values.data, static_cast<__mmask16>(mask), values.data);
 #else
   const __m256i order = _mm256_cvtepu8_epi32(_mm_loadu_si64(pack_table.lanes + mask));
-  Words(_mm256_permutevar8x32_epi32(values.data, order)).store_unaligned(out);
+  return _mm256_permutevar8x32_epi32(values.data, order);
 #endif
+}
+
+/// Writes those, and returns the end.
+static inline std::uint32_t* pack(Words values, unsigned mask, std::uint32_t* out) {
+  packed_lanes(values, mask).store_unaligned(out);
   return out + count_bits(mask);
 }
+
+/// `pack` for several vectors, which it holds until all are known. Where a store goes depends on
+/// all the masks before it, and loads that come between such stores were seen to stall.
+template <int Size>
+class PackedRows {
+ public:
+  void set(int row, Words values, unsigned mask) {
+    rows_[row] = packed_lanes(values, mask);
+    counts_[row] = count_bits(mask);
+  }
+  std::uint32_t* store(std::uint32_t* out) const {
+    for (int row = 0; row < Size; ++row) {
+      rows_[row].store_unaligned(out);
+      out += counts_[row];
+    }
+    return out;
+  }
+
+ private:
+  Words rows_[Size];
+  std::size_t counts_[Size];
+};
 
 /// For each lane, that one of eight words which its lowest three bits name.
 static inline Words words_at(const std::uint32_t* eight, Words places) {

@@ -2,6 +2,7 @@
 
 #include "kernels/beam.hpp"
 #include "kernels/byte_lanes.hpp"
+#include "kernels/draw.hpp"
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/lane_refill.hpp"
@@ -16,6 +17,8 @@ const Kernels E2LAB_VECTOR_TABLE = {E2LAB_VECTOR_NAME,
                                     score_seams,
                                     count_conflicts,
                                     list_slots,
+                                    count_slots,
+                                    draw_targets,
                                     refill,
                                     refill_exact,
                                     refill_lanes<ByteLanes>,

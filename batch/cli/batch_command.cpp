@@ -1,26 +1,112 @@
 #include "batch/cli/batch_command.hpp"
 
+#include <unistd.h>
 #include <algorithm>
 #include <filesystem>
 
-#include "batch/cli/console.hpp"
 #include "batch/record/fields.hpp"
+#include "batch/report/page.hpp"
 #include "batch/report/report.hpp"
-#include "batch/run/grid.hpp"
+#include "batch/run/time_left.hpp"
 #include "src/util/error.hpp"
+#include "src/util/ticker.hpp"
 
 namespace e2lab {
+namespace {
+
+/// A grid that says how it is getting on.
+class ShownGrid : public GridSource {
+ public:
+  ShownGrid(Plan& plan, Shard shard, const Machine& machine, const SearchCommand& command)
+      : GridSource(plan, shard), machine_(machine), command_(command) {}
+  ~ShownGrid() override { end_progress(); }
+
+  void found(const Record& record) override {
+    machine_.stop->throw_if_requested();
+    strike(record);
+  }
+
+  void begin(const Catalog& /*stored*/) override {
+    if (of_other_revisions() > 0) {
+      warn(
+          fmt::format("{} runs in {} are of another revision of an operator. They stay, apart, and "
+                      "do not count as done",
+                      of_other_revisions(), command_.output));
+    }
+    if (command_.quiet) return;
+    tell(fmt::format("{} runs to do, {} already in {}; threads {}, {}", missing(),
+                     planned() - missing(), command_.output, machine_.threads,
+                     machine_.kernels->name));
+    if (missing() == 0 || (command_.json && output_is_terminal())) return;
+    time_left_.emplace(plan_, *this, machine_);
+    ticker_.emplace(bar_ ? 0.1 : 5, [this](const Stop& stop) { show_progress(stop); });
+  }
+
+  void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override {
+    if (!row) return;
+    best_ = std::max<int>(best_, record.score);
+    ++done_;
+    if (time_left_) time_left_->note(record);
+    if (!command_.json) return;
+    print_line(Fields().add_run(record, *job.puzzle).json());
+    flush_output();
+  }
+
+  /// Ends the progress line, and says what was done.
+  std::string summary() {
+    end_progress();
+    return fmt::format("{}/{} runs finished in {}", done_.load(), missing(),
+                       duration(stopwatch_.seconds()));
+  }
+
+ private:
+  /// A bar on a terminal; elsewhere a plain line.
+  void show_progress(const Stop& stop) {
+    constexpr std::size_t bar_width = 24;
+    // Trials take a moment of one core, which a short grid should not pay.
+    constexpr double seconds_before_trials = 3;
+    if (stopwatch_.seconds() > seconds_before_trials) time_left_->try_variants(stop);
+    std::string line = fmt::format("{}/{} runs", done_.load(), missing());
+    if (done_ > 0) line += fmt::format(", best {}", best_.load());
+    if (const double left = time_left_->seconds(); left > 0)
+      line += fmt::format(", about {} left", duration(left));
+    if (!bar_) return tell(line);
+    std::fputs(fmt::format("\r[{:{}}] {}\x1b[K", std::string(bar_width * done_ / missing(), '#'),
+                           bar_width, line)
+                   .c_str(),
+               stderr);
+  }
+
+  void end_progress() {
+    const bool has_bar = bar_ && ticker_;
+    ticker_.reset();
+    if (has_bar) std::fputs("\r\x1b[K", stderr);
+  }
+
+  const Machine& machine_;
+  const SearchCommand& command_;
+  const Stopwatch stopwatch_;
+  const bool bar_ = isatty(STDERR_FILENO) != 0;
+  std::atomic<std::uint64_t> done_ = 0;
+  std::atomic<int> best_ = 0;
+  std::optional<TimeLeft> time_left_;
+  std::optional<Ticker> ticker_;
+};
+
+}  // namespace
 
 void BatchCommand::declare_batch(Flags& flags) {
+  output_flag(flags, output, "The results file. The same command again resumes");
+  flags.whole("--frames", "N", frames_, 1, max_frames,
+              "Run each variant from the same N perfect frames (for cas, default 20)");
+  flags.text("--frames-from", "FILE", frames_from_,
+             "Take the outer rings of these boards, one a line");
   selection_.declare(flags, SelectionFlags::Takes::several);
   settings_.declare(flags);
   budget_flags(flags, budget_);
-  flags.text("--shard", "I/N", shard_, "Do only part I of N, with I from 0");
+  shard_flag(flags, shard_);
   flags.toggle("--dry-run", dry_run_, "Count the runs and estimate their time");
-  flags.toggle("--json", json_, "Print each run as JSON, once it is stored");
-  quiet_flag(flags, quiet_);
-  machine_.declare(flags);
-  reading_.declare(flags);
+  declare_search(flags);
 }
 
 void BatchCommand::apply_frames(Study& study) const {
@@ -31,19 +117,20 @@ void BatchCommand::apply_frames(Study& study) const {
   if (frames_ > 0) study.frames = frames_;
 }
 
-void BatchCommand::describe(Plan& plan, Shard shard, const Machine& machine) const {
-  Backlog backlog(plan, shard);
-  if (std::error_code unreachable; std::filesystem::exists(output_, unreachable)) {
-    StoreReader reader(output_, {warn});
-    at_place(output_, [&] { Catalog(reader.catalog()).absorb(plan.catalog()); });
-    while (const Record* record = reader.next())
-      at_place(output_, [&] { backlog.strike(*record); });
+void BatchCommand::describe(Plan& plan, const Machine& machine) const {
+  GridSource backlog(plan, shard_);
+  if (std::error_code unreachable; std::filesystem::exists(output, unreachable)) {
+    StoreReader reader(output, {warn});
+    at_place(output, [&] { Catalog(reader.catalog()).absorb(plan.catalog()); });
+    while (const Record* record = reader.next()) at_place(output, [&] { backlog.strike(*record); });
   }
   const RunSpace& space = plan.space();
-  const double core_seconds = estimate_seconds(plan, backlog, machine);
+  TimeLeft estimate(plan, backlog, machine);
+  estimate.try_variants(never_stop);
+  const double core_seconds = estimate.core_seconds();
   const double seconds =
       core_seconds / std::clamp<double>(static_cast<double>(backlog.missing()), 1, machine.threads);
-  if (json_) {
+  if (json) {
     return print_line(Fields()
                           .add("runs", backlog.planned())
                           .add("missing", backlog.missing())
@@ -60,56 +147,30 @@ void BatchCommand::describe(Plan& plan, Shard shard, const Machine& machine) con
 }
 
 int BatchCommand::carry_out(Plan& plan, Ending ending) {
-  Machine machine = machine_.machine(std::ranges::any_of(
+  Machine machine = machine_flags.machine(std::ranges::any_of(
       plan.variants(), [](const Variant& variant) { return variant.budget.timed(); }));
-  const Shard shard = at_place("--shard", [&] { return Shard::parse(shard_); });
+
   if (dry_run_) {
-    describe(plan, shard, machine);
+    describe(plan, machine);
     return 0;
   }
-  if (output_.empty()) refuse("say where the results go, with -o FILE.h5");
+  if (output.empty()) refuse("say where the results go, with -o FILE.h5");
 
-  std::optional<Progress> progress;
-  std::uint64_t missing = 0;
-  const auto begun = [&](const Backlog& backlog) {
-    missing = backlog.missing();
-    if (backlog.of_other_revisions() > 0) {
-      warn(
-          fmt::format("{} runs in {} are of another revision of an operator. They stay, apart, and "
-                      "do not count as done",
-                      backlog.of_other_revisions(), output_));
-    }
-    if (!quiet_)
-      tell(fmt::format("{} runs to do, {} already in {}; threads {}, {}", missing,
-                       backlog.planned() - missing, output_, machine.threads,
-                       machine.kernels->name));
-    progress.emplace(missing, quiet_ || (json_ && output_is_terminal()));
-  };
-  const auto stored = [&](const Job& job, const Record& record) {
-    if (json_) {
-      print_line(run_fields(record, *job.puzzle).json());
-      flush_output();
-    }
-    progress->advance(record.score);
-  };
-  machine.stop = &catch_stop_signals();
-  run_grid(plan, shard, output_, machine, command_line, {begun, stored, warn});
-
-  const std::string summary = fmt::format("{}/{} runs finished in {}", progress->done(), missing,
-                                          duration(progress->seconds()));
-  progress.reset();
-  if (machine.stopped()) {
+  ShownGrid grid(plan, shard_, machine, *this);
+  run_pipeline(grid, machine, destination(machine));
+  const std::string summary = grid.summary();
+  if (machine.stop->requested()) {
     tell(summary + "; stopped. The same command resumes.");
     return stopped_status();
   }
   release_stop_signals();
-  if (quiet_) return 0;
+  if (quiet) return 0;
   tell(summary);
-  if (json_ || shard.count > 1) return 0;
+  if (json || shard_.count > 1) return 0;
   try {
     Readers readers;
-    readers.emplace_back(output_);
-    const Report report(readers, {.frames = 20});
+    readers.emplace_back(output);
+    const Report report(readers, {.frames = ReportOptions::brief_frames, .brief = true});
     print(page_text(ending == Ending::summary ? report.summary() : report.page(),
                     output_is_terminal()));
   } catch (const InputError& error) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "batch/cli/command.hpp"
-#include "batch/cli/shared_flags.hpp"
+#include "batch/cli/search_command.hpp"
 #include "batch/plan/plan.hpp"
 
 namespace e2lab {
 
 /// What `grid` and `cas` share: a plan, carried out into a results file.
-class BatchCommand : public Command {
+class BatchCommand : public SearchCommand {
  protected:
   /// Declares the flags that both take.
   void declare_batch(Flags& flags);
@@ -16,23 +15,18 @@ class BatchCommand : public Command {
   enum class Ending : std::uint8_t { summary, whole_report };
   int carry_out(Plan& plan, Ending ending);
 
-  std::string output_;
   std::string variants_;
   int frames_ = 0;
   std::string frames_from_;
   SelectionFlags selection_;
   SettingFlags settings_;
   Budget budget_;
-  ReadingFlags reading_;
   bool dry_run_ = false;
 
  private:
-  void describe(Plan& plan, Shard shard, const Machine& machine) const;
+  void describe(Plan& plan, const Machine& machine) const;
 
-  std::string shard_ = "0/1";
-  bool json_ = false;
-  bool quiet_ = false;
-  MachineFlags machine_;
+  Shard shard_;
 };
 
 }  // namespace e2lab

@@ -1,19 +1,16 @@
 #include "batch/cli/board_input.hpp"
 
-#include "src/formats/board_list.hpp"
+#include "batch/store/boards.hpp"
 #include "src/formats/json.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
-namespace {
 
-Source source_of(const std::string& argument) {
-  if (builtin_puzzles(argument).empty()) return read_argument(argument);
+Source read_boards(const std::string& argument) {
+  if (builtin_puzzles(argument).empty()) return boards_text(argument);
   return {argument, instance_json(one_puzzle(argument, {}))};
 }
-
-}  // namespace
 
 Puzzle one_puzzle(const std::string& name, const ReadOptions& options) {
   const std::vector<Puzzle> puzzles = load_puzzles(name, options);
@@ -29,21 +26,17 @@ std::optional<Puzzle> named_puzzle(const std::string& name, const ReadOptions& o
 
 void BoardFlags::declare(Flags& flags, Takes takes) {
   if (takes == Takes::one) {
-    flags.text("BOARD", "FILE|LINK|-", board_, "A board or a puzzle, in any format").required();
+    flags.text("BOARD", "FILE|LINK|-", board_, "A puzzle, or boards, in any format").required();
   } else {
     flags
         .texts("BOARD", "FILE|LINK|-", boards_,
-               "Boards or puzzles, in any format; a file may hold one a line")
+               "Boards or puzzles, in any format; a file may hold many")
         .required();
   }
   puzzle_flag(flags, puzzle_,
               "Its pieces and pins (default: the official set if the pieces are those, else the "
               "board's own)");
   reading_.declare(flags);
-}
-
-std::vector<Source> BoardFlags::sources(const std::string& argument) {
-  return split_boards(source_of(argument));
 }
 
 void BoardFlags::prepare() {
@@ -66,9 +59,9 @@ BoardInput BoardFlags::read(const Source& source) {
   return input;
 }
 
-BoardInput BoardFlags::read() {
+BoardInput BoardFlags::read_best(const Source& boards) {
   prepare();
-  return read(source_of(board_));
+  return read(best_board(boards, prepared_->puzzle, prepared_->options));
 }
 
 void take_puzzle_from_start(Study& study, const Source& start, const ReadOptions& options) {

@@ -7,6 +7,11 @@
 
 namespace e2lab {
 
+/// What an argument that stands for boards holds: one board or many, as text. Every command gets
+/// its boards through this. `split_boards` then gives each, and `read_start` takes the best.
+/// A built-in puzzle's name stands for that puzzle.
+Source read_boards(const std::string& argument);
+
 /// Refuses a name that stands for several puzzles.
 Puzzle one_puzzle(const std::string& name, const ReadOptions& options);
 /// Nothing if `--puzzle` was not given.
@@ -29,12 +34,11 @@ class BoardFlags {
   enum class Takes : std::uint8_t { one, several };
   void declare(Flags& flags, Takes takes = Takes::one);
 
+  [[nodiscard]] const std::string& argument() const { return board_; }
   [[nodiscard]] const Words& arguments() const { return boards_; }
-  /// The boards in one argument. A built-in puzzle's name stands for its pins.
-  [[nodiscard]] static std::vector<Source> sources(const std::string& argument);
   [[nodiscard]] BoardInput read(const Source& source);
-  /// For a command that takes one.
-  [[nodiscard]] BoardInput read();
+  /// For a command that takes one board: the best of those in its argument.
+  [[nodiscard]] BoardInput read_best(const Source& boards);
   /// Reads `--puzzle`, once.
   void prepare();
 

@@ -25,28 +25,19 @@ struct CommandInfo {
   std::unique_ptr<Command> (*declare)(Flags&);
 };
 
-template <class Own>
-std::unique_ptr<Command> declare(Flags& flags) {
-  return std::make_unique<Own>(flags);
+inline std::vector<CommandInfo>& all_commands() {
+  static std::vector<CommandInfo> commands;
+  return commands;
 }
 
-// One file of commands/ each.
-CommandInfo run_command();
-CommandInfo grid_command();
-CommandInfo cas_command();
-CommandInfo solve_command();
-CommandInfo hunt_command();
-CommandInfo exact_command();
-CommandInfo polish_command();
-CommandInfo bench_command();
-CommandInfo verify_command();
-CommandInfo show_command();
-CommandInfo convert_command();
-CommandInfo generate_command();
-CommandInfo variants_command();
-CommandInfo report_command();
-CommandInfo export_command();
-CommandInfo merge_command();
-CommandInfo replay_command();
+/// Each file of commands/ calls this as the program starts.
+template <class Own>
+bool add_command(CommandInfo info) {
+  info.declare = [](Flags& flags) -> std::unique_ptr<Command> {
+    return std::make_unique<Own>(flags);
+  };
+  all_commands().push_back(std::move(info));
+  return true;
+}
 
 }  // namespace e2lab

@@ -7,18 +7,17 @@
 #include <cstdio>
 #include <system_error>
 
-#include "batch/report/page.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
 namespace {
 
-std::atomic<bool> stop_flag = false;
+Stop signal_stop;
 std::atomic<int> stop_signal = 0;
 
 void note_signal(int signal) {
   stop_signal = signal;
-  stop_flag = true;
+  signal_stop.request();
 }
 
 [[noreturn]] void fail_to_print() {
@@ -53,10 +52,10 @@ void tell(std::string_view line) { std::fputs(fmt::format("{}\n", line).c_str(),
 void warn(const std::string& text) { tell("e2lab: warning: " + text); }
 void complain(const char* text) noexcept { std::fprintf(stderr, "e2lab: %s\n", text); }
 
-const std::atomic<bool>& catch_stop_signals() {
+const Stop& catch_stop_signals() {
   std::signal(SIGINT, note_signal);
   std::signal(SIGTERM, note_signal);
-  return stop_flag;
+  return signal_stop;
 }
 
 void release_stop_signals() {
@@ -65,35 +64,5 @@ void release_stop_signals() {
 }
 
 int stopped_status() { return 128 + stop_signal; }
-
-Progress::Progress(std::uint64_t total, bool quiet)
-    : total_(total), quiet_(quiet), bar_(!quiet && isatty(STDERR_FILENO) != 0) {
-  if (bar_ && total > 0) show();
-}
-
-Progress::~Progress() {
-  if (bar_) std::fputs("\r\x1b[K", stderr);
-}
-
-void Progress::advance(int score) {
-  ++done_;
-  best_ = std::max(best_, score);
-  if (!quiet_ && clock_.seconds() - shown_at_ >= (bar_ ? 0.1 : 5)) show();
-}
-
-void Progress::show() {
-  constexpr std::size_t bar_width = 24;
-  shown_at_ = clock_.seconds();
-  std::string line = fmt::format("{}/{} runs", done_, total_);
-  if (done_ > 0)
-    line += fmt::format(
-        ", best {}, about {} left", best_,
-        duration(shown_at_ * static_cast<double>(total_ - done_) / static_cast<double>(done_)));
-  if (!bar_) return tell(line);
-  std::fputs(fmt::format("\r[{:{}}] {}\x1b[K", std::string(bar_width * done_ / total_, '#'),
-                         bar_width, line)
-                 .c_str(),
-             stderr);
-}
 
 }  // namespace e2lab

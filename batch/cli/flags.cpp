@@ -10,10 +10,13 @@
 namespace e2lab {
 namespace {
 
+constexpr char literal_mark = '\x1F';
+
 /// CLI11 calls `rewrite` with each value, before it converts it.
 template <class Rewrite>
 CLI::Option* checked(CLI::Option* option, const std::string& value, const Rewrite& rewrite) {
-  return option->type_name(value)->transform([=](const std::string& text) {
+  return option->type_name(value)->transform([=](std::string text) {
+    if (text.ends_with(literal_mark)) text.pop_back();
     if (text.empty()) refuse("{} is given an empty value", option->get_name());
     return rewrite(option->get_name(), text);
   });
@@ -33,15 +36,15 @@ std::optional<std::int64_t> whole_number(std::string digits) {
 
 }  // namespace
 
-Flag Flag::required() {
-  option_->required();
-  return *this;
+std::string as_literal_word(std::string word) {
+  if (word.ends_with('=') || word.ends_with(']') || word.ends_with(literal_mark))
+    word += literal_mark;
+  return word;
 }
 
-Flag Flag::excludes(Flag other) {
-  option_->excludes(other.option_);
-  return *this;
-}
+Flag Flag::required() { return {option_->required(), *offers_}; }
+
+Flag Flag::excludes(Flag other) { return {option_->excludes(other.option_), *offers_}; }
 
 Flag Flag::offer(Words words) {
   (*offers_)[option_] = std::move(words);

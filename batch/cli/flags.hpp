@@ -32,6 +32,10 @@ class Flag {
   Offers* offers_;
 };
 
+/// CLI11 takes the next word for the value of "--output=", and "[x]" for a list. This marks such a
+/// word so that it does neither, and each flag takes the mark off again.
+std::string as_literal_word(std::string word);
+
 /// Declares the flags of one command. `names` is "--seed" or "-o,--output"; without dashes it is a
 /// positional argument. `value` is what the help calls the value. A variable keeps what it holds
 /// if its flag is not given.

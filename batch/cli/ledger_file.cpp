@@ -10,7 +10,6 @@
 #include "batch/files/descriptor.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
-#include "src/exact/ledger_text.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -63,16 +62,15 @@ Ledger read_ledger_file(const std::string& path) {
   });
 }
 
-LedgerFile::LedgerFile(const std::string& path)
+LedgerFile::LedgerFile(const std::string& path, bool will_write)
     : path_(path),
+      lock_(will_write ? std::make_unique<WriteLock>(path) : nullptr),
       earlier_(has_content(path) ? std::optional(read_ledger_file(path)) : std::nullopt),
       output_(path, false, is_ledger_text) {}
 
 void LedgerFile::add_to(Ledger& ledger) const {
   if (earlier_) at_place(path_, [&] { ledger.merge(*earlier_); });
 }
-
-void LedgerFile::write(const Ledger& ledger) const { output_.write(ledger_text(ledger)); }
 
 void print_ledger(const Ledger& ledger, double seconds, bool json) {
   const Puzzle& puzzle = ledger.puzzle;

@@ -17,15 +17,10 @@ std::string default_of(const Parameter& parameter) {
              : fmt::to_string(parameter.fallback);
 }
 
-std::string range_of(const Parameter& parameter) {
-  return parameter.kind == Parameter::word
-             ? join(parameter.words, ", ")
-             : fmt::format("{} to {}", parameter.least, parameter.most);
-}
-
 std::vector<std::string> traits_of(const OperatorInfo& info) {
   std::vector<std::string> traits;
-  for (const Trait trait : info.traits) traits.emplace_back(describe(trait));
+  for (const Trait trait : info.traits)
+    traits.emplace_back(trait_phrases[static_cast<std::size_t>(trait)]);
   return traits;
 }
 
@@ -76,9 +71,11 @@ Page operator_page() {
       operators.rows.push_back({axis_name, std::string(info->name), std::to_string(info->revision),
                                 join(phrases, "; ")});
       for (const Parameter& parameter : info->parameters) {
-        parameters.rows.push_back({axis_name, std::string(info->name), std::string(parameter.name),
-                                   default_of(parameter), range_of(parameter),
-                                   std::string(parameter.about)});
+        parameters.rows.push_back(
+            {axis_name, std::string(info->name), std::string(parameter.name), default_of(parameter),
+             parameter.words.empty() ? fmt::format("{} to {}", parameter.least, parameter.most)
+                                     : join(parameter.words, ", "),
+             std::string(parameter.about)});
       }
     }
   }

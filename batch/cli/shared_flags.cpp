@@ -15,9 +15,6 @@ namespace e2lab {
 Flag json_flag(Flags& flags, bool& json) {
   return flags.toggle("--json", json, "Print JSON, one object a line");
 }
-Flag quiet_flag(Flags& flags, bool& quiet) {
-  return flags.toggle("-q,--quiet", quiet, "Show no progress and no closing report");
-}
 Flag force_flag(Flags& flags, bool& force) {
   return flags.toggle("--force", force, "Replace an output file that exists");
 }
@@ -41,6 +38,12 @@ Flag relative_target_flag(Flags& flags, Budget& budget, const std::string& help)
       help);
 }
 
+Flag shard_flag(Flags& flags, Shard& shard) {
+  return flags.parsed(
+      "--shard", "I/N", [&shard](const std::string& text) { shard = Shard::parse(text); },
+      "Do only part I of N, with I from 0");
+}
+
 void budget_flags(Flags& flags, Budget& budget) {
   const Flag iterations = flags.whole("--iterations", "N", budget.iterations, 1, max_iterations,
                                       "The budget of a run, in iterations of the repair loop");
@@ -51,11 +54,7 @@ void budget_flags(Flags& flags, Budget& budget) {
               "Stop a run after N iterations without a new best");
 }
 
-Words builtin_variant_names() {
-  Words names;
-  for (const Variant& variant : builtin_variants()) names.push_back(variant.name);
-  return names;
-}
+Words builtin_variant_names() { return names_of(builtin_variants()); }
 
 std::vector<Mention> mentions_in(const std::string& list, const std::string& flag) {
   std::vector<Mention> mentions;
@@ -72,14 +71,19 @@ void MachineFlags::declare(Flags& flags) {
             "auto (the default), scalar, sse4, avx2, avx512 or neon; boards are the same")
       .offer({"auto", "scalar", "sse4", "avx2", "avx512", "neon"});
   flags.whole("--memory", "MB", megabytes_, 16, 1 << 24,
-              fmt::format("The most that one beam may take (default {}), if the host has as much",
-                          megabytes_));
+              fmt::format("The most that its searches may take together (default: {} for each, or "
+                          "for all of a hunt's)",
+                          default_search_memory >> 20U));
 }
 
 Machine MachineFlags::machine(bool timed) const {
   const HostLimits limits = host_limits();
   const int wanted = threads_ > 0 ? threads_ : limits.cores;
-  Machine machine{&kernels_named(isa_), wanted, megabytes_ << 20U};
+  Machine machine{&kernels_named(isa_), wanted,
+                  megabytes_ > 0 ? megabytes_ << 20U : default_search_memory, megabytes_ > 0};
+  if (!limits.from_slurm.empty())
+    tell(fmt::format("keeping to {}; unset what is left over from another job",
+                     listed(limits.from_slurm, 3)));
   spare_address_space(limits);
   fit_to_host(machine, limits);
   if (machine.threads < wanted)
@@ -90,6 +94,11 @@ Machine MachineFlags::machine(bool timed) const {
                      machine.threads, limits.cores));
   }
   return machine;
+}
+
+void add_memory_flag(Words& words, const Machine& machine) {
+  if (machine.search_memory > default_search_memory)
+    words.insert(words.end(), {"--memory", std::to_string(machine.search_memory >> 20U)});
 }
 
 void ReadingFlags::declare(Flags& flags) {
@@ -140,9 +149,11 @@ std::vector<Setting> SettingFlags::settings() const {
 }
 
 Variant with_settings(const Variant& variant, const std::vector<Setting>& settings) {
-  const Variant child = at_place(fmt::format("variant '{}'", variant.name), [&] {
-    return variant.child(variant.name + '/' + settings_suffix(settings), settings);
-  });
+  Variant child = at_place(fmt::format("variant '{}'", variant.name),
+                           [&] { return variant.child(variant.name, settings); });
+  child.sweep = variant.sweep;
+  child.swept = variant.swept;
+  child.name_after(settings);
   return child.change.empty() ? variant : child;
 }
 
@@ -173,6 +184,26 @@ void SelectionFlags::apply_to(Study& study) const {
   if (!rules_.empty()) study.rules.clear();
   for (const Mention& name : mentions_in(rules_, "--rules"))
     study.rules.push_back(rules_named(name.text));
+}
+
+void RunFilterFlags::declare(Flags& flags) {
+  flags.text("--variants", "A,B", variants_, "Only these variants, or those of these sweeps");
+  flags.text("--seeds", "1-10", seeds_, "Only these seeds");
+}
+
+RunFilter RunFilterFlags::filter(const std::vector<VariantEntry>& stored) const {
+  RunFilter filter;
+  if (!seeds_.empty()) filter.seeds = at_place("--seeds", [&] { return Seeds(seeds_); });
+  const Words names = names_of(stored);
+  for (const Mention& name : mentions_in(variants_, "--variants")) {
+    const auto key =
+        std::ranges::count(names, name.text) > 0 ? &VariantEntry::name : &VariantEntry::sweep;
+    if (std::ranges::count(stored, name.text, key) == 0) refuse_choice("variant", name.text, names);
+    for (const VariantEntry& variant : stored) {
+      if (variant.*key == name.text) filter.variants.insert(variant.name);
+    }
+  }
+  return filter;
 }
 
 }  // namespace e2lab

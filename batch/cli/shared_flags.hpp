@@ -2,6 +2,7 @@
 
 #include "batch/cli/flags.hpp"
 #include "batch/plan/study.hpp"
+#include "batch/record/run_filter.hpp"
 #include "src/formats/document.hpp"
 #include "src/search/machine.hpp"
 
@@ -10,7 +11,7 @@
 namespace e2lab {
 
 Flag json_flag(Flags& flags, bool& json);
-Flag quiet_flag(Flags& flags, bool& quiet);
+
 Flag force_flag(Flags& flags, bool& force);
 Flag output_flag(Flags& flags, std::string& path, const std::string& help);
 Flag puzzle_flag(Flags& flags, std::string& puzzle,
@@ -19,6 +20,7 @@ Flag results_flag(Flags& flags, std::string& path);
 Flag target_flag(Flags& flags, int& target, const std::string& help);
 /// Also takes "max", "max-3" and "95%".
 Flag relative_target_flag(Flags& flags, Budget& budget, const std::string& help);
+Flag shard_flag(Flags& flags, Shard& shard);
 /// --iterations, --seconds, --target and --stall.
 void budget_flags(Flags& flags, Budget& budget);
 
@@ -41,8 +43,11 @@ class MachineFlags {
  private:
   int threads_ = 0;
   std::string isa_ = "auto";
-  std::uint64_t megabytes_ = default_beam_memory >> 20U;
+  std::uint64_t megabytes_ = 0;
 };
+
+/// Adds the `--memory` that a command needs to repeat a search of this machine.
+void add_memory_flag(Words& words, const Machine& machine);
 
 class ReadingFlags {
  public:
@@ -85,6 +90,18 @@ class SelectionFlags {
   std::int64_t seed_ = -1;
   std::string seeds_;
   std::string rules_;
+};
+
+/// `--variants` and `--seeds`, for a command that reads stored runs.
+class RunFilterFlags {
+ public:
+  void declare(Flags& flags);
+  /// Refuses a name that is neither one of the `stored` variants' nor that of their sweep.
+  [[nodiscard]] RunFilter filter(const std::vector<VariantEntry>& stored) const;
+
+ private:
+  std::string variants_;
+  std::string seeds_;
 };
 
 }  // namespace e2lab

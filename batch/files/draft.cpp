@@ -22,10 +22,11 @@ std::filesystem::path folder_of(const std::string& path) {
 
 }  // namespace
 
-Draft::Draft(std::string target)
+Draft::Draft(std::string target, const std::string& owner)
     : target_(std::move(target)),
-      path_(folder_of(target_) /
-            fmt::format("{}{:08x}", draft_prefix(target_), std::random_device()())),
+      path_(folder_of(target_) / fmt::format("{}{:08x}",
+                                             draft_prefix(owner.empty() ? target_ : owner),
+                                             std::random_device()())),
       file_(path_, O_RDWR | O_CREAT | O_EXCL) {
   file_.resemble(target_);
 }

@@ -11,8 +11,8 @@ namespace e2lab {
 /// moment the old file or the whole new one. Failures throw `std::system_error`.
 class Draft {
  public:
-  /// `target` has its links followed already.
-  explicit Draft(std::string target);
+  /// `target` has its links followed already. It is `owner`'s draft, if that is another file.
+  explicit Draft(std::string target, const std::string& owner = "");
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   /// Removes a draft that was not committed.
@@ -22,7 +22,7 @@ class Draft {
   [[nodiscard]] const Descriptor& file() const { return file_; }
   void commit();
 
-  /// Removes the drafts that killed processes left. No other process may be writing `target`.
+  /// Removes the drafts of `target` that killed processes left. No other may be writing it.
   static void discard_abandoned(const std::string& target);
 
  private:

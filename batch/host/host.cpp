@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "kernels/dispatch.hpp"
-#include "src/recipe/recipe.hpp"
+#include "src/engine/engine.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -66,6 +66,12 @@ void spare_address_space(const HostLimits& limits) {
   pthread_attr_setstacksize(&attributes, thread_stack);
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
+}
+
+void keep_libraries_on_one_thread() {
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);
+  setenv("OMP_NUM_THREADS", "1", 1);
+  setenv("OMP_PROC_BIND", "false", 1);
 }
 
 Launch launch_on(const Machine& machine, const std::string& command, const std::string& plan) {

@@ -1,4 +1,4 @@
-#include "batch/host/limits.hpp"
+#include "batch/host/host.hpp"
 
 #include <sys/resource.h>
 #include <tbb/info.h>
@@ -95,13 +95,22 @@ void apply_control_group(HostLimits& limits, const Path& group) {
 }
 
 void apply_slurm(HostLimits& limits, std::size_t resident) {
-  const Amount for_task = number_from("SLURM_CPUS_PER_TASK");
-  const Amount cores = for_task ? for_task : number_from("SLURM_CPUS_ON_NODE");
+  const HostLimits enforced = limits;
+  const auto note = [&](const char* variable, bool tighter) {
+    if (tighter) limits.from_slurm.push_back(std::string(variable) + '=' + std::getenv(variable));
+  };
+  const char* cores_variable =
+      number_from("SLURM_CPUS_PER_TASK") ? "SLURM_CPUS_PER_TASK" : "SLURM_CPUS_ON_NODE";
+  const Amount cores = number_from(cores_variable);
   if (cores) lower_cores(limits, *cores);
-  if (const Amount megabytes = number_from("SLURM_MEM_PER_NODE"))
-    lower(limits.memory, *megabytes << 20U, resident);
-  if (const Amount megabytes = number_from("SLURM_MEM_PER_CPU"))
-    lower(limits.memory, (*megabytes << 20U) * cores.value_or(1), resident);
+  note(cores_variable, limits.cores < enforced.cores);
+  for (const auto& [variable, count] : {std::pair("SLURM_MEM_PER_NODE", std::size_t{1}),
+                                        {"SLURM_MEM_PER_CPU", cores.value_or(1)}}) {
+    const Amount megabytes = number_from(variable);
+    if (!megabytes) continue;
+    lower(limits.memory, (*megabytes << 20U) * count, resident);
+    note(variable, (*megabytes << 20U) * count < enforced.memory);
+  }
 }
 
 }  // namespace
@@ -110,7 +119,7 @@ HostLimits host_limits(const Path& root) {
   HostLimits limits{tbb::info::default_concurrency()};
   const std::string system = contents_of(root / "proc/meminfo");
   if (const Amount available = number_after(system, "MemAvailable:"))
-    limits.memory = (*available + number_after(system, "SwapFree:").value_or(0)) * kilobyte;
+    limits.memory = *available * kilobyte;
   for (const Path& group : control_groups(root)) apply_control_group(limits, group);
 
   const std::string status = contents_of(root / "proc/self/status");

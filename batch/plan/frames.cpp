@@ -1,6 +1,9 @@
 #include "batch/plan/frames.hpp"
 
 #include "batch/record/run_space.hpp"
+#include "batch/store/boards.hpp"
+#include "src/formats/board_list.hpp"
+#include "src/formats/json.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/util/error.hpp"
 
@@ -17,20 +20,24 @@ Board FrameList::operator[](int index) const {
 }
 
 FrameList read_frames(const std::string& path, const Puzzle& puzzle, const ReadOptions& options) {
-  constexpr std::size_t max_bytes = std::size_t{256} << 20U;
-  const Source source = read_file(path, max_bytes);
+  const Source source = boards_text(path);
   const std::vector<Line> lines = content_lines(source.text);
   if (lines.empty() || lines.size() > max_frames)
     refuse("{}: it must hold 1 to {} boards, one a line", source.name, max_frames);
   ReadOptions sized = options;
   sized.expected = puzzle.grid;
   FrameList frames(puzzle);
-  for (const Line& line : lines) {
-    const Source board{fmt::format("{}, line {}", source.name, line.number),
-                       std::string(line.text)};
+  const auto add = [&](const Source& board) {
     const PlacedBoard placed = place_board(read_document(board, sized), &puzzle, sized);
     frames.add(at_place(board.name, [&] { return frame_of(puzzle, placed.board); }));
+  };
+  // JSON and exported tables hold their boards in their own ways.
+  if (is_json(source.text) || lines[0].text.find("board_edges,") != std::string_view::npos) {
+    for (const Source& board : split_boards(source)) add(board);
+    return frames;
   }
+  for (const Line& line : lines)
+    add({fmt::format("{}, line {}", source.name, line.number), std::string(line.text)});
   return frames;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "src/cas/frame.hpp"
 #include "src/formats/document.hpp"

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "batch/plan/puzzle_lists.hpp"
+#include "batch/plan/study_tables.hpp"
+#include "batch/store/boards.hpp"
 #include "src/formats/json.hpp"
 #include "src/formats/start.hpp"
 #include "src/util/error.hpp"
@@ -60,12 +61,16 @@ Plan::Plan(const Study& study, const Budget& forced, const ReadOptions& options)
   }
   space_.require_within_limit();
   add_frames(study, options);
-  for (const Variant& variant : variants_) {
+  for (Variant& variant : variants_) {
     at_place(fmt::format("{}{}variant '{}'", variant.place, variant.place.empty() ? "" : ": ",
                          variant.name),
              [&] {
                check(variant, study.rules);
+               const std::size_t index = starts_.size();
                starts_.push_back(read_starts(variant, study.rules, options));
+               if (variant.named_by_board)
+                 space_.variants[index] = variant.name = name_with_board(entry(index));
+               require_storable_name("variant", variant.name);
              });
   }
 }
@@ -101,7 +106,6 @@ void Plan::add_frames(const Study& study, const ReadOptions& options) {
 
 void Plan::check(const Variant& variant, const std::vector<Rules>& rules) const {
   const Recipe& recipe = variant.recipe;
-  require_storable_name("variant", variant.name);
   require_reachable(variant.budget.target, puzzles_);
   if (recipe.paced() && !variant.budget.timed())
     refuse("its start, {}, fits itself to the time, so it needs seconds",
@@ -127,12 +131,9 @@ std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<R
   if (variant.board.empty()) return starts;
   if (!variant.recipe.has(Trait::builds_on_given))
     refuse("its start, {}, does not build on a board", variant.recipe[Axis::start].text());
-  const Source source = variant.board_text ? *variant.board_text : read_argument(variant.board);
+  const Source source = variant.board_text ? *variant.board_text : boards_text(variant.board);
   for (const Puzzle& puzzle : puzzles_) {
-    ReadOptions sized = options;
-    sized.expected = puzzle.grid;
-    const Board& board =
-        starts.emplace_back(start_board(read_document(source, sized), puzzle, sized));
+    const Board& board = starts.emplace_back(read_start(source, puzzle, options).second);
     if (variant.recipe.has(Trait::starts_from_frame))
       at_place(source.name, [&] { return frame_of(puzzle, board); });
     if (needs_legal_rim(variant.recipe, rules))
@@ -144,23 +145,25 @@ std::vector<Board> Plan::read_starts(const Variant& variant, const std::vector<R
 Catalog Plan::catalog() const {
   Catalog catalog;
   for (const Puzzle& puzzle : puzzles_) catalog.puzzles.push_back(PuzzleEntry::of(puzzle));
-  for (std::size_t i = 0; i < variants_.size(); ++i) {
-    VariantEntry& entry = catalog.variants.emplace_back(variants_[i].entry());
-    if (!starts_[i].empty()) entry.board = fmt::format("{:016x}", board_hash(starts_[i].front()));
-  }
+  for (std::size_t i = 0; i < variants_.size(); ++i) catalog.variants.push_back(entry(i));
   return catalog;
 }
 
-Board Plan::given(const RunSpace::Point& point) {
-  if (!listed_frames_.empty()) return listed_frames_[point.puzzle][point.frame];
-  if (!seeded_frames_.empty()) return seeded_frames_[point.puzzle].frame(point.seed, point.frame);
-  return starts_[point.variant].empty() ? Board{} : starts_[point.variant][point.puzzle];
+VariantEntry Plan::entry(std::size_t variant) const {
+  VariantEntry made = variants_[variant].entry();
+  if (!starts_[variant].empty())
+    made.board = fmt::format("{:016x}", board_hash(starts_[variant].front()));
+  return made;
 }
 
 Job Plan::job(const RunSpace::Point& point) {
   const Variant& variant = variants_[point.variant];
   Job job{space_.key(point), &puzzles_[point.puzzle], &variant.recipe, variant.budget};
-  job.record.given = given(point);
+  job.record.kind = variant.kind;
+  Board& given = job.record.given;
+  if (!starts_[point.variant].empty()) given = starts_[point.variant][point.puzzle];
+  if (!listed_frames_.empty()) given = listed_frames_[point.puzzle][point.frame];
+  if (!seeded_frames_.empty()) given = seeded_frames_[point.puzzle].frame(point.seed, point.frame);
   return job;
 }
 

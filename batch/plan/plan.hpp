@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "batch/plan/frames.hpp"
 #include "batch/plan/study.hpp"
 #include "batch/record/job.hpp"
@@ -26,11 +24,11 @@ class Plan {
   /// The puzzles and variants, as a results file keeps them.
   [[nodiscard]] Catalog catalog() const;
 
-  /// Frames are found on demand, so only one thread may call these at a time.
+  /// Frames are found on demand, so only one thread may call this at a time.
   Job job(const RunSpace::Point& point);
-  Board given(const RunSpace::Point& point);
 
  private:
+  [[nodiscard]] VariantEntry entry(std::size_t variant) const;
   void add_puzzle(const Puzzle& puzzle);
   void add_frames(const Study& study, const ReadOptions& options);
   void check(const Variant& variant, const std::vector<Rules>& rules) const;

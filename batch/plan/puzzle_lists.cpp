@@ -1,10 +1,9 @@
-#include "batch/plan/puzzle_lists.hpp"
+#include "batch/plan/study_tables.hpp"
 
 #include <glob.h>
 
 #include <filesystem>
 
-#include "batch/record/seeds.hpp"
 #include "src/puzzle/generate.hpp"
 #include "src/util/text.hpp"
 

@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <set>
 
-#include "batch/plan/puzzle_lists.hpp"
-#include "batch/plan/variant_tables.hpp"
+#include "batch/plan/study_tables.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/util/embedded.hpp"
 #include "src/util/text.hpp"
@@ -19,11 +18,12 @@ std::vector<Mention> mentions_in(const TomlValue& list) {
   return mentions;
 }
 
-/// The file's own variants, after the built-in parents that they are compared with.
-std::vector<Variant> with_parents(const std::vector<Variant>& own) {
+/// The file's own variants, after the known parents that they are compared with.
+std::vector<Variant> with_parents(const std::vector<Variant>& own,
+                                  const std::vector<Variant>& known) {
   std::vector<Variant> variants;
-  for (const Variant& builtin : builtin_variants()) {
-    if (std::ranges::count(own, builtin.name, &Variant::parent) > 0) variants.push_back(builtin);
+  for (const Variant& other : known) {
+    if (std::ranges::count(own, other.name, &Variant::parent) > 0) variants.push_back(other);
   }
   variants.insert(variants.end(), own.begin(), own.end());
   return variants;
@@ -79,12 +79,12 @@ Source study_source(const std::string& name_or_path) {
   return read_file(name_or_path);
 }
 
-Study read_study(const Source& source) {
+Study read_study(const Source& source, const std::vector<Variant>& known) {
   const toml::table table = parse_toml(source);
   const TomlValue top(table, "the study");
   top.require_keys({"about", "variants", "variant", "puzzles", "generate", "seeds", "rules",
                     "frames", "frames_from", "iterations", "seconds", "target", "stall"});
-  Study study{.known = builtin_variants(), .budget = read_budget(top)};
+  Study study{.known = known, .budget = read_budget(top)};
   if (const auto about = top["about"]) study.about = about->text();
   if (const auto seeds = top["seeds"]) study.seeds = seeds_in(*seeds);
   if (const auto frames = top["frames"])
@@ -112,7 +112,7 @@ Study read_study(const Source& source) {
     own = read_variants(tables->items(), study.known, source.name);
   study.known.insert(study.known.end(), own.begin(), own.end());
   const auto listed = top["variants"];
-  study.variants = listed ? study.select(mentions_in(*listed)) : with_parents(own);
+  study.variants = listed ? study.select(mentions_in(*listed)) : with_parents(own, known);
   if (study.variants.empty())
     refuse("{}: it names no variant; add a list `variants` or a [[variant]] table", source.name);
   return study;

@@ -34,7 +34,7 @@ std::vector<std::string> builtin_study_names();
 /// The text of a built-in study, or of a file.
 Source study_source(const std::string& name_or_path);
 
-/// Paths in a study are taken from the folder of its file.
-Study read_study(const Source& source);
+/// Paths in a study are taken from the folder of its file. Its variants may build on those `known`.
+Study read_study(const Source& source, const std::vector<Variant>& known = builtin_variants());
 
 }  // namespace e2lab

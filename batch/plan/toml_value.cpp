@@ -45,7 +45,9 @@ void require_shallow_keys(const Source& source) {
 
 }  // namespace
 
-toml::table parse_toml(const Source& source) {
+toml::table parse_toml(const Source& given) {
+  const bool fenced = trim(given.text).starts_with("```");
+  const Source source{given.name, fenced ? unfenced(given.text) : given.text};
   require_shallow_keys(source);
   try {
     return toml::parse(source.text, source.name);

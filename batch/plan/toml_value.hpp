@@ -11,7 +11,7 @@
 
 namespace e2lab {
 
-toml::table parse_toml(const Source& source);
+toml::table parse_toml(const Source& given);
 
 /// A value of a TOML file, whose refusals name the file, the line and the key.
 class TomlValue {

@@ -26,7 +26,7 @@ Variant Variant::child(std::string child_name, const std::vector<Setting>& setti
   Variant made = *this;
   made.parent = name;
   made.name = std::move(child_name);
-  made.about.clear();
+  made.about = made.sweep = made.swept = "";
   for (const auto& [key, value] : settings) made.recipe.set(key, value);
   std::vector<std::string> changes;
   for (const Axis axis : all_axes) {
@@ -58,7 +58,10 @@ VariantEntry Variant::entry() const {
           budget.stall,
           recipe.revision(),
           budget.target_percent,
-          budget.target_less};
+          budget.target_less,
+          kind,
+          sweep,
+          swept};
 }
 
 std::vector<Setting> beam_settings(const Recipe& recipe) {
@@ -72,42 +75,21 @@ std::vector<Setting> beam_settings(const Recipe& recipe) {
   return settings;
 }
 
-VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
-  if (!attempt.recipe.paced()) return planned;
-  const Choice& start = attempt.recipe[Axis::start];
-  VariantEntry entry = planned;
-  entry.name = fmt::format("{}{}", attempt_prefix, attempt.number);
-  for (const auto& [name, value] : beam_settings(attempt.recipe)) {
-    if (name != "width" && name != "attempt") entry.name += fmt::format("/{}={}", name, value);
+void Variant::name_after(const std::vector<Setting>& settings) {
+  for (const auto& [key, value] : settings) {
+    std::string setting = fmt::format("{}={}", key, value);
+    std::erase(setting, ' ');
+    if (sweep.empty()) sweep = name;
+    // Not a comma, which parts the names in --variants.
+    name += '/' + setting;
+    swept += setting + '\n';
   }
-  if (entry.name.size() > max_name_bytes)
-    entry.name = fmt::format("{}{}/{:016x}", attempt_prefix, attempt.number, hash_of(entry.name));
-  entry.parent = planned.name;
-  entry.change = "start: " + start.text();
-  entry.about.clear();
-  entry.recipe = attempt.recipe.text();
-  entry.revision = attempt.recipe.revision();
-  entry.seconds = attempt.budget.seconds;
-  return entry;
-}
-
-std::string settings_suffix(const std::vector<Setting>& settings) {
-  std::vector<std::string> parts;
-  parts.reserve(settings.size());
-  for (const auto& [key, value] : settings) parts.push_back(fmt::format("{}={}", key, value));
-  // Not a comma, which parts the names in --variants.
-  std::string suffix = join(parts, "/");
-  std::erase(suffix, ' ');
-  return suffix;
 }
 
 const Variant& variant_named(const std::vector<Variant>& variants, std::string_view name) {
   const auto found = std::ranges::find(variants, name, &Variant::name);
   if (found != variants.end()) return *found;
-  std::vector<std::string> names;
-  names.reserve(variants.size());
-  for (const Variant& variant : variants) names.push_back(variant.name);
-  refuse_choice("variant", name, names);
+  refuse_choice("variant", name, names_of(variants));
 }
 
 }  // namespace e2lab

@@ -7,8 +7,8 @@
 
 #include "batch/record/catalog.hpp"
 #include "batch/record/run_space.hpp"
-#include "src/engine/solve.hpp"
 #include "src/formats/source.hpp"
+#include "src/recipe/recipe.hpp"
 
 namespace e2lab {
 
@@ -35,23 +35,23 @@ struct Variant {
   std::string board;                 ///< a user's start board: a path or a link
   std::optional<Source> board_text;  ///< if it has been read, as a pipe can be only once
   std::string place;                 ///< where it is defined, for messages
+  /// Its name ends in a hash of its start board, as no study gives it one of its own.
+  bool named_by_board = false;
+  std::string kind = row_kind::run;
+  std::string sweep;  ///< as in `VariantEntry`
+  std::string swept;
 
   /// A child whose family is the axis that changed.
   [[nodiscard]] Variant child(std::string child_name, const std::vector<Setting>& settings) const;
+  /// Appends settings to its name, as in "warm/t0=0.2/t1=0.1".
+  void name_after(const std::vector<Setting>& settings);
   /// Starts from that board, with the `board` operator unless the start takes one already.
   void start_from(std::string path);
   [[nodiscard]] VariantEntry entry() const;
 };
 
-/// How a results file describes a beam of a solve. A paced one is named by its number, and by
-/// each parameter in which it departs from a plain solve, so that unlike solves can be merged.
-VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned);
-
 /// The width of a recipe's guided beam, and each other parameter of it that is not at its default.
 std::vector<Setting> beam_settings(const Recipe& recipe);
-
-/// "t0=0.2/t1=0.1": what follows the slash in the name of a swept or changed variant.
-std::string settings_suffix(const std::vector<Setting>& settings);
 
 /// Refuses an unknown name, with the choices.
 const Variant& variant_named(const std::vector<Variant>& variants, std::string_view name);

@@ -1,4 +1,4 @@
-#include "batch/plan/variant_tables.hpp"
+#include "batch/plan/study_tables.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -74,7 +74,10 @@ class VariantReader {
   void claim(const std::string& name, const std::string& place) {
     at_place(place, [&] { require_storable_name("variant", name); });
     if (std::ranges::count(known_, name, &Variant::name) > 0)
-      refuse("{}: '{}' is the name of a built-in variant; choose another", place, name);
+      refuse("{}: '{}' is the name of {}; choose another", place, name,
+             std::ranges::find(known_, name, &Variant::name)->place.empty()
+                 ? "a built-in variant"
+                 : "a variant of the study");
     if (!names_.insert(name).second) refuse("{}: there is already a variant '{}'", place, name);
   }
 
@@ -113,13 +116,14 @@ class VariantReader {
       std::vector<Setting> swept;
       swept.reserve(values.size());
       for (const TomlValue& value : values) swept.emplace_back(value.key(), value.spelled());
-      const std::string full_name = swept.empty() ? name : name + '/' + settings_suffix(swept);
-      if (!swept.empty()) claim(full_name, values.front().place());
       if (const auto fixed = table["set"]) {
         const std::vector<TomlValue> leaves = fixed->leaves();
         values.insert(values.begin(), leaves.begin(), leaves.end());
       }
-      finish(variants.emplace_back(changed_by(parent, full_name, values)), table);
+      Variant& variant = variants.emplace_back(changed_by(parent, name, values));
+      variant.name_after(swept);
+      if (!swept.empty()) claim(variant.name, values.back().place());
+      finish(variant, table);
     }
     return made_[name] = std::move(variants);
   }

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "batch/record/record.hpp"
 #include "src/formats/json.hpp"
-#include "src/recipe/recipe.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -21,22 +19,8 @@ void require_alike(const PuzzleEntry& old, const PuzzleEntry& entry, std::string
 }
 
 void require_alike(const VariantEntry& old, const VariantEntry& entry, std::string_view theirs) {
-  if (!same_meaning(old.recipe, entry.recipe)) {
-    refuse(
-        "variant '{}' is already defined as [{}], not [{}] as in {}; rename it, or use another "
-        "file",
-        old.name, old.recipe, entry.recipe, theirs);
-  }
-  if (is_attempt(old.name)) return;
-  if (old.board != entry.board) {
-    refuse(
-        "variant '{}' already has another start board than in {}; rename it, or use another file",
-        old.name, theirs);
-  }
-  if (old.budget() != entry.budget()) {
-    refuse("variant '{}' already has a budget of {}, not {} as in {}; use another file", old.name,
-           old.budget().text(), entry.budget().text(), theirs);
-  }
+  if (const std::string difference = old.difference(entry, theirs); !difference.empty())
+    refuse("variant '{}' {}; use another file, or in a study another name", old.name, difference);
 }
 
 std::pair<std::string, int> entry_key(const PuzzleEntry& entry) { return {entry.name, 0}; }
@@ -58,6 +42,22 @@ void absorb_named(std::vector<Entry>& entries, const std::vector<Entry>& others,
 
 }  // namespace
 
+std::string VariantEntry::difference(const VariantEntry& other, std::string_view theirs) const {
+  if (kind != other.kind)
+    return fmt::format("already has rows of the kind {}, not {} as in {}", kind, other.kind,
+                       theirs);
+  if (!same_meaning(recipe, other.recipe))
+    return fmt::format("is already defined as [{}], not [{}] as in {}", recipe, other.recipe,
+                       theirs);
+  // Each attempt has its own start board and time in its row.
+  if (kind == row_kind::attempt) return "";
+  if (board != other.board)
+    return fmt::format("already has another start board than in {}", theirs);
+  if (budget() == other.budget()) return "";
+  return fmt::format("already has a budget of {}, not {} as in {}", budget().text(),
+                     other.budget().text(), theirs);
+}
+
 PuzzleEntry PuzzleEntry::of(const Puzzle& puzzle) {
   return {puzzle.name, puzzle.grid.width, puzzle.grid.height, puzzle.fingerprint(),
           instance_json(puzzle)};
@@ -71,12 +71,14 @@ Puzzle PuzzleEntry::puzzle() const {
   return parsed;
 }
 
-void Catalog::absorb(const Catalog& other, std::string_view theirs) {
+bool Catalog::absorb(const Catalog& other, std::string_view theirs) {
+  const std::size_t before = puzzles.size() + variants.size() + launches.size();
   for (const Launch& launch : other.launches) {
     if (std::ranges::count(launches, launch) == 0) launches.push_back(launch);
   }
   absorb_named(puzzles, other.puzzles, theirs);
   absorb_named(variants, other.variants, theirs);
+  return puzzles.size() + variants.size() + launches.size() > before;
 }
 
 }  // namespace e2lab

@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "batch/record/columns.hpp"
+#include "batch/record/record.hpp"
 #include "src/puzzle/puzzle.hpp"
+#include "src/recipe/recipe.hpp"
 #include "src/search/run_spec.hpp"
 
 namespace e2lab {
@@ -36,11 +37,29 @@ struct VariantEntry {
 
   double target_percent = 0;
   std::int32_t target_less = 0;
+  std::string kind = row_kind::run;  ///< of its rows
+  /// For a variant that is named after its settings: the name before them, and each as a line
+  /// "key=value".
+  std::string sweep;
+  std::string swept;
 
   [[nodiscard]] Budget budget() const {
     return {iterations, seconds, target, stall, target_percent, target_less};
   }
+  /// Nothing if this release has another revision of one of its operators, or lacks one.
+  [[nodiscard]] std::optional<Recipe> repeatable_recipe() const {
+    const std::optional<Recipe> known = Recipe::if_known(recipe);
+    return known && known->revision() == revision ? known : std::nullopt;
+  }
+  /// How its definition differs from that of `other`, which is in `theirs`; empty if it does not.
+  [[nodiscard]] std::string difference(const VariantEntry& other,
+                                       std::string_view theirs = "") const;
 };
+
+/// The name under which `run` and `solve` store a variant that begins from the user's board.
+inline std::string name_with_board(const VariantEntry& variant) {
+  return variant.name + "/board=" + variant.board.substr(0, 8);
+}
 
 /// One command that added runs.
 struct Launch {
@@ -64,7 +83,8 @@ struct Catalog {
 
   /// Adds what is new. Refuses anything that would put unlike runs under one name and revision,
   /// with a message in which this catalog is "it", and the other one is `theirs`.
-  void absorb(const Catalog& other, std::string_view theirs = "this command");
+  /// Returns whether anything was new.
+  bool absorb(const Catalog& other, std::string_view theirs = "this command");
 };
 
 // These lists are the file format. A new column goes last, and needs a new format version.
@@ -90,7 +110,10 @@ inline constexpr std::tuple columns_of<VariantEntry>{
     Column{"stall", &VariantEntry::stall},
     Column{"revision", &VariantEntry::revision, {.since = 2}},
     Column{"target_percent", &VariantEntry::target_percent, {.since = 2}},
-    Column{"target_less", &VariantEntry::target_less, {.since = 2}}};
+    Column{"target_less", &VariantEntry::target_less, {.since = 2}},
+    Column{"kind", &VariantEntry::kind, {.since = 3}},
+    Column{"sweep", &VariantEntry::sweep, {.since = 3}},
+    Column{"swept", &VariantEntry::swept, {.since = 3}}};
 
 template <>
 inline constexpr std::tuple columns_of<Launch>{

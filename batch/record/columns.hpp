@@ -11,12 +11,12 @@
 namespace e2lab {
 
 /// The layout of results files and journals that this release writes.
-inline constexpr int format_version = 2;
+inline constexpr int format_version = 3;
 
 struct ColumnOptions {
   std::size_t width = 0;  ///< the bytes of a text column that grows by appending
   /// The format version in which it began. In an older file it has its default, which is the
-  /// member's own.
+  /// member's own, unless batch/store/migration.cpp knows better.
   int since = 1;
   /// Whether a repeat of the run gives the same value.
   bool repeats = true;

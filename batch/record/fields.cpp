@@ -1,11 +1,9 @@
 #include "batch/record/fields.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "src/formats/json.hpp"
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
 #include "src/formats/piece_grid.hpp"
@@ -25,30 +23,21 @@ std::string csv_field(const std::string& text) {
   return field + '"';
 }
 
-template <class Value>
-std::string csv_field(const Value& value) {
-  if constexpr (std::is_arithmetic_v<Value>) {
-    if (std::isfinite(static_cast<double>(value))) return fmt::to_string(value);
-  }
-  return "";
-}
-
-Fields::In frame_in(const Record& record) {
-  return record.frame < 0 ? Fields::In::csv : Fields::In::both;
+std::string csv_value(const JsonObject& value) {
+  if (value.is_string()) return csv_field(value.get<std::string>());
+  if (value.is_array()) return fmt::to_string(fmt::join(value.get<Board>(), " "));
+  if (!value.is_number_float()) return value.is_null() ? "" : value.dump();
+  return std::isfinite(value.get<double>()) ? fmt::to_string(value.get<double>()) : "";
 }
 
 }  // namespace
 
-Fields& Fields::append(std::string_view name, const Value& value, In in) {
-  fields_.push_back({name, value, in});
-  return *this;
-}
-
-Fields& Fields::add_record(const Record& record) {
+Fields& Fields::add_run(const Record& record, const Puzzle& puzzle) {
   for_each_of(columns_of<Record>, [&](const auto& column) {
-    if (column.options.since > 1) return;
-    add(column.name, column.of(record),
-        column.name == std::string_view("frame") ? frame_in(record) : In::both);
+    add(column.name, column.of(record));
+    // Where they were first added, so that a new column moves no other.
+    if (column.name == std::string_view("isa")) add_letters(puzzle, record.board);
+    if (column.name == std::string_view("run_id")) add_codes(puzzle, record.board);
   });
   return *this;
 }
@@ -58,68 +47,48 @@ Fields& Fields::add_key(const Record& record) {
       .add("puzzle", record.puzzle)
       .add("seed", record.seed)
       .add("rules", record.rules)
-      .add("frame", record.frame, frame_in(record));
+      .add("frame", record.frame);
 }
 
 Fields& Fields::add_board(const Puzzle& puzzle, const Board& board) {
-  if (puzzle.colours() <= max_letter_colour) {
-    return add("board_edges", letters_of(puzzle.edges(board)))
-        .add("url", viewer_link(puzzle, board));
-  }
-  return add("board_edges", std::monostate())
-      .add("url", std::monostate())
-      .add("width", puzzle.grid.width, In::json)
-      .add("height", puzzle.grid.height, In::json)
-      .add("board", board, In::json);
+  return add_letters(puzzle, board).add_codes(puzzle, board);
 }
 
-Fields& Fields::add_revision(const Record& record, bool in_csv) {
-  if (record.revision != 1) return add("revision", record.revision);
-  return in_csv ? add("revision", record.revision, In::csv) : *this;
+Fields& Fields::add_letters(const Puzzle& puzzle, const Board& board) {
+  add("board_edges", nullptr).add("url", nullptr);
+  if (puzzle.colours() <= max_letter_colour) add("board_edges", letters_of(puzzle.edges(board)));
+  return has_link(puzzle) ? add("url", viewer_link(puzzle, board)) : *this;
+}
+
+Fields& Fields::add_codes(const Puzzle& puzzle, const Board& board) {
+  if (has_link(puzzle)) return add("width", nullptr).add("height", nullptr).add("board", nullptr);
+  return add("width", puzzle.grid.width).add("height", puzzle.grid.height).add("board", board);
 }
 
 std::string Fields::json() const {
-  JsonObject object = JsonObject::object();
-  for (const Field& field : fields_) {
-    if (field.in == In::csv) continue;
-    JsonObject& member = object[std::string(field.name)];
-    std::visit(
-        [&]<class Any>(const Any& value) {
-          if constexpr (!std::is_same_v<Any, std::monostate>) member = value;
-        },
-        field.value);
+  JsonObject values = values_;
+  if (values.value("frame", 0) < 0) values.erase("frame");
+  for (const char* name : {"width", "height", "board"}) {
+    if (values.contains(name) && values[name].is_null()) values.erase(name);
   }
-  return json_line(object);
+  return json_line(values);
 }
 
-std::string Fields::csv() const {
+std::string Fields::csv(bool header) const {
   std::vector<std::string> texts;
-  for (const Field& field : fields_) {
-    if (field.in != In::json)
-      texts.push_back(std::visit([](const auto& value) { return csv_field(value); }, field.value));
-  }
+  for (const auto& [name, value] : values_.items())
+    texts.push_back(header ? name : csv_value(value));
   return join(texts, ",");
 }
 
-std::string Fields::csv_header() const {
-  std::vector<std::string> names;
-  for (const Field& field : fields_) {
-    if (field.in != In::json) names.emplace_back(field.name);
-  }
-  return join(names, ",");
-}
-
-Fields run_fields(const Record& record, const Puzzle& puzzle) {
-  return Fields().add_record(record).add_board(puzzle, record.board).add_revision(record);
-}
-
 std::string link_or_grid(const Puzzle& puzzle, const Board& board) {
-  const std::string link = link_if_any(puzzle, board);
-  return link.empty() ? piece_grid(puzzle.grid, board) : link;
+  if (has_link(puzzle)) return viewer_link(puzzle, board);
+  return puzzle.colours() <= max_letter_colour ? letters_of(puzzle.edges(board))
+                                               : piece_grid(puzzle.grid, board);
 }
 
 std::string link_if_any(const Puzzle& puzzle, const Board& board) {
-  return puzzle.colours() <= max_letter_colour ? viewer_link(puzzle, board) : "";
+  return has_link(puzzle) ? viewer_link(puzzle, board) : "";
 }
 
 }  // namespace e2lab

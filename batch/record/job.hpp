@@ -13,13 +13,55 @@ struct Job {
   const Recipe* recipe = nullptr;
   Budget budget;
   bool replay = false;
+  bool anytime = false;  ///< as in `RunSpec`
+  Checkpoint* checkpoint = nullptr;
+  std::size_t most_memory = SIZE_MAX;  ///< less than the machine seems to have, if that has run out
 
-  [[nodiscard]] RunSpec spec() const;
+  [[nodiscard]] RunSpec spec() const {
+    return {puzzle,
+            rules_named(record.rules),
+            budget,
+            static_cast<std::uint64_t>(record.seed),
+            record.frame,
+            record.given,
+            replay ? std::optional(record.tape) : std::nullopt,
+            anytime,
+            checkpoint};
+  }
   /// The record of this job, once the engine has run it.
-  [[nodiscard]] Record finished(RunResult result, const Machine& machine) const;
+  [[nodiscard]] Record finished(RunResult result, const Machine& machine) const {
+    LoopResult& loop = result.loop;
+    Record done{record.variant, record.puzzle, record.seed, record.rules, record.frame};
+    done.score = result.score;
+    done.rim_faults = result.rim_faults;
+    done.start_score = result.start_score;
+    done.lift = result.score - result.start_score;
+    done.iterations = static_cast<std::int64_t>(loop.iterations);
+    done.last_best_iter = static_cast<std::int64_t>(loop.events.back().iteration);
+    done.restarts = static_cast<std::int64_t>(loop.restarts);
+    done.cpu_seconds = result.cpu_seconds;
+    // A round may span several processes, so its wall time says nothing.
+    if (record.kind == row_kind::round)
+      loop.events.front().seconds = result.seconds = result.cpu_seconds;
+    done.seconds = result.seconds;
+    if (loop.iterations > 0) {
+      const auto iterations = static_cast<double>(loop.iterations);
+      done.accept_rate = static_cast<double>(loop.accepted) / iterations;
+      done.mean_destroy = static_cast<double>(loop.lifted) / iterations;
+      done.iters_per_sec = iterations / (result.cpu_seconds - result.start_cpu_seconds);
+    }
+    done.isa = machine.kernels->name;
+    done.revision = record.revision;
+    done.kind = record.kind;
+    done.board = std::move(loop.board);
+    done.given = record.given;
+    done.events = std::move(loop.events);
+    done.tape = std::move(result.tape);
+    done.rings = std::move(result.opening.rings);
+    done.fits = std::move(result.opening.fits);
+    done.run_id = done.identity();
+    return done;
+  }
 };
-
-/// Throws `Interrupted` if the machine is stopped first.
-Record run_job(const Job& job, const Machine& machine);
 
 }  // namespace e2lab

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/random.hpp"
 #include "src/util/text.hpp"
@@ -39,6 +40,40 @@ std::string Record::describe() const {
 }
 
 std::uint64_t Record::outcome() const { return with_value(0, *this); }
+
+std::uint64_t Record::place() const {
+  std::uint64_t hash = combine(combine(combine(0, revision), seed), frame);
+  for (const std::string* name : {&variant, &puzzle, &rules}) hash = with_value(hash, *name);
+  return kind == row_kind::attempt ? with_value(hash, board) : hash;
+}
+
+std::int64_t Record::identity() const {
+  return static_cast<std::int64_t>(with_value(place(), given) >> 1U);
+}
+
+std::string fault_of(const Record& record, const Puzzle& puzzle) {
+  const Grid grid = puzzle.grid;
+  const auto fits = [&](const Board& board, int least) {
+    return std::ssize(board) == grid.cells() && std::ranges::all_of(board, [&](Code code) {
+             return code >= least && code < 4 * grid.cells();
+           });
+  };
+  if (!fits(record.board, 0) || !(record.given.empty() || fits(record.given, no_piece)))
+    return "has a board of another puzzle";
+  if (const int actual = score(grid, puzzle.edges(record.board)); actual != record.score)
+    return fmt::format("claims {}, but its board scores {}", record.score, actual);
+  const auto& events = record.events;
+  if (events.empty() || events.front().score < 0 || events.back().score != record.score ||
+      !std::ranges::is_sorted(events, {}, &Event::score))
+    return "has events that do not rise to its score";
+  const auto outside = [&](const RingResult& ring) {
+    return ring.ring < 0 || ring.ring >= grid.rings();
+  };
+  if (std::ranges::any_of(record.rings, outside) ||
+      (!record.rings.empty() && record.fits.size() != record.board.size()))
+    return "has rings of another puzzle";
+  return "";
+}
 
 void require_storable_name(std::string_view kind, std::string_view name) {
   if (name.empty() || name.size() > max_name_bytes) {

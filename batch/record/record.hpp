@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,13 @@
 namespace e2lab {
 
 inline constexpr std::size_t max_name_bytes = 128;
+
+/// What a row is: a run of a plan, one search of a timed `solve`, or a round of a hunt.
+namespace row_kind {
+inline constexpr const char* run = "run";
+inline constexpr const char* attempt = "attempt";
+inline constexpr const char* round = "round";
+}  // namespace row_kind
 
 /// A finished run. docs/results.md defines each field.
 struct Record {
@@ -31,6 +39,9 @@ struct Record {
   double iters_per_sec = 0;
   std::string isa;
   std::int32_t revision = 1;
+  std::string kind = row_kind::run;
+  double cpu_seconds = NAN;  ///< not a number in a row from before it was measured
+  std::int64_t run_id = 0;   ///< `identity()`, stored for the programs that read the file
 
   Board board;
   Board given;
@@ -43,16 +54,17 @@ struct Record {
   [[nodiscard]] std::string describe() const;
   /// A hash of all that a repeat must give again: everything but times and the instruction set.
   [[nodiscard]] std::uint64_t outcome() const;
+  /// The one definition of the same run: two rows are that exactly if this is equal. It is the
+  /// `place`, and the frame or board that the run was given.
+  [[nodiscard]] std::int64_t identity() const;
+  /// A file has one row for each variant, revision, puzzle, rules, seed and frame. An attempt gets
+  /// whatever time is left, so there its board counts too.
+  [[nodiscard]] std::uint64_t place() const;
+  /// Its processor time, or the nearest that the row has.
+  [[nodiscard]] double core_seconds() const {
+    return std::isnan(cpu_seconds) ? seconds : cpu_seconds;
+  }
 };
-
-/// How the variant of each beam of a `solve` is named. Such a beam gets whatever time is left, so
-/// only its own tape defines it, and two of them never stand for the same run.
-inline constexpr std::string_view attempt_prefix = "solve/attempt=";
-inline bool is_attempt(std::string_view variant) { return variant.starts_with(attempt_prefix); }
-
-/// How the variant of a hunt's rounds is named, before the parameters that it sets.
-inline constexpr std::string_view hunt_name = "hunt";
-inline bool is_round(std::string_view variant) { return variant.starts_with("hunt/width="); }
 
 // These lists are the file format. A new column goes last, and needs a new format version.
 
@@ -75,7 +87,10 @@ inline constexpr std::tuple columns_of<Record>{
     Column{"seconds", &Record::seconds, {.repeats = false}},
     Column{"iters_per_sec", &Record::iters_per_sec, {.repeats = false}},
     Column{"isa", &Record::isa, {.width = 8, .repeats = false}},
-    Column{"revision", &Record::revision, {.since = 2}}};
+    Column{"revision", &Record::revision, {.since = 2}},
+    Column{"kind", &Record::kind, {.width = 8, .since = 3}},
+    Column{"cpu_seconds", &Record::cpu_seconds, {.since = 3, .repeats = false}},
+    Column{"run_id", &Record::run_id, {.since = 3, .repeats = false}}};
 
 /// The parts of a record whose length varies.
 inline constexpr std::tuple record_lists{
@@ -93,6 +108,10 @@ inline constexpr std::tuple columns_of<RingResult>{
     Column{"ring", &RingResult::ring},     Column{"pool", &RingResult::pool},
     Column{"breaks", &RingResult::breaks}, Column{"matches", &RingResult::matches},
     Column{"bound", &RingResult::bound},   Column{"optimal", &RingResult::optimal}};
+
+/// Rescores a stored run. Returns what is wrong with it, such as "has a board of another puzzle",
+/// or nothing.
+std::string fault_of(const Record& record, const Puzzle& puzzle);
 
 /// Refuses a name that is empty, too long, or holds a control character.
 void require_storable_name(std::string_view kind, std::string_view name);

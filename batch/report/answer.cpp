@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "batch/record/fields.hpp"
@@ -13,32 +11,96 @@ namespace {
 
 constexpr std::size_t most_answers = 3;
 
-std::string ranking_answer(const Report& report, const Standing& standing) {
-  const Place& leader = standing.ranked.front();
-  const std::string& name = leader.arm->name();
-  if (standing.ranked.size() == 1) {
-    return leader.arm->runs == 1
-               ? fmt::format("{} scored {} in its one run.", name, leader.arm->best.score)
-               : fmt::format("{} has a mean of {:.1f} over {}.", name, leader.mean,
-                             counted(leader.score.count(), "sample"));
-  }
-  std::vector<std::string> rivals;
+using Names = std::vector<std::string>;
+
+/// What an answer is not about: "So far, with 2 of 4 variants, ".
+std::string scope_of(const Standing& standing) {
+  const Cohort& cohort = *standing.cohort;
+  Names parts;
+  if (cohort.missing_runs > 0) parts.emplace_back("so far");
+  if (standing.ranked.size() < cohort.variants_in_all())
+    parts.push_back(
+        fmt::format("among {} of {} variants", standing.ranked.size(), cohort.variants_in_all()));
+  return parts.empty() ? "" : join(parts, ", ") + ", ";
+}
+
+/// "a (also named b)".
+std::string leader_names(const Standing& standing) {
+  Names aliases;
   for (const Place& place : std::span(standing.ranked).subspan(1)) {
-    if (place.against_leader.verdict() != "worse") rivals.push_back(place.arm->name());
+    if (place.against_leader.same_recipe) aliases.push_back(place.arm->name());
   }
-  std::string text = fmt::format(
-      "{} has the highest mean, {:.1f}{}, ", name, leader.mean,
+  return standing.ranked.front().arm->name() +
+         (aliases.empty() ? "" : fmt::format(" (also named {})", listed(aliases, 2)));
+}
+
+template <class Test>
+Names rivals_where(const Standing& standing, const Test& passes) {
+  Names names;
+  for (const Place* place : standing.rivals()) {
+    if (passes(*place)) names.push_back(place->arm->name());
+  }
+  return names;
+}
+
+std::string lead_answer(const Standing& standing) {
+  const Place& leader = standing.ranked.front();
+  const std::string mean = fmt::format(
+      "the highest mean, {:.1f}{}", leader.mean,
       standing.shares_all()
           ? ""
           : fmt::format(" on the {} that all ran", counted(standing.shared.size(), "case")));
-  text += rivals.empty()
-              ? fmt::format("and its lead over every other {}variant is established.",
-                            standing.unranked.empty() ? "" : "ranked ")
-              : fmt::format("but its lead over {} is not established.", listed(rivals, 3));
-  const Place& second = standing.ranked[1];
-  if (const double seeds = second.against_leader.seeds_needed(); !std::isnan(seeds))
+  if (const Names tied =
+          rivals_where(standing, [&](const Place& place) { return place.mean == leader.mean; });
+      !tied.empty())
+    return fmt::format("{} ties with {} for {}.", leader_names(standing), listed(tied, 3), mean);
+
+  const std::string text = fmt::format("{} has {}, ", leader_names(standing), mean);
+  const Names close = rivals_where(
+      standing, [](const Place& place) { return place.against_leader.verdict() != "worse"; });
+  if (!close.empty())
+    return text + fmt::format("but its lead over {} is not established.", listed(close, 3));
+  return text + fmt::format("and its lead over {} is established.",
+                            standing.winner() != nullptr
+                                ? "every other variant"
+                                : listed(rivals_where(standing, [](auto&) { return true; }), 3));
+}
+
+/// With several puzzles, whether the leads that are established on them carry over to others.
+std::string instances_answer(const Standing& standing) {
+  const std::vector<const Place*> rivals = standing.rivals();
+  const std::uint64_t puzzles = rivals.front()->against_leader.over_instances.difference.count();
+  if (puzzles < 2) return "";
+  const auto is_behind = [](const Place& place) {
+    return place.against_leader.verdict() == "worse";
+  };
+  const Names unsure = rivals_where(standing, [&](const Place& place) {
+    return is_behind(place) && place.against_leader.verdict_over_instances() != "worse";
+  });
+  const std::string text = fmt::format(" Verdicts are over runs, on these {} puzzles", puzzles);
+  if (rivals_where(standing, is_behind).empty()) return text + '.';
+  return text + (unsure.empty()
+                     ? "; over instances, the established leads hold."
+                     : fmt::format("; over instances, its lead over {} is not established.",
+                                   listed(unsure, 2)));
+}
+
+std::string ranking_answer(const Report& report, const Standing& standing) {
+  const Place& leader = standing.ranked.front();
+  const std::vector<const Place*> rivals = standing.rivals();
+  std::string text = scope_of(standing);
+  if (rivals.empty()) {
+    return text + (leader.arm->runs == 1
+                       ? fmt::format("{} scored {} in its one run.", leader_names(standing),
+                                     leader.arm->best.score)
+                       : fmt::format("{} has a mean of {:.1f} over {}.", leader_names(standing),
+                                     leader.mean, counted(leader.score.count(), "sample")));
+  }
+  text += lead_answer(standing);
+  if (const double seeds = rivals.front()->against_leader.seeds_needed(); !std::isnan(seeds))
     text += fmt::format(" About {} seeds would settle it against {}.", compact(seeds),
-                        second.arm->name());
+                        rivals.front()->arm->name());
+  text += instances_answer(standing);
   const auto better = std::ranges::count(standing.effects, "better", &Comparison::verdict);
   const auto worse = std::ranges::count(standing.effects, "worse", &Comparison::verdict);
   if (standing.effects.size() > 1 && better + worse > 0) {
@@ -50,7 +112,7 @@ std::string ranking_answer(const Report& report, const Standing& standing) {
 }
 
 std::string study_answer(const Report& report, const Standing& standing) {
-  std::string text = ranking_answer(report, standing);
+  std::string text = ranking_answer(report, standing) + band_answer(standing);
   if (standing.unranked.size() > 1)
     return text + fmt::format(" {} variants ran too few of its cases to be ranked.",
                               standing.unranked.size());
@@ -77,17 +139,18 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
   const int best = cohort.best_arm().best.score;
   std::uint64_t rounds = 0;
   double seconds = 0;
-  std::optional<Chance> soonest;
+  std::vector<const Yield*> yields;
   for (const Arm& arm : cohort.arms) {
     rounds += arm.yield.rounds();
-    seconds += arm.yield.core_seconds();
-    const std::optional<Chance> next = arm.yield.chance(best + 1);
-    if (next && (!soonest || next->seconds < soonest->seconds)) soonest = next;
+    seconds += yields.emplace_back(&arm.yield)->core_seconds();
   }
   std::string text =
       fmt::format("{} in {} reached {}.", counted(rounds, "round"), core_duration(seconds), best);
-  if (!soonest || best >= score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
-  return fmt::format("{} A {} is expected in {}.", text, best + 1, describe(*soonest));
+  const std::optional<std::size_t> chosen = most_promising(yields, best + 1);
+  if (!chosen || best >= score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
+  return fmt::format("{} A {} is expected in {}{}.", text, best + 1,
+                     describe(yields[*chosen]->chance(best + 1).value()),
+                     yields.size() > 1 ? ", from " + cohort.arms[*chosen].name() : "");
 }
 
 /// Scores of unlike cohorts cannot be ranked. A reader wants the largest puzzle's legal boards
@@ -112,7 +175,8 @@ std::string capitalised_title(const Report& report, const Cohort& cohort) {
 void add_answer(Page& page, const Report& report, bool with_board) {
   const Digest& digest = report.digest;
   if (digest.runs == 0) {
-    page.emplace_back(Paragraph{"0 runs."});
+    page.say("0 runs.");
+    for (const std::string& warning : report.warnings) page.warn(warning);
     return;
   }
   std::vector<const Standing*> standings = by_interest(report);
@@ -138,20 +202,18 @@ void add_answer(Page& page, const Report& report, bool with_board) {
                                 Paragraph::Style::answer});
   }
   if (answers < report.standings.size())
-    page.emplace_back(
-        Paragraph{fmt::format("Runs on unlike puzzles are kept apart; the report has {}.",
-                              counted(report.standings.size() - answers, "more group"))});
+    page.say("Runs on unlike puzzles are kept apart; the report has {}.",
+             counted(report.standings.size() - answers, "more group"));
   for (const std::string& warning :
        std::span(report.warnings)
            .first(with_board ? report.warnings.size()
                              : std::min<std::size_t>(report.warnings.size(), 3)))
-    page.emplace_back(Paragraph{"Warning: " + warning, Paragraph::Style::warning});
+    page.warn(warning);
 
-  page.emplace_back(
-      Paragraph{fmt::format("The best board scores {}{}: {} on {}, seed {}{}. To repeat it:", score,
-                            best.rim_faults > 0 ? ", with an illegal rim" : "",
-                            is_attempt(best.variant) ? "solve" : arm.name(), best.puzzle, best.seed,
-                            best.frame < 0 ? "" : fmt::format(", frame {}", best.frame))});
+  page.say("The best board scores {}{}: {} on {}, seed {}{}. To repeat it:", score,
+           best.rim_faults > 0 ? ", with an illegal rim" : "",
+           best.kind == row_kind::attempt ? "solve" : arm.name(), best.puzzle, best.seed,
+           best.frame < 0 ? "" : fmt::format(", frame {}", best.frame));
   page.emplace_back(Paragraph{digest.replay_command(arm.best_place), Paragraph::Style::command});
   if (with_board && !link.empty()) page.emplace_back(Paragraph{link, Paragraph::Style::address});
 }

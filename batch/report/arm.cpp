@@ -8,17 +8,19 @@
 namespace e2lab {
 
 void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
-  const std::uint64_t course =
-      combine(combine(board_hash(record.board), record.last_best_iter), record.start_score);
+  const std::uint64_t board = board_hash(record.board);
+  const std::uint64_t course = combine(combine(board, record.last_best_iter), record.start_score);
   samples.push_back({key, record.score, static_cast<float>(record.last_best_iter),
                      static_cast<std::uint32_t>(course)});
-  yield.add(record.score, record.seconds);
+  if (record.kind == row_kind::round) yield.add(record.score, board, record.core_seconds());
   start_score.add(record.start_score);
   lift.add(record.lift);
   iterations.add(static_cast<double>(record.iterations));
   last_best_iter.add(static_cast<double>(record.last_best_iter));
   restarts.add(static_cast<double>(record.restarts));
   seconds.add(record.seconds);
+  core_seconds.add(record.core_seconds());
+  waiting_seconds += record.cpu_seconds < record.seconds ? record.seconds - record.cpu_seconds : 0;
   OnIsa& on_isa = by_isa[record.isa];
   ++on_isa.runs;
   if (record.iterations > 0) {

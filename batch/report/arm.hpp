@@ -1,8 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "batch/record/catalog.hpp"
@@ -77,7 +75,8 @@ class Arm {
   std::vector<Sample> samples;
   Moments score;  ///< of the samples. The rest are of all runs
   Moments start_score, lift, iterations, last_best_iter, accept_rate, mean_destroy, restarts,
-      seconds;
+      seconds, core_seconds;
+  double waiting_seconds = 0;  ///< in all: the time for which its runs had no core
   std::map<std::string, OnIsa> by_isa;
   std::uint64_t illegal = 0;
   ProgressTally progress;
@@ -86,6 +85,7 @@ class Arm {
   Record best;
   Case best_key;
   RowPlace best_place;
+  std::size_t line_style = 0;  ///< the same for its variant in every chart of a report
 
  private:
   template <class Value>

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
-#include "batch/report/numbers.hpp"
+#include "batch/report/page.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -42,11 +43,96 @@ std::string row_chart(const std::vector<Row>& rows, const Scale& x, const std::s
   return html + "<span></span>" + axis_below(x, axis) + "</div>";
 }
 
+// data/report.css has five colours and six kinds of dashes. With a marker's shape, the dashes tell
+// 36 lines apart in black and white.
+constexpr std::size_t line_colours = 5;
+constexpr std::size_t line_dashes = 6;
+
+std::string style_classes(const Series& line) {
+  return fmt::format("mark c{} d{}", line.style % line_colours, line.style % line_dashes);
+}
+
+/// The first lines have no marker, and then this is a small dot.
+std::string marker(const Series& line, double across, double down) {
+  constexpr std::array<std::string_view, 6> shapes = {"M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0",
+                                                      "M-3-3h6v6h-6z",
+                                                      "M0-4l4 7h-8z",
+                                                      "M-4-4l8 8m0-8l-8 8",
+                                                      "M0-4l4 4-4 4-4-4z",
+                                                      "M-5 0h10M0-5v10"};
+  return fmt::format(R"(<svg x="{:.1f}%" y="{:.1f}%"><path d="{}"/></svg>)", across, down,
+                     shapes[line.style / line_dashes % shapes.size()]);
+}
+
+/// A ring, with its words on the side that has room.
+std::string best_mark(const std::string& label, double across, double down) {
+  const bool to_the_left = across > 50;
+  return fmt::format(
+      R"(<circle cx="{0:.1f}%" cy="{1:.1f}%" r="7" class="ring"/><text x="{0:.1f}%" y="{1:.1f}%" dx="{2}" dy="-9" text-anchor="{3}" class="best">{4}</text>)",
+      across, down, to_the_left ? -8 : 8, to_the_left ? "end" : "start", escape_markup(label));
+}
+
+double margin_of(const Series& line, std::size_t i) {
+  return i < line.margins.size() && !std::isnan(line.margins[i]) ? line.margins[i] : 0;
+}
+
+std::string line_marks(const Series& line, const Scale& x, const Scale& y) {
+  constexpr std::size_t most_dots = 16;
+  constexpr std::size_t points_a_marker = 8;
+  // What is below the axis is drawn along it.
+  const auto down = [&](double at) { return std::min(100 - y(at), 100.0); };
+  std::string path;
+  std::string dots;
+  for (std::size_t i = 0; i < line.points.size(); ++i) {
+    const double across = x(line.points[i].first);
+    const double value = line.points[i].second;
+    if (y(value) < 0) path.clear();
+    path += fmt::format("{:.2f},{:.2f} ", across, down(value));
+    if (const double margin = margin_of(line, i); margin > 0)
+      dots += fmt::format(
+          R"(<line x1="{0:.1f}%" x2="{0:.1f}%" y1="{1:.1f}%" y2="{2:.1f}%" class="thin"/>)", across,
+          down(value - margin), down(value + margin));
+    const bool marked = line.points.size() <= most_dots ||
+                        (line.style >= line_dashes && (i + line.style) % points_a_marker == 0);
+    if (!line.joined || (marked && y(value) >= 0)) dots += marker(line, across, down(value));
+    if (i == line.best && !line.best_label.empty())
+      dots += best_mark(line.best_label, across, down(value));
+  }
+  return fmt::format(
+      R"(<g class="{}"><svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="{}"/></svg>{}</g>)",
+      style_classes(line), line.joined ? path : "", dots);
+}
+
+/// The columns from `first` up to `end`.
+std::string heat_block(const HeatMap& map, const Moments& seen, std::size_t first,
+                       std::size_t end) {
+  std::string html = fmt::format(
+      R"svg(<div class="heat" style="grid-template-columns: fit-content(24%) repeat({}, minmax(0, 1fr))"><b>{} \ {}</b>)svg",
+      end - first, escape_markup(map.down), escape_markup(map.across));
+  for (std::size_t column = first; column < end; ++column)
+    html += "<b>" + escape_markup(map.columns[column]) + "</b>";
+  for (std::size_t row = 0; row < map.rows.size(); ++row) {
+    html += "\n<b>" + escape_markup(map.rows[row]) + "</b>";
+    for (const double value : std::span(map.values[row]).subspan(first, end - first)) {
+      // Lightness alone tells the value, to any eye and any printer.
+      const double share = (value - seen.least()) / std::max(seen.most() - seen.least(), 1e-9);
+      html +=
+          std::isnan(value)
+              ? "<span></span>"
+              : fmt::format(
+                    R"svg(<span{} style="background: hsl(212, 70%, {:.0f}%); color: {}">{}</span>)svg",
+                    value == seen.most() ? R"( class="best")" : "", 95 - 72 * share,
+                    share > 0.6 ? "#fff" : "#000", fixed(value, 1));
+    }
+  }
+  return html + "</div>";
+}
+
 }  // namespace
 
 std::string range_chart(const std::vector<RangeRow>& rows, const std::string& axis,
                         Scaling scaling) {
-  constexpr std::array<std::string_view, 4> tones = {"s0", "s2", "s1", "muted"};
+  constexpr std::array<std::string_view, 4> tones = {"c0", "c2", "c1", "muted"};
   Moments seen;
   for (const RangeRow& row : rows) {
     for (const double value : {row.low, row.dot, row.high}) {
@@ -104,17 +190,13 @@ std::string histogram_chart(const std::vector<HistogramRow>& rows, const std::st
 
 std::string line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis,
                        const ChartAxis& y_axis) {
-  constexpr std::size_t most_dots = 16;
   Moments xs;
   Moments ys;
-  const auto margin = [](const Series& line, std::size_t i) {
-    return i < line.margins.size() && !std::isnan(line.margins[i]) ? line.margins[i] : 0;
-  };
   for (const Series& line : lines) {
     for (std::size_t i = 0; i < line.points.size(); ++i) {
       xs.add(line.points[i].first);
       for (const double sign : {-1, 1})
-        ys.add(std::max(line.points[i].second + sign * margin(line, i), y_axis.floor));
+        ys.add(std::max(line.points[i].second + sign * margin_of(line, i), y_axis.floor));
     }
   }
   const Scale x(xs, x_axis.scaling);
@@ -126,30 +208,12 @@ std::string line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis
         100 - y(value), label);
   }
   std::string legend;
-  for (std::size_t number = 0; number < lines.size(); ++number) {
-    const Series& line = lines[number];
-    std::string path;
-    std::string dots;
-    for (std::size_t i = 0; i < line.points.size(); ++i) {
-      const double across = x(line.points[i].first);
-      const double value = line.points[i].second;
-      // What is below the axis is drawn along it.
-      const auto down = [&](double at) { return std::min(100 - y(at), 100.0); };
-      if (y(value) < 0) path.clear();
-      path += fmt::format("{:.2f},{:.2f} ", across, down(value));
-      if (margin(line, i) > 0)
-        dots += fmt::format(
-            R"(<line x1="{0:.1f}%" x2="{0:.1f}%" y1="{1:.1f}%" y2="{2:.1f}%" class="thin"/>)",
-            across, down(value - margin(line, i)), down(value + margin(line, i)));
-      if (!line.joined || (line.points.size() <= most_dots && y(value) >= 0))
-        dots += fmt::format(R"(<circle cx="{:.1f}%" cy="{:.1f}%" r="2"/>)", across, down(value));
-    }
-    marks += fmt::format(
-        R"(<g class="mark s{}"><svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="{}"/></svg>{}</g>)",
-        number, line.joined ? path : "", dots);
+  for (const Series& line : lines) {
+    marks += line_marks(line, x, y);
     legend += fmt::format(
-        R"(<span><svg width="26" height="10" class="mark s{}"><polyline points="0,5 26,5"/></svg> {}</span>)",
-        number, escape_markup(line.label));
+        R"(<span><svg width="40" height="10" class="{}"><polyline points="0,5 40,5"/>{}</svg> {}</span>)",
+        style_classes(line), line.style >= line_dashes ? marker(line, 50, 50) : "",
+        escape_markup(line.label));
   }
   return fmt::format(
       R"(<div class="lines" role="group" aria-label="{0}"><div class="axis-name">{0}</div><svg height="240">{1}</svg>{2}</div><div class="legend">{3}</div>)",
@@ -158,38 +222,20 @@ std::string line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis
 }
 
 std::string heat_map(const HeatMap& map) {
-  constexpr std::size_t most_labelled = 6;
+  // As many as keep their numbers on a phone. More go on in another block.
+  constexpr std::size_t most_columns = 7;
   Moments seen;
   for (const auto& row : map.values) {
     for (const double value : row) {
       if (!std::isnan(value)) seen.add(value);
     }
   }
-  const std::size_t every = (map.columns.size() + most_labelled - 1) / most_labelled;
-  std::string html = fmt::format(
-      R"svg(<div class="heat" style="grid-template-columns: fit-content(30%) repeat({}, minmax(0, 1fr))"><b>{} \ {}</b>)svg",
-      map.columns.size(), escape_markup(map.down), escape_markup(map.across));
-  for (std::size_t column = 0; column < map.columns.size(); column += every) {
-    html += fmt::format(R"(<b style="grid-column: span {}; text-align: {}">{}</b>)",
-                        std::min(every, map.columns.size() - column), every > 1 ? "left" : "center",
-                        escape_markup(map.columns[column]));
-  }
-  for (std::size_t row = 0; row < map.rows.size(); ++row) {
-    html += "\n<b>" + escape_markup(map.rows[row]) + "</b>";
-    for (const double value : map.values[row]) {
-      // Lightness alone tells the value, to any eye and any printer.
-      const double share = (value - seen.least()) / std::max(seen.most() - seen.least(), 1e-9);
-      html +=
-          std::isnan(value)
-              ? "<span></span>"
-              : fmt::format(
-                    R"svg(<span title="{}" style="background: hsl(212, 70%, {:.0f}%); color: {}">{}</span>)svg",
-                    fixed(value, 1), 95 - 72 * share, share > 0.6 ? "#fff" : "#000",
-                    every == 1 ? fixed(value, 1) : "");
-    }
-  }
-  return html + fmt::format(R"(</div><div class="legend">Lightest {}, darkest {}</div>)",
-                            fixed(seen.least(), 1), fixed(seen.most(), 1));
+  const std::size_t columns = map.columns.size();
+  const std::size_t blocks = (columns + most_columns - 1) / most_columns;
+  std::string html;
+  for (std::size_t block = 0; block < blocks; ++block)
+    html += heat_block(map, seen, block * columns / blocks, (block + 1) * columns / blocks);
+  return html;
 }
 
 }  // namespace e2lab

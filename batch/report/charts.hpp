@@ -36,6 +36,10 @@ struct Series {
   std::vector<std::pair<double, double>> points;
   std::vector<double> margins;  ///< for each point, if it has error bars
   bool joined = true;
+  std::size_t style = 0;  ///< its colour, dashes and marker
+  /// The point to ring, with these words beside it, if any.
+  std::size_t best = 0;
+  std::string best_label;
 };
 
 struct ChartAxis {

@@ -4,20 +4,15 @@
 
 #include <algorithm>
 
+#include "batch/record/gaps.hpp"
 #include "src/beam/schedule.hpp"
 #include "src/formats/json.hpp"
 #include "src/formats/official.hpp"
 #include "src/puzzle/score.hpp"
-#include "src/recipe/recipe.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
-
-bool same_definition(const VariantEntry& one, const VariantEntry& other) {
-  return same_meaning(one.recipe, other.recipe) &&
-         (is_attempt(one.name) || (one.board == other.board && one.budget() == other.budget()));
-}
 
 /// The digest's variants and puzzles, and where each file's are among them.
 class Catalogs {
@@ -28,6 +23,18 @@ class Catalogs {
         latest_[variant.name] = std::max(latest_[variant.name], variant.revision);
     }
     for (const StoreReader& reader : readers) add(reader);
+    as_stored.launches = digest.launches;
+  }
+
+  [[nodiscard]] Cohort::Key cohort_of(const Record& record, int puzzle) const {
+    Cohort::Key key = likeness_[puzzle];
+    key.kind = record.kind == row_kind::attempt ? Cohort::Kind::solve
+               : record.kind == row_kind::round ? Cohort::Kind::hunt
+                                                : Cohort::Kind::study;
+    key.rules = record.rules;
+    key.framed = record.frame >= 0;
+    if (key.kind != Cohort::Kind::study) key.puzzle = puzzle;
+    return key;
   }
 
   struct OfFile {
@@ -35,7 +42,7 @@ class Catalogs {
     std::map<std::string, int> puzzles;
   };
   std::vector<OfFile> files;
-  std::vector<Cohort::Key> likeness;  ///< by puzzle
+  Catalog as_stored;  ///< all the files' variants, under their own names, and their launches
 
  private:
   void add(const StoreReader& reader) {
@@ -49,6 +56,7 @@ class Catalogs {
     std::map<std::pair<std::string, int>, std::string> renamed;
     const std::size_t first_new = digest_.variants.size();
     for (const VariantEntry& variant : reader.catalog().variants) {
+      as_stored.variants.push_back(variant);
       file.variants.push_back(place_of(variant, reader.path()));
       renamed[{variant.name, variant.revision}] = digest_.variants[file.variants.back()].name;
     }
@@ -65,12 +73,12 @@ class Catalogs {
     if (!added) return place->second;
     digest_.puzzles.push_back(puzzle);
     const auto sides = sides_by_colour(puzzle.pieces);
-    likeness.push_back({.width = puzzle.grid.width,
-                        .height = puzzle.grid.height,
-                        .official = is_official(puzzle),
-                        .colours = static_cast<int>(std::count_if(
-                            sides.begin() + 1, sides.end(), [](int count) { return count > 0; })),
-                        .pins = static_cast<int>(puzzle.pins.size())});
+    likeness_.push_back({.width = puzzle.grid.width,
+                         .height = puzzle.grid.height,
+                         .official = is_official(puzzle),
+                         .colours = static_cast<int>(std::count_if(
+                             sides.begin() + 1, sides.end(), [](int count) { return count > 0; })),
+                         .pins = static_cast<int>(puzzle.pins.size())});
     return place->second;
   }
 
@@ -78,20 +86,51 @@ class Catalogs {
     std::vector<std::pair<VariantEntry, std::size_t>>& known =
         by_name_[{variant.name, variant.revision}];
     for (const auto& [entry, place] : known) {
-      if (same_definition(entry, variant)) return place;
+      if (entry.difference(variant).empty()) return place;
     }
     VariantEntry& named = digest_.variants.emplace_back(variant);
     if (variant.revision < latest_[variant.name])
       named.name += fmt::format(" (revision {})", variant.revision);
     if (!known.empty()) named.name += fmt::format(" (of {})", path);
+    named.sweep += named.name.substr(variant.name.size());
     return known.emplace_back(variant, digest_.variants.size() - 1).second;
   }
 
   Digest& digest_;
+  std::vector<Cohort::Key> likeness_;  // by puzzle
   std::map<std::string, int> latest_;
   std::map<std::uint64_t, int> by_fingerprint_;
   std::map<std::pair<std::string, int>, std::vector<std::pair<VariantEntry, std::size_t>>> by_name_;
 };
+
+/// Each cohort, with its arms by the place of their variants.
+using GrowingCohorts = std::map<Cohort::Key, std::pair<Cohort, std::map<std::size_t, Arm>>>;
+
+/// Tells each cohort of a study what it lacks. Returns the count of missing runs by variant.
+std::map<std::string, std::uint64_t> note_gaps(GrowingCohorts& cohorts, const Catalogs& catalogs,
+                                               std::vector<std::uint64_t> stored,
+                                               const RunFilter& chosen) {
+  // A hunt may end before its last round, and claims nothing of those that it did not run.
+  std::set<std::string> of_studies;
+  for (const VariantEntry& variant : catalogs.as_stored.variants) {
+    if (variant.kind == row_kind::run) of_studies.insert(variant.name);
+  }
+  std::map<std::string, int> puzzles;
+  for (const Catalogs::OfFile& file : catalogs.files)
+    puzzles.insert(file.puzzles.begin(), file.puzzles.end());
+  std::map<std::string, std::uint64_t> missing;
+  for_each_gap(catalogs.as_stored, std::move(stored), [&](const Record& wanted) {
+    if (!chosen.takes_seed(wanted) || !of_studies.contains(wanted.variant) ||
+        !puzzles.contains(wanted.puzzle))
+      return;
+    Cohort& cohort = cohorts[catalogs.cohort_of(wanted, puzzles[wanted.puzzle])].first;
+    cohort.not_begun.insert(wanted.variant);  // until the caller strikes those that have runs
+    if (!chosen.takes_variant(wanted)) return;
+    ++cohort.missing_runs;
+    ++missing[wanted.variant];
+  });
+  return missing;
+}
 
 void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const Case& key,
                 std::size_t frames) {
@@ -129,47 +168,47 @@ int Cohort::median_score() const {
   return static_cast<int>(median(std::move(scores)));
 }
 
-Digest::Digest(Readers& readers, const std::function<bool(const Record&)>& chosen,
-               std::size_t frames) {
+Digest::Digest(Readers& readers, const RunFilter& chosen, std::size_t frames) {
   const Catalogs catalogs(*this, readers);
-  std::map<Cohort::Key, std::pair<Cohort, std::map<std::size_t, Arm>>> growing;
-  std::set<std::tuple<std::size_t, bool, Case, std::uint64_t>> seen;
+  GrowingCohorts growing;
+  std::vector<std::uint64_t> stored;
+  // Files may give one name two meanings, and then its runs are not the same.
+  std::set<std::tuple<std::size_t, int, std::int64_t>> seen;
   for (std::size_t file = 0; file < readers.size(); ++file) {
     for (RowPlace place{file}; const Record* record = readers[file].next(); ++place.row) {
-      if (!chosen(*record)) continue;
+      if (!chosen.takes_seed(*record)) continue;
+      stored.push_back(record->place());
       const int puzzle = catalogs.files[file].puzzles.at(record->puzzle);
       const std::size_t variant =
           catalogs.files[file].variants[readers[file].variant_index(*record)];
+      if (readers.size() > 1 && !seen.emplace(variant, puzzle, record->run_id).second) continue;
+
+      auto& [cohort, arms] = growing[catalogs.cohort_of(*record, puzzle)];
+      if (!chosen.takes_variant(*record)) {
+        cohort.left_out.insert(variants[variant].name);
+        continue;
+      }
       const bool framed = record->frame >= 0;
       const Case key{puzzle, framed ? board_hash(record->given) : 0, record->seed, record->frame};
-      const bool attempt = is_attempt(record->variant);
-      if (readers.size() > 1 &&
-          !seen.emplace(variant, record->rules == "legal", key, attempt ? record->outcome() : 0)
-               .second)
-        continue;
-
-      Cohort::Key likeness = catalogs.likeness[puzzle];
-      likeness.kind = attempt                     ? Cohort::Kind::solve
-                      : is_round(record->variant) ? Cohort::Kind::hunt
-                                                  : Cohort::Kind::study;
-      likeness.rules = record->rules;
-      likeness.framed = framed;
-      if (likeness.kind != Cohort::Kind::study) likeness.puzzle = puzzle;
-      auto& [cohort, arms] = growing[likeness];
-      if (arms.empty()) cohort.key = likeness;
       cohort.puzzles.insert(puzzle);
       Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
-      arm.add(*record, key, cohort.grid(), place);
+      arm.add(*record, key, puzzles[puzzle].grid, place);
       if (framed) keep_frame(cohort, arm, *record, key, frames);
-      if (attempt) cohort.searches.push_back(search_of(*record, puzzles[puzzle], place));
+      if (record->kind == row_kind::attempt)
+        cohort.searches.push_back(search_of(*record, puzzles[puzzle], place));
       ++runs;
     }
   }
+  missing = note_gaps(growing, catalogs, std::move(stored), chosen);
   for (auto& entry : growing) {
     auto& [cohort, arms] = entry.second;
-    for (auto& placed : arms)
+    cohort.key = entry.first;
+    for (auto& placed : arms) {
+      cohort.not_begun.erase(placed.second.name());
       cohort.arms.emplace_back(std::move(placed.second)).seal(cohort.grid().max_score());
-    cohorts.push_back(std::move(cohort));
+    }
+    for (const std::string& name : cohort.left_out) cohort.not_begun.erase(name);
+    if (!cohort.arms.empty()) cohorts.push_back(std::move(cohort));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "batch/record/run_filter.hpp"
 #include "batch/report/arm.hpp"
 #include "batch/store/reader.hpp"
 
@@ -41,10 +42,17 @@ struct Cohort {
   [[nodiscard]] const Arm* arm(std::string_view name) const;
   [[nodiscard]] const Arm& best_arm() const;
   [[nodiscard]] int median_score() const;
+  /// How many variants its study has, with those that are not among the `arms`.
+  [[nodiscard]] std::size_t variants_in_all() const {
+    return arms.size() + left_out.size() + not_begun.size();
+  }
 
   Key key;
   std::set<int> puzzles;
-  std::vector<Arm> arms;  ///< in the catalog's order
+  std::vector<Arm> arms;            ///< in the catalog's order
+  std::set<std::string> left_out;   ///< variants that the filter dropped
+  std::set<std::string> not_begun;  ///< variants that are planned, and have no run yet
+  std::uint64_t missing_runs = 0;   ///< planned, and not stored
   std::vector<SolveSearch> searches;
   /// The first frames, by seed, puzzle and number, with each variant's board.
   std::map<std::tuple<std::int64_t, int, int, std::uint64_t>, std::map<std::string, Board>>
@@ -57,7 +65,7 @@ using Readers = std::deque<StoreReader>;
 /// Results files, read once and taken as one.
 struct Digest {
   /// Of the runs that are `chosen`. Boards are kept for the first `frames` frames of each cohort.
-  Digest(Readers& readers, const std::function<bool(const Record&)>& chosen, std::size_t frames);
+  Digest(Readers& readers, const RunFilter& chosen, std::size_t frames);
 
   /// "corners-00 and 9 like puzzles, legal rules".
   [[nodiscard]] std::string title(const Cohort& cohort) const;
@@ -71,6 +79,8 @@ struct Digest {
   std::vector<Launch> launches;
   std::vector<Cohort> cohorts;
   std::uint64_t runs = 0;
+  /// The chosen runs that a study planned and no file has, by variant.
+  std::map<std::string, std::uint64_t> missing;
 };
 
 }  // namespace e2lab

@@ -6,7 +6,6 @@
 
 #include "batch/record/fields.hpp"
 #include "src/beam/schedule.hpp"
-#include "src/recipe/recipe.hpp"
 
 namespace e2lab {
 namespace {
@@ -38,7 +37,8 @@ void emit_curve(const Fields& key, const Record& record, const Emit& emit) {
 /// A paced beam's tape begins with a decision for each cell that it filled.
 void emit_widths(const Fields& key, const Record& record, const StoreReader& reader,
                  const Emit& emit) {
-  if (record.tape.empty() || !Recipe(reader.variant(record).recipe).paced()) return;
+  // By its text, as this release may not know all of the recipe.
+  if (!reader.variant(record).recipe.starts_with("start=guided(width=0,")) return;
   const Board start =
       record.given.empty() ? reader.puzzle(record.puzzle).pinned_board() : record.given;
   const auto cells = std::ranges::count(start, no_piece);
@@ -67,20 +67,15 @@ void export_table(StoreReader& reader, const ExportOptions& options,
                   const std::function<void(const std::string&)>& print) {
   const std::string& table = options.table;
   const bool csv = options.csv;
-  const bool revised = std::ranges::any_of(
-      reader.catalog().variants, [](const VariantEntry& variant) { return variant.revision > 1; });
   bool needs_header = csv;
-  const auto emit_for = [&](const Record& record) -> Emit {
-    return [&](Fields row) {
-      row.add_revision(record, revised);
-      if (std::exchange(needs_header, false)) print(row.csv_header());
-      print(csv ? row.csv() : row.json());
-    };
+  const auto print_row = [&](const Fields& row) {
+    if (std::exchange(needs_header, false)) print(row.csv(true));
+    print(csv ? row.csv() : row.json());
   };
   const auto emit_run = [&](const Record& record) {
-    emit_for(record)(std::move(
-        Fields().add_record(record).add_board(reader.puzzle(record.puzzle), record.board)));
+    print_row(Fields().add_run(record, reader.puzzle(record.puzzle)));
   };
+
   std::map<std::tuple<std::string, std::string, std::string, int>, Record> best;
   std::unordered_set<std::string> seen;
   while (const Record* record = reader.next()) {
@@ -100,7 +95,7 @@ void export_table(StoreReader& reader, const ExportOptions& options,
         held = *record;
     } else {
       const Fields key = Fields().add_key(*record);
-      const Emit emit = emit_for(*record);
+      const Emit emit = [&](Fields row) { print_row(row.add("revision", record->revision)); };
       if (table == "events") emit_list(key, record->events, emit);
       if (table == "rings") emit_list(key, record->rings, emit);
       if (table == "curves") emit_curve(key, *record, emit);

@@ -1,10 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "batch/report/published.hpp"
 #include "batch/report/sections.hpp"
-#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
@@ -33,14 +29,13 @@ Table family_table(const std::vector<const Arm*>& arms, const Standing& standing
   return table;
 }
 
-void add_convergence(Page& page, const Standing& standing, const std::vector<const Arm*>& arms) {
-  const Shown shown(standing, arms, max_series);
+void add_convergence(Page& page, const std::vector<const Arm*>& arms, const std::string& note) {
   std::vector<Series> curves;
   std::vector<double> starts;
   Moments ends;
-  for (const Arm* arm : shown.arms) {
+  for (const Arm* arm : arms) {
     if (!arm->loops()) continue;
-    const Series& curve = curves.emplace_back(Series{arm->name(), arm->progress.curve()});
+    const Series& curve = curves.emplace_back(line_of(*arm, arm->progress.curve()));
     starts.push_back(curve.points.front().second);
     ends.add(curve.points.back().second);
   }
@@ -48,11 +43,10 @@ void add_convergence(Page& page, const Standing& standing, const std::vector<con
   std::ranges::sort(starts);
   const double usual = std::min(starts[starts.size() / 2], ends.least());
   const double floor = usual - (ends.most() - usual) / 2;
-  page.emplace_back(Figure{
-      fmt::format("Convergence: the best score so far, averaged over the runs.{}{}",
-                  starts.front() < floor ? " Some curves begin below the axis." : "", shown.note),
-      line_chart(curves, {"iteration", Scaling::logarithmic},
-                 {"mean best score", Scaling::tight, floor})});
+  page.chart(fmt::format("Convergence: the best score so far, averaged over the runs.{}{}",
+                         starts.front() < floor ? " Some curves begin below the axis." : "", note),
+             line_chart(curves, {"iteration", Scaling::logarithmic},
+                        {"mean best score", Scaling::tight, floor}));
 }
 
 void add_throughput(Page& page, const Standing& standing, const std::vector<const Arm*>& arms) {
@@ -61,8 +55,8 @@ void add_throughput(Page& page, const Standing& standing, const std::vector<cons
   for (const Arm* arm : shown.arms) {
     if (arm->loops()) rates.push_back({arm->name(), arm->iters_per_sec().mean()});
   }
-  page.emplace_back(Figure{"Throughput within this family, and of its parents." + shown.note,
-                           bar_chart(rates, "iterations a second")});
+  page.chart("Throughput within this family, and of its parents." + shown.note,
+             bar_chart(rates, "iterations a second"));
 }
 
 void add_stalls(Page& page, const Standing& standing, const std::vector<const Arm*>& arms) {
@@ -74,14 +68,26 @@ void add_stalls(Page& page, const Standing& standing, const std::vector<const Ar
       stalls.push_back(
           {arm->name(), last_gain, last_gain, std::max(last_gain, arm->iterations.mean())});
   }
-  page.emplace_back(
-      Figure{"The stall: the dot is the median iteration of the last gain, and the line runs on to "
-             "the end of the run." +
-                 shown.note,
-             range_chart(stalls, "iteration", Scaling::logarithmic)});
+  page.chart(
+      "The stall: the dot is the median iteration of the last gain, and the line runs on to "
+      "the end of the run." +
+          shown.note,
+      range_chart(stalls, "iteration", Scaling::logarithmic));
 }
 
 }  // namespace
+
+void add_leaders_convergence(Page& page, const Standing& standing) {
+  constexpr std::size_t most_lines = 6;
+  std::vector<const Arm*> leaders;
+  for (const Place& place : standing.ranked) {
+    if (place.arm->loops() && !place.is_alias) leaders.push_back(place.arm);
+  }
+  if (leaders.size() < 2) return;
+  const Shown shown(standing, leaders, most_lines);
+  page.emplace_back(Heading{.level = 3, .text = "Convergence of the leaders", .of_figures = true});
+  add_convergence(page, shown.arms, " An iteration is other work in each family." + shown.note);
+}
 
 void add_families(Page& page, const Standing& standing) {
   std::vector<const Arm*> looping = standing.order();
@@ -89,8 +95,8 @@ void add_families(Page& page, const Standing& standing) {
   if (looping.empty()) return;
   std::map<std::string, std::vector<const Arm*>> families;
   for (const Arm* arm : looping) families[arm->variant.family].push_back(arm);
-  page.emplace_back(Heading{3, "The repair loop, by family"});
-  page.emplace_back(Paragraph{fmt::format(
+  page.heading(3, "The repair loop, by family");
+  page.say(
       "Figures are means over the runs. An iteration is different work in each family, so compare "
       "rates only within one.{}{}",
       standing.cohort->key.rules == "study"
@@ -98,13 +104,14 @@ void add_families(Page& page, const Standing& standing) {
           : "",
       families.size() > max_chart_rows
           ? fmt::format(" Only the first {} families have charts.", max_chart_rows)
-          : "")});
+          : "");
   std::size_t charted = 0;
   for (const auto& [family, arms] : families) {
-    page.emplace_back(Heading{4, "Family: " + family});
+    page.heading(4, "Family: " + family);
     page.emplace_back(family_table(arms, standing));
     if (++charted > max_chart_rows) continue;
-    add_convergence(page, standing, arms);
+    const Shown shown(standing, arms, max_series);
+    add_convergence(page, shown.arms, shown.note);
     add_throughput(page, standing, arms);
   }
   add_stalls(page, standing, looping);

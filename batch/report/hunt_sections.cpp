@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "batch/report/sections.hpp"
@@ -8,8 +6,6 @@
 
 namespace e2lab {
 namespace {
-
-constexpr int scores_shown = 5;
 
 void add_yield_charts(Page& page, const std::vector<Chance>& chances) {
   std::vector<RangeRow> finds;
@@ -25,10 +21,10 @@ void add_yield_charts(Page& page, const std::vector<Chance>& chances) {
     times.push_back(
         {label, chance.seconds_low / 3600, chance.seconds / 3600, longest / 3600, tone});
   }
-  page.emplace_back(Figure{"Finds of each score or better, with 95% intervals",
-                           range_chart(finds, "finds a core-hour", Scaling::logarithmic)});
-  page.emplace_back(Figure{"The expected work for one find, with 95% intervals",
-                           range_chart(times, "core-hours", Scaling::logarithmic)});
+  page.chart("Distinct boards of each score or better, with 95% intervals.",
+             range_chart(finds, "finds a core-hour", Scaling::logarithmic));
+  page.chart("The expected work for one find, with 95% intervals.",
+             range_chart(times, "core-hours", Scaling::logarithmic));
 }
 
 }  // namespace
@@ -49,13 +45,15 @@ void add_yields(Page& page, const Report& report, const Cohort& cohort) {
   for (const Arm& arm : cohort.arms) {
     const Yield& yield = arm.yield;
     const std::vector<Chance> chances =
-        yield.chances(scores_shown, score_bound(report.digest.puzzles[cohort.key.puzzle]));
-    page.emplace_back(Heading{3, "The yield of " + arm.name()});
-    page.emplace_back(Paragraph{
-        fmt::format("{} in {}, with a mean score of {}. A score that no round has reached is "
-                    "extrapolated along a normal curve. To repeat the best, {}:",
-                    counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
-                    fixed(yield.mean_score(), 2), arm.best.score)});
+        yield.chances(Yield::scores_listed, score_bound(report.digest.puzzles[cohort.key.puzzle]));
+    page.heading(3, "The yield of " + arm.name());
+    page.say("{} in {} gave {}, with a mean score of {}.{} To repeat the best, {}:",
+             counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
+             counted(yield.scores().count(), "distinct board"), fixed(yield.scores().mean(), 2),
+             !chances.empty() && chances.back().extrapolated()
+                 ? " The score that no round has reached is extrapolated along a normal curve."
+                 : "",
+             arm.best.score);
     page.emplace_back(
         Paragraph{report.digest.replay_command(arm.best_place), Paragraph::Style::command});
     page.emplace_back(yield_table(chances));
@@ -75,16 +73,15 @@ void add_solves(Page& page, const Report& report, const Cohort& cohort) {
                           duration(search.seconds), std::to_string(search.score),
                           report.digest.replay_command(search.place)});
   }
-  page.emplace_back(Paragraph{fmt::format(
+  page.say(
       "A solve runs short searches first, and then one beam with all the time that is left. A beam "
-      "fits its width to the time, cell by "
-      "cell: this is the median, and export --table widths has them all.{}",
-      cohort.searches.size() > most_rows ? fmt::format(" These are the first {}.", most_rows)
-                                         : "")});
+      "fits its width to the time, cell by cell: this is the median, and export --table widths has "
+      "them all.{}",
+      cohort.searches.size() > most_rows ? fmt::format(" These are the first {}.", most_rows) : "");
   page.emplace_back(std::move(table));
   if (beams.points.size() > 1)
-    page.emplace_back(Figure{"Each beam's score against its width.",
-                             line_chart({beams}, {"width", Scaling::logarithmic}, {"score"})});
+    page.chart("Each beam's score against its width.",
+               line_chart({beams}, {"width", Scaling::logarithmic}, {"score"}));
 }
 
 }  // namespace e2lab

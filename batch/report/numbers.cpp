@@ -1,6 +1,4 @@
-#include "batch/report/numbers.hpp"
-
-#include <fmt/format.h>
+#include "batch/report/page.hpp"
 
 #include <cmath>
 

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>
-
-#include "batch/report/numbers.hpp"
 
 // A report before it is given a format. Every string but a figure's markup is plain text.
 
@@ -24,6 +23,7 @@ struct Table {
   std::vector<std::string> header;
   std::vector<std::vector<Cell>> rows;
   bool charted = false;  ///< a figure shows all of it, so the HTML page leaves it out
+  std::string caption;
 
   /// Whether the column holds figures, which align to the right.
   [[nodiscard]] bool numeric(std::size_t column) const;
@@ -32,6 +32,7 @@ struct Table {
 struct Heading {
   int level;  ///< 1 for the title
   std::string text;
+  bool of_figures = false;  ///< nothing else stands under it, so only the HTML page shows it
 };
 
 struct Paragraph {
@@ -55,7 +56,26 @@ struct Figure {
 struct Contents {};
 
 using Block = std::variant<Heading, Paragraph, Table, Figure, Contents>;
-using Page = std::vector<Block>;
+
+struct Page : std::vector<Block> {
+  using vector::vector;
+
+  void heading(int level, std::string text) { emplace_back(Heading{level, std::move(text)}); }
+  template <class... Args>
+  void say(fmt::format_string<Args...> format, Args&&... args) {
+    emplace_back(Paragraph{fmt::format(format, std::forward<Args>(args)...)});
+  }
+  void warn(const std::string& text) {
+    emplace_back(Paragraph{"Warning: " + text, Paragraph::Style::warning});
+  }
+  void chart(std::string caption, std::string markup) {
+    emplace_back(Figure{std::move(caption), std::move(markup)});
+  }
+  /// Names each table after the headings that it stands under.
+  void caption_tables();
+  /// The tables whose captions have these words, in any letter case. Refuses if there are none.
+  [[nodiscard]] Page tables_about(std::string_view words, bool with_headings) const;
+};
 
 /// On a terminal a linked cell is a hyperlink; elsewhere the links follow their table.
 std::string page_text(const Page& page, bool terminal);
@@ -65,5 +85,11 @@ std::string page_latex(const Page& page);
 /// How a page begins, which marks a file as safe to replace.
 inline constexpr std::string_view html_start = "<!DOCTYPE html>\n<!-- e2lab report -->";
 std::string page_html(const Page& page);
+
+std::string fixed(double value, int decimals, bool with_sign = false);
+/// "950", "12.3k", "4.56M".
+std::string compact(double value);
+/// "3.2 ms", "41 s", "2.5 min", "3.0 h", "12 years".
+std::string duration(double seconds);
 
 }  // namespace e2lab

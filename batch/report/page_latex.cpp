@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -50,10 +48,11 @@ std::string table_latex(const Table& table) {
   std::string columns;
   for (std::size_t column = 0; column < table.header.size(); ++column)
     columns += table.numeric(column) ? 'r' : 'l';
-  std::string text = "\\noindent\\begin{tabular}{" + columns + "}\n\\hline\n" +
+  std::string text = "\\begin{table}[!htbp]\n\\centering\n\\caption{" + latex_text(table.caption) +
+                     "}\n\\begin{tabular}{" + columns + "}\n\\hline\n" +
                      line({table.header.begin(), table.header.end()}) + "\\hline\n";
   for (const auto& row : table.rows) text += line(row);
-  return text + "\\hline\n\\end{tabular}\n";
+  return text + "\\hline\n\\end{tabular}\n\\end{table}\n";
 }
 
 }  // namespace
@@ -64,6 +63,7 @@ std::string page_latex(const Page& page) {
   return rendered(
       page,
       [&](const Heading& heading) {
+        if (heading.of_figures) return std::string();
         return fmt::format("\\{}*{{{}}}\n", commands.at(heading.level - 1),
                            latex_text(heading.text));
       },

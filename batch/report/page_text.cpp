@@ -1,9 +1,6 @@
 // A page for a terminal, and as Markdown.
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "batch/report/rendering.hpp"
 
@@ -86,18 +83,11 @@ bool is_verbatim(const Paragraph& paragraph) {
 
 }  // namespace
 
-bool Table::numeric(std::size_t column) const {
-  return std::ranges::all_of(rows, [&](const std::vector<Cell>& row) {
-    const std::string& text = row[column].text;
-    // A long text may begin with a digit too, and must be free to wrap.
-    return text.empty() || (text.find_first_of("0123456789+-<") == 0 && text.size() <= 19);
-  });
-}
-
 std::string page_text(const Page& page, bool terminal) {
   return rendered(
       page,
       [](const Heading& heading) {
+        if (heading.of_figures) return std::string();
         return fmt::format("{} {}\n", std::string(heading.level, '#'), one_line(heading.text));
       },
       [](const Paragraph& paragraph) {
@@ -112,6 +102,7 @@ std::string page_markdown(const Page& page) {
   return rendered(
       page,
       [](const Heading& heading) {
+        if (heading.of_figures) return std::string();
         return fmt::format("{} {}\n", std::string(heading.level, '#'), markdown_text(heading.text));
       },
       [](const Paragraph& paragraph) {

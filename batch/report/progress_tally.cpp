@@ -1,50 +1,59 @@
 #include "batch/report/progress_tally.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace e2lab {
 namespace {
 
-constexpr double marks_a_decade = 8;
-/// The first mark, of iterations and of seconds.
+constexpr std::size_t points_a_decade = 8;
+// Each of these is for iterations, and then for seconds, of which a median is printed.
+constexpr std::array<std::size_t, 2> marks_a_decade = {points_a_decade, 16 * points_a_decade};
 constexpr std::array<double, 2> least_work = {1, 1e-6};
 
 std::size_t mark_after(double work, std::size_t kind) {
   const double units = work / least_work[kind];
-  return units > 1 ? static_cast<std::size_t>(
-                         std::ceil(std::log10(std::min(units, 1e20)) * marks_a_decade))
+  return units > 1 ? static_cast<std::size_t>(std::ceil(std::log10(std::min(units, 1e20)) *
+                                                        static_cast<double>(marks_a_decade[kind])))
                    : 0;
 }
 
-double work_at(std::size_t mark, std::size_t kind) {
-  return least_work[kind] * std::pow(10, static_cast<double>(mark) / marks_a_decade);
-}
-
-void add_at(std::vector<std::int64_t>& counts, std::size_t mark, std::int64_t amount) {
-  if (mark >= counts.size()) counts.resize(mark + 1);
-  counts[mark] += amount;
+double work_at(double mark, std::size_t kind) {
+  return least_work[kind] * std::pow(10, mark / static_cast<double>(marks_a_decade[kind]));
 }
 
 }  // namespace
 
+template <class Amount>
+void ProgressTally::ByMark<Amount>::add(std::size_t mark, Amount amount) {
+  if (amounts.empty()) first = mark;
+  if (mark < first) amounts.insert(amounts.begin(), std::exchange(first, mark) - mark, 0);
+  if (mark - first >= amounts.size()) amounts.resize(mark - first + 1);
+  amounts[mark - first] += amount;
+}
+
 void ProgressTally::add(const Record& record) {
   ++runs_;
+  // Events have wall times, which grow when a run shares its core.
+  const double to_core_time = record.seconds > 0 ? record.core_seconds() / record.seconds : 1;
   most_work_ = {std::max(most_work_[0], static_cast<double>(record.iterations)),
-                std::max(most_work_[1], record.seconds)};
+                std::max(most_work_[1], record.core_seconds())};
   if (std::ssize(steps_) < record.score + 2) steps_.resize(record.score + 2);
-  steps_.at(record.score).seconds_of_runs += record.seconds;
+  steps_.at(record.score).seconds_of_runs += record.core_seconds();
   int before = -1;
   for (const Event& event : record.events) {
     const auto iteration = static_cast<double>(event.iteration);
-    const std::array marks = {mark_after(iteration, 0), mark_after(event.seconds, 1)};
-    add_at(gains_, marks[0], event.score - std::max(before, 0));
+    const double seconds = std::min(event.seconds * to_core_time, record.core_seconds());
+    const std::array marks = {mark_after(iteration, 0), mark_after(seconds, 1)};
+    gains_.add(marks[0], event.score - std::max(before, 0));
     // This event is the first to reach each score above `before`, up to its own.
     for (const auto& [from, sign] : {std::pair(before + 1, 1), {event.score + 1, -1}}) {
       Step& step = steps_.at(from);
       step.runs += sign;
       step.iterations += sign * iteration;
-      step.seconds += sign * event.seconds;
-      for (const std::size_t kind : {0, 1}) add_at(step.runs_by_work[kind], marks[kind], sign);
+      step.seconds += sign * seconds;
+      for (const std::size_t kind : {0, 1}) step.runs_by_work[kind].add(marks[kind], sign);
     }
     before = event.score;
   }
@@ -54,8 +63,8 @@ ProgressTally::Points ProgressTally::curve() const {
   Points points;
   double total = 0;
   for (std::size_t mark = 0; mark <= mark_after(most_work_[0], 0); ++mark) {
-    if (mark < gains_.size()) total += static_cast<double>(gains_[mark]);
-    points.emplace_back(std::min(work_at(mark, 0), most_work_[0]),
+    total += static_cast<double>(gains_.at(mark));
+    points.emplace_back(std::min(work_at(static_cast<double>(mark), 0), most_work_[0]),
                         total / static_cast<double>(runs_));
   }
   return points;
@@ -75,23 +84,38 @@ TimeToTarget ProgressTally::time_to(int target) const {
           sum.seconds / reached, (sum.seconds + sum.seconds_of_runs) / reached};
 }
 
+std::vector<std::int64_t> ProgressTally::reached_by_mark(int target, std::size_t kind) const {
+  std::vector<std::int64_t> runs(mark_after(most_work_[kind], kind) + 1);
+  for (int level = 0; level <= target && level < std::ssize(steps_); ++level) {
+    const ByMark<std::int32_t>& step = steps_[level].runs_by_work[kind];
+    for (std::size_t i = 0; i < step.amounts.size(); ++i)
+      runs[std::min(step.first + i, runs.size() - 1)] += step.amounts[i];
+  }
+  std::partial_sum(runs.begin(), runs.end(), runs.begin());
+  return runs;
+}
+
 ProgressTally::Points ProgressTally::reached_by(int target, Work work) const {
   const auto kind = static_cast<std::size_t>(work);
-  ByMark firsts(mark_after(most_work_[kind], kind) + 1);
-  for (int level = 0; level <= target && level < std::ssize(steps_); ++level) {
-    const ByMark& step = steps_[level].runs_by_work[kind];
-    for (std::size_t mark = 0; mark < step.size(); ++mark) add_at(firsts, mark, step[mark]);
-  }
+  const std::vector<std::int64_t> reached = reached_by_mark(target, kind);
+  const std::size_t stride = marks_a_decade[kind] / points_a_decade;
   Points points;
-  std::int64_t reached = 0;
-  for (std::size_t mark = 0; mark < firsts.size(); ++mark) {
-    reached += firsts[mark];
+  for (std::size_t mark = 0; mark < reached.size() + stride - 1; mark += stride) {
+    const auto runs = static_cast<double>(reached[std::min(mark, reached.size() - 1)]);
     // The flat start says nothing, but for its last point.
-    if (reached == 0) points.clear();
-    points.emplace_back(std::min(work_at(mark, kind), std::max(most_work_[kind], least_work[kind])),
-                        100 * static_cast<double>(reached) / static_cast<double>(runs_));
+    if (runs == 0) points.clear();
+    points.emplace_back(std::min(work_at(static_cast<double>(mark), kind),
+                                 std::max(most_work_[kind], least_work[kind])),
+                        100 * runs / static_cast<double>(runs_));
   }
   return points;
+}
+
+double ProgressTally::seconds_for_half(int target) const {
+  const std::vector<std::int64_t> reached = reached_by_mark(target, 1);
+  const auto half = std::ranges::lower_bound(reached, static_cast<std::int64_t>(runs_ + 1) / 2);
+  return half == reached.end() ? NAN
+                               : work_at(static_cast<double>(half - reached.begin()) - 0.5, 1);
 }
 
 }  // namespace e2lab

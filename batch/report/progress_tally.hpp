@@ -29,21 +29,36 @@ class ProgressTally {
   [[nodiscard]] TimeToTarget time_to(int target) const;
   /// The percentage of the runs that had reached `target`, likewise by work.
   [[nodiscard]] Points reached_by(int target, Work work) const;
+  /// The time within which half the runs had reached `target`, to 1%. NaN if fewer did.
+  [[nodiscard]] double seconds_for_half(int target) const;
 
  private:
-  using ByMark = std::vector<std::int64_t>;
+  /// Amounts at the marks of a log axis. It stores only the stretch of marks that it has met.
+  template <class Amount>
+  struct ByMark {
+    void add(std::size_t mark, Amount amount);
+    [[nodiscard]] Amount at(std::size_t mark) const {
+      return mark - first < amounts.size() ? amounts[mark - first] : 0;
+    }
+
+    std::size_t first = 0;
+    std::vector<Amount> amounts;
+  };
   /// Summed from score 0 up, the steps give the totals for first reaching a score.
   struct Step {
     std::int64_t runs = 0;
     double iterations = 0;
     double seconds = 0;
-    std::array<ByMark, 2> runs_by_work;
+    std::array<ByMark<std::int32_t>, 2> runs_by_work;
     double seconds_of_runs = 0;  // not a step: of those that ended at this score
   };
 
+  /// How many runs had reached `target` by each mark.
+  [[nodiscard]] std::vector<std::int64_t> reached_by_mark(int target, std::size_t kind) const;
+
   std::uint64_t runs_ = 0;
   std::array<double, 2> most_work_{};
-  ByMark gains_;
+  ByMark<std::int64_t> gains_;
   std::vector<Step> steps_;
 };
 

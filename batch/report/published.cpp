@@ -1,4 +1,4 @@
-#include "batch/report/published.hpp"
+#include "batch/report/sections.hpp"
 
 #include <algorithm>
 

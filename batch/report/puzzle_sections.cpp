@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "batch/report/sections.hpp"
@@ -25,12 +23,13 @@ struct SizeLines {
       const auto line = static_cast<std::size_t>(std::ranges::find(scores, label, &Series::label) -
                                                  scores.begin());
       if (line == scores.size()) {
-        scores.push_back({label});
-        costs.push_back({label});
+        // A variant with a line for each kind of puzzle needs a style for each.
+        scores.push_back({.label = label, .style = size_is_shared ? line : place.arm->line_style});
+        costs.push_back(scores.back());
       }
       scores[line].points.emplace_back(cohort.grid().cells(),
                                        100 * place.mean / cohort.grid().max_score());
-      costs[line].points.emplace_back(cohort.grid().cells(), place.arm->seconds.mean());
+      costs[line].points.emplace_back(cohort.grid().cells(), place.arm->core_seconds.mean());
     }
   }
 
@@ -59,7 +58,7 @@ void add_sizes_under(Page& page, const std::string& rules, std::vector<const Sta
            fixed(100 * place.mean / most, 1) + '%',
            fmt::format("{} of {}", perfect == place.count_by_score.end() ? 0 : perfect->second,
                        place.score.count()),
-           duration(place.arm->seconds.mean())});
+           duration(place.arm->core_seconds.mean())});
     }
   }
   const std::string note = lines.scores.size() > max_series
@@ -68,12 +67,11 @@ void add_sizes_under(Page& page, const std::string& rules, std::vector<const Sta
                                : "";
   lines.scores.resize(std::min(lines.scores.size(), max_series));
   lines.costs.resize(lines.scores.size());
-  page.emplace_back(Heading{2, fmt::format("Against size, under {} rules", rules)});
-  page.emplace_back(Figure{"The mean score against the puzzle's size." + note,
-                           line_chart(lines.scores, {"cells"}, {"% of a perfect score"})});
-  page.emplace_back(
-      Figure{"The cost of a run against the puzzle's size." + note,
-             line_chart(lines.costs, {"cells"}, {"seconds a run", Scaling::logarithmic})});
+  page.heading(2, fmt::format("Against size, under {} rules", rules));
+  page.chart("The mean score against the puzzle's size." + note,
+             line_chart(lines.scores, {"cells"}, {"% of a perfect score"}));
+  page.chart("The cost of a run against the puzzle's size." + note,
+             line_chart(lines.costs, {"cells"}, {"seconds a run", Scaling::logarithmic}));
   page.emplace_back(std::move(table));
 }
 
@@ -111,7 +109,7 @@ void add_instances(Page& page, const Report& report, const Standing& standing) {
     row.emplace_back(
         std::ranges::max(ranked, {}, [&](const Arm* arm) { return scores[arm].mean(); })->name());
   }
-  page.emplace_back(Heading{3, "By instance"});
+  page.heading(3, "By instance");
   page.emplace_back(
       Paragraph{"The mean score on each puzzle. One puzzle's order of variants is not tested, and "
                 "may be chance." +

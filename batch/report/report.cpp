@@ -1,14 +1,11 @@
 #include "batch/report/report.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "batch/plan/plan.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/sections.hpp"
-#include "batch/report/warnings.hpp"
 #include "src/formats/draw.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -29,12 +26,21 @@ void add_branch(Table& table, Children& children, const VariantEntry& variant,
   }
 }
 
+Figure best_drawing(const Report& report, const Arm& arm, const std::string& title) {
+  const Puzzle& puzzle = report.digest.puzzles[arm.best_key.puzzle];
+  return {{fmt::format("{}: {} of {}, with its breaks marked", title, arm.best.score,
+                       puzzle.grid.max_score()),
+           link_if_any(puzzle, arm.best.board)},
+          draw_svg(puzzle, puzzle.edges(arm.best.board)),
+          Figure::Size::board};
+}
+
 void add_best_boards(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_boards = 3;
   std::vector<const Arm*> arms = standing.order();
   std::ranges::stable_sort(arms, std::greater{}, [](const Arm* arm) { return arm->best.score; });
   arms.resize(std::min(arms.size(), most_boards));
-  page.emplace_back(Heading{3, "The best boards"});
+  page.heading(3, "The best boards");
   Table table{{"variant", "score", "puzzle", "seed", "frame", "rim faults", "to repeat it"}};
   Page drawings;
   for (const Arm* arm : arms) {
@@ -48,11 +54,7 @@ void add_best_boards(Page& page, const Report& report, const Standing& standing)
                           best.frame < 0 ? "-" : std::to_string(best.frame),
                           std::to_string(best.rim_faults),
                           report.digest.replay_command(arm->best_place)});
-    drawings.emplace_back(Figure{{fmt::format("{}: {} of {}, with its breaks marked", arm->name(),
-                                              best.score, puzzle.grid.max_score()),
-                                  link},
-                                 draw_svg(puzzle, puzzle.edges(best.board)),
-                                 Figure::Size::board});
+    drawings.emplace_back(best_drawing(report, *arm, arm->name()));
   }
   page.emplace_back(std::move(table));
   page.insert(page.end(), drawings.begin(), drawings.end());
@@ -61,32 +63,36 @@ void add_best_boards(Page& page, const Report& report, const Standing& standing)
 void add_cohort(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_named = 12;
   const Cohort& cohort = *standing.cohort;
-  page.emplace_back(Heading{2, capitalised_title(report, cohort)});
-  if (cohort.key.kind == Cohort::Kind::solve) return add_solves(page, report, cohort);
-  if (cohort.key.kind == Cohort::Kind::hunt) return add_yields(page, report, cohort);
+  page.heading(2, capitalised_title(report, cohort));
+  if (cohort.key.kind != Cohort::Kind::study) {
+    (cohort.key.kind == Cohort::Kind::solve ? add_solves : add_yields)(page, report, cohort);
+    page.emplace_back(best_drawing(report, cohort.best_arm(), "The best board"));
+    return;
+  }
   std::vector<std::string> puzzles;
   for (const int puzzle : cohort.puzzles) puzzles.push_back(report.digest.puzzles[puzzle].name);
-  page.emplace_back(Paragraph{fmt::format(
-      "On {}: {}x{}, with {}. A perfect board scores {}.{}", listed(puzzles, most_named),
-      cohort.key.width, cohort.key.height, counted(cohort.key.pins, "pin"),
-      cohort.grid().max_score(),
-      cohort.key.rules == "study"
-          ? " These rules allow an illegal rim, so the scores cannot be put beside legal ones."
-          : "")});
+  page.say("On {}: {}x{}, with {}. A perfect board scores {}.{}", listed(puzzles, most_named),
+           cohort.key.width, cohort.key.height, counted(cohort.key.pins, "pin"),
+           cohort.grid().max_score(),
+           cohort.key.rules == "study"
+               ? " These rules allow an illegal rim, so the scores cannot be put beside legal ones."
+               : "");
+  add_cas(page, standing);
   add_sweeps(page, standing);
   add_ranking(page, standing);
+  add_leaders_convergence(page, standing);
   add_effects(page, report, standing);
   add_instances(page, report, standing);
   add_time_to_target(page, report, standing);
   add_families(page, standing);
-  add_cas(page, report, standing);
+  add_frames(page, report, standing);
   add_best_boards(page, report, standing);
 }
 
 void add_provenance(Page& page, const Digest& digest) {
   Table recipes{{"variant", "budget", "recipe"}};
   for (const VariantEntry& variant : digest.variants) {
-    if (!is_attempt(variant.name))
+    if (variant.kind != row_kind::attempt)
       recipes.rows.push_back({variant.name, variant.budget().text(), variant.recipe});
   }
   Table launches{{"time", "version", "engine signature", "processor", "instruction set", "threads",
@@ -95,7 +101,7 @@ void add_provenance(Page& page, const Digest& digest) {
     launches.rows.push_back({launch.time, launch.version, launch.engine_signature, launch.cpu,
                              launch.isa, std::to_string(launch.threads), launch.command});
   }
-  page.emplace_back(Heading{2, "Provenance"});
+  page.heading(2, "Provenance");
   page.emplace_back(Paragraph{counted(digest.runs, "run") +
                               ". Every score is a fresh rescore of the stored board."});
   if (!recipes.rows.empty()) page.emplace_back(std::move(recipes));
@@ -126,14 +132,20 @@ Report::Report(Readers& readers, ReportOptions own_options)
       standings(e2lab::standings(digest, options.baseline)),
       warnings(warnings_of(digest, standings)) {
   require_reachable(options.target.target, digest.puzzles);
-  std::set<std::string> names;
+  // By rank, so that the leaders get the styles that are easiest to tell apart.
+  std::map<std::string, std::size_t> styles;
+  std::vector<std::string> names;
   for (const Standing& standing : standings) {
-    for (const Arm* arm : standing.order()) names.insert(arm->name());
+    for (const Arm* arm : standing.order()) {
+      if (styles.try_emplace(arm->name(), styles.size()).second) names.push_back(arm->name());
+    }
   }
-  if (!options.baseline.empty() && !names.contains(options.baseline))
-    at_place("--baseline", [&] {
-      refuse_choice("variant", options.baseline, {names.begin(), names.end()});
-    });
+  for (Cohort& cohort : digest.cohorts) {
+    for (Arm& arm : cohort.arms)
+      arm.line_style = styles.contains(arm.name()) ? styles[arm.name()] : 0;
+  }
+  if (!options.baseline.empty() && !styles.contains(options.baseline))
+    at_place("--baseline", [&] { refuse_choice("variant", options.baseline, names); });
 }
 
 int Report::target_of(const Cohort& cohort) const {
@@ -155,12 +167,11 @@ Page Report::page() const {
   add_sizes(page, *this);
   for (const Standing& standing : standings) add_cohort(page, *this, standing);
   std::vector<VariantEntry> rivals = digest.variants;
-  std::erase_if(rivals, [](const VariantEntry& variant) {
-    return is_attempt(variant.name) || is_round(variant.name);
-  });
+  std::erase_if(rivals, [](const VariantEntry& variant) { return variant.kind != row_kind::run; });
   if (rivals.size() > 1)
     page.insert(page.end(), {Heading{2, "What stacks on what"}, lineage_table(rivals)});
   add_provenance(page, digest);
+  page.caption_tables();
   return page;
 }
 
@@ -169,9 +180,8 @@ Page Report::summary() const {
   add_answer(page, *this, false);
   if (standings.size() == 1 && standings.front().ranked.size() > 1)
     page.emplace_back(leading_table(standings.front(), warnings.empty() ? 8 : 4));
-  page.emplace_back(
-      Paragraph{fmt::format("For the whole report: {}, or add --html PAGE for charts.",
-                            shell_command({"report", digest.files.front()}))});
+  page.say("For the whole report: {}, or add --html PAGE for charts.",
+           shell_command({"report", digest.files.front()}));
   return page;
 }
 

@@ -7,12 +7,15 @@ namespace e2lab {
 
 struct ReportOptions {
   static constexpr int default_frames = 200;
+  static constexpr int brief_frames = 20;
 
   /// Only its target counts. Without one, each cohort takes its median score.
   Budget target;
   std::size_t frames = default_frames;  ///< how many frames are listed one by one
   std::string baseline;                 ///< the variant to compare with, in place of each parent
-  std::function<bool(const Record&)> chosen = [](const Record&) { return true; };
+  RunFilter chosen;
+  /// For a terminal: a list of frames that is cut short has no links, at a kilobyte each.
+  bool brief = false;
 };
 
 /// What results files show. Its parts point into one another, so it stays where it is made.
@@ -35,6 +38,9 @@ struct Report {
   std::vector<Standing> standings;
   std::vector<std::string> warnings;
 };
+
+/// A sentence for each way in which the runs could mislead. A sound study gets none.
+std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Standing>& standings);
 
 /// "What stacks on what": each variant under its parent.
 Table lineage_table(const std::vector<VariantEntry>& variants);

@@ -25,6 +25,7 @@ void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) 
   row.add("last_best_iter", arm.last_best_iter.mean()).add("accept_rate", arm.accept_rate.mean());
   row.add("mean_destroy", arm.mean_destroy.mean()).add("restarts", arm.restarts.mean());
   row.add("seconds", arm.seconds.mean()).add("iters_per_sec", arm.iters_per_sec().mean());
+  row.add("cpu_seconds", arm.core_seconds.mean());
   row.add("target", target).add("reached", time.reached);
   row.add("iterations_to_target", time.iterations).add("seconds_to_target", time.seconds);
 }
@@ -41,6 +42,13 @@ void add_comparison(Fields& row, const Comparison& comparison) {
       .add("p_corrected", comparison.corrected_p);
   row.add("verdict", comparison.verdict()).add("against", comparison.other->name());
   row.add("pairs_needed", comparison.pairs_needed()).add("seeds_needed", comparison.seeds_needed());
+  const Moments& by_puzzle = comparison.over_instances.difference;
+  if (by_puzzle.count() < 2) return;
+  row.add("instances", by_puzzle.count())
+      .add("instances_low", by_puzzle.mean() - by_puzzle.margin())
+      .add("instances_high", by_puzzle.mean() + by_puzzle.margin())
+      .add("instances_p", comparison.p_over_instances())
+      .add("instances_verdict", comparison.verdict_over_instances());
 }
 
 }  // namespace
@@ -66,8 +74,10 @@ std::string Report::json() const {
       if (const Place* place = standing.place_of(arm)) {
         const auto rank = place - standing.ranked.data() + 1;
         row.add("rank", rank).add("shared_mean", place->mean);
+        row.add("ranked", standing.ranked.size()).add("variants", cohort.variants_in_all());
         if (rank > 1) row.add("against_leader", place->against_leader.verdict());
       }
+      if (cohort.key.kind == Cohort::Kind::hunt) row.add("repeats", arm.yield.repeats());
       lines += row.add("repeat", digest.replay_command(arm.best_place)).json() + '\n';
     }
   }

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <algorithm>
 #include <cmath>
 #include <string>
+#include <tuple>
 #include <vector>
 
+#include "batch/report/page.hpp"
 #include "batch/report/statistics.hpp"
 
 namespace e2lab {
@@ -13,7 +17,22 @@ enum class Scaling : std::uint8_t { tight, from_zero, logarithmic };
 /// Maps values onto 0 to 100, between round ends.
 class Scale {
  public:
-  Scale(const Moments& seen, Scaling scaling);
+  Scale(const Moments& seen, Scaling scaling) : logarithmic_(scaling == Scaling::logarithmic) {
+    constexpr double most_steps = 5;
+    const bool known = std::isfinite(seen.least()) && std::isfinite(seen.most());
+    double least = known ? warped(seen.least()) : 0;
+    double most = known ? warped(seen.most()) : 1;
+    if (scaling == Scaling::from_zero)
+      std::tie(least, most) = std::pair(std::min(least, 0.0), std::max(most, 0.0));
+    const double rough = most - least > 1e-9 ? (most - least) / most_steps : 1;
+    const double power = std::pow(10, std::floor(std::log10(rough)));
+    for (const double multiple : {10, 5, 2, 1}) {
+      if (multiple * power >= rough) step_ = multiple * power;
+    }
+    if (logarithmic_) step_ = std::ceil(rough);
+    low_ = std::floor(least / step_ + 1e-9) * step_;
+    high_ = std::max(std::ceil(most / step_ - 1e-9) * step_, low_ + step_);
+  }
 
   double operator()(double value) const { return 100 * (warped(value) - low_) / (high_ - low_); }
 
@@ -22,7 +41,16 @@ class Scale {
     std::string label;
   };
   /// Few enough for a phone.
-  [[nodiscard]] std::vector<Tick> ticks() const;
+  [[nodiscard]] std::vector<Tick> ticks() const {
+    std::vector<Tick> all;
+    for (int i = 0; low_ + i * step_ < high_ + step_ / 2; ++i) {
+      const double at = std::round(low_ / step_ + i) * step_ + 0.0;
+      const double value = logarithmic_ ? std::pow(10, at) : at;
+      const bool rounds_well = value >= 1000 && (logarithmic_ || step_ >= value / 100);
+      all.push_back({value, rounds_well ? compact(value) : fmt::format("{:.6g}", value)});
+    }
+    return all;
+  }
 
  private:
   [[nodiscard]] double warped(double value) const {

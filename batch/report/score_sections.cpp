@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "batch/report/sections.hpp"
@@ -10,8 +8,45 @@ namespace {
 
 std::string p_text(double p) { return p < 0.001 ? "<0.001" : fixed(p, 3); }
 
+/// Empty for the leader itself.
 std::string standing_text(const Standing& standing, const Place& place) {
-  return &place == standing.ranked.data() ? "leader" : place.against_leader.verdict();
+  const Place& leader = standing.ranked.front();
+  if (&place == &leader) return "";
+  const bool tied = place.mean == leader.mean && !place.against_leader.same_recipe;
+  return tied ? "tied" : place.against_leader.verdict();
+}
+
+void add_effects_chart(Page& page, std::vector<RangeRow> ranges, const std::string& other) {
+  std::ranges::stable_sort(ranges, std::greater{}, &RangeRow::dot);
+  const std::string note = ranges.size() > max_chart_rows
+                               ? fmt::format(" It leaves out the lowest {} of {} variants.",
+                                             ranges.size() - max_chart_rows, ranges.size())
+                               : "";
+  ranges.resize(std::min(ranges.size(), max_chart_rows));
+  page.chart(fmt::format("The mean paired difference{}. A hollow dot is not established.{}",
+                         interval_note(ranges), note),
+             range_chart(ranges, "score against the " + other, Scaling::from_zero));
+}
+
+void add_effects_over_instances(Page& page, const Standing& standing, const std::string& other) {
+  Table table{{"variant", other, "puzzles", "difference", "95% interval", "wins/ties/losses", "p",
+               "verdict"}};
+  for (const Comparison& effect : standing.effects) {
+    const Moments& difference = effect.over_instances.difference;
+    if (difference.count() < 2) continue;
+    table.rows.push_back({effect.arm->name(), effect.other->name(),
+                          std::to_string(difference.count()), fixed(difference.mean(), 1, true),
+                          interval_text(difference.mean(), difference.margin(), true),
+                          record_text(effect.over_instances), p_text(effect.p_over_instances()),
+                          effect.verdict_over_instances()});
+  }
+  if (table.rows.empty()) return;
+  page.heading(3, "The effect over instances");
+  page.say(
+      "More seeds say nothing more about other puzzles. So here each puzzle's mean difference is "
+      "one sample, and a verdict is about puzzles like these. The answer rests on the comparison "
+      "over runs, above, which is about these puzzles alone.");
+  page.emplace_back(std::move(table));
 }
 
 }  // namespace
@@ -34,7 +69,8 @@ Shown::Shown(const Standing& standing, const std::vector<const Arm*>& all, std::
       std::ranges::count_if(all, [&](const Arm* arm) { return !kept.contains(arm); });
   if (left_out > 0)
     note = fmt::format(
-        " It leaves out {} of {} variants: shown are the best {}, and what they are compared with.",
+        " For room, it leaves out {} of {} variants: shown are the best {}, and what they are "
+        "compared with.",
         left_out, all.size(), taken);
 }
 
@@ -42,6 +78,12 @@ std::string interval_text(double mean, double margin, bool with_sign) {
   if (std::isnan(margin)) return "-";
   return fmt::format("{} to {}", fixed(mean - margin, 1, with_sign),
                      fixed(mean + margin, 1, with_sign));
+}
+
+std::string interval_note(const std::vector<RangeRow>& rows) {
+  const bool drawn =
+      std::ranges::any_of(rows, [](const RangeRow& row) { return row.high > row.low; });
+  return drawn ? ", with its 95% interval" : "";
 }
 
 std::string record_text(const Paired& paired) {
@@ -70,7 +112,7 @@ void add_ranking(Page& page, const Standing& standing) {
     table.rows.push_back({arm.name(), std::to_string(score.count()), fixed(mean, 1),
                           interval_text(mean, score.margin(), false), fixed(score.spread(), 1),
                           fixed(middle, 1), fixed(score.least(), 0), fixed(score.most(), 0),
-                          duration(arm.seconds.mean()), verdict});
+                          duration(arm.core_seconds.mean()), verdict});
   };
   std::vector<const Arm*> ranked;
   for (const Place& place : standing.ranked) {
@@ -79,10 +121,9 @@ void add_ranking(Page& page, const Standing& standing) {
   }
   for (const Arm* arm : standing.unranked)
     add_row(*arm, arm->score, arm->score.mean(), arm->median_score(), "not ranked");
-  page.emplace_back(Heading{3, "Scores"});
+  page.heading(3, "Scores");
   if (!standing.shares_all())
-    page.emplace_back(Paragraph{fmt::format("On the {} that all ranked variants ran.",
-                                            counted(standing.shared.size(), "case"))});
+    page.say("On the {} that all ranked variants ran.", counted(standing.shared.size(), "case"));
   page.emplace_back(std::move(table));
 
   const Shown shown(standing, ranked, max_chart_rows);
@@ -91,11 +132,11 @@ void add_ranking(Page& page, const Standing& standing) {
     if (const Place* place = standing.place_of(*arm))
       histograms.push_back({arm->name(), place->count_by_score});
   }
-  page.emplace_back(Figure{
+  page.chart(
       fmt::format(
           "How the final scores are spread. Each row has its own height scale.{}{}", shown.note,
           standing.unranked.empty() ? "" : " It leaves out the variants that are not ranked."),
-      histogram_chart(histograms, "score")});
+      histogram_chart(histograms, "score"));
 }
 
 void add_effects(Page& page, const Report& report, const Standing& standing) {
@@ -118,25 +159,17 @@ void add_effects(Page& page, const Report& report, const Standing& standing) {
                         mean + difference.margin(),
                         effect.established() ? direction : Tone::muted});
   }
-  page.emplace_back(Heading{3, "The effect of each change"});
-  page.emplace_back(
-      Paragraph{fmt::format("Each variant against {} {}, paired by puzzle, frame and seed. The "
-                            "p-values are corrected for all the tests of this report, and a "
-                            "difference is established below 0.05. The last column is the seeds, "
-                            "in all, that would establish a difference of the size seen, "
-                            "four times in five.",
-                            other == "parent" ? "its" : "the", other)});
+  page.heading(3, "The effect of each change");
+  page.say(
+      "Each variant against {} {}, paired by puzzle, frame and seed. The "
+      "p-values are corrected for all the tests of this report, and a "
+      "difference is established below 0.05. The last column is the seeds, "
+      "in all, that would establish a difference of the size seen, "
+      "four times in five.",
+      other == "parent" ? "its" : "the", other);
   page.emplace_back(std::move(table));
-  if (ranges.empty()) return;
-  std::ranges::stable_sort(ranges, std::greater{}, &RangeRow::dot);
-  const std::string note = ranges.size() > max_chart_rows
-                               ? fmt::format(" It leaves out the lowest {} of {} variants.",
-                                             ranges.size() - max_chart_rows, ranges.size())
-                               : "";
-  ranges.resize(std::min(ranges.size(), max_chart_rows));
-  page.emplace_back(Figure{
-      "The mean paired difference and its 95% interval. A hollow dot is not established." + note,
-      range_chart(ranges, "score against the " + other, Scaling::from_zero)});
+  if (!ranges.empty()) add_effects_chart(page, std::move(ranges), other);
+  add_effects_over_instances(page, standing, other);
 }
 
 }  // namespace e2lab

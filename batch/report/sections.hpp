@@ -15,11 +15,23 @@ void add_effects(Page& page, const Report& report, const Standing& standing);
 void add_sweeps(Page& page, const Standing& standing);
 void add_instances(Page& page, const Report& report, const Standing& standing);
 void add_time_to_target(Page& page, const Report& report, const Standing& standing);
+void add_leaders_convergence(Page& page, const Standing& standing);
 void add_families(Page& page, const Standing& standing);
-void add_cas(Page& page, const Report& report, const Standing& standing);
+void add_cas(Page& page, const Standing& standing);
+void add_frames(Page& page, const Report& report, const Standing& standing);
 void add_solves(Page& page, const Report& report, const Cohort& cohort);
 void add_yields(Page& page, const Report& report, const Cohort& cohort);
 
+/// The published figures of a built-in variant, as they stand in that file of data/. Empty if it
+/// has none, or if the arm is another algorithm or ran on other pieces.
+std::vector<std::string> published_figures(std::string_view file, const Arm& arm,
+                                           const Cohort& cohort);
+
+/// " The band of cas is 428 to 437 ...", or nothing for a study without CAS.
+std::string band_answer(const Standing& standing);
+inline Series line_of(const Arm& arm, std::vector<std::pair<double, double>> points = {}) {
+  return {.label = arm.name(), .points = std::move(points), .style = arm.line_style};
+}
 Table leading_table(const Standing& standing, std::size_t most_rows);
 Table yield_table(const std::vector<Chance>& chances);
 std::string capitalised_title(const Report& report, const Cohort& cohort);
@@ -39,6 +51,8 @@ struct Shown {
 
 /// "+1.2 to +3.4", or "-" if there is no interval.
 std::string interval_text(double mean, double margin, bool with_sign);
+/// ", with its 95% interval", or nothing if no row has one to draw.
+std::string interval_note(const std::vector<RangeRow>& rows);
 std::string record_text(const Paired& paired);
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #include "batch/report/standing.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <boost/math/distributions/normal.hpp>
 
@@ -33,8 +34,39 @@ std::vector<Case> cases_of(const Arm& arm) {
   return cases;
 }
 
+/// All that makes a variant the competitor that it is. Its name is not part of that.
+std::string competitor_of(const Arm& arm) {
+  const VariantEntry& variant = arm.variant;
+  return fmt::format("{}\n{}\n{}\n{}", variant.recipe, variant.revision, variant.board,
+                     variant.budget().text());
+}
+
+Paired paired_by_puzzle(std::span<const Case> cases, const Arm& one, const Arm& other) {
+  Paired paired;
+  for (auto first = cases.begin(); first != cases.end();) {
+    const auto end = std::ranges::upper_bound(first, cases.end(), first->puzzle, {}, &Case::puzzle);
+    paired.add(paired_on({first, end}, one, other).difference.mean());
+    first = end;
+  }
+  return paired;
+}
+
+std::string verdict_of(double corrected_p, const Paired& paired, bool same_recipe) {
+  if (same_recipe) return "same recipe";
+  if (std::isnan(corrected_p)) return "too few pairs";
+  if (corrected_p >= significance) return "not established";
+  return paired.difference.mean() > 0 ? "better" : "worse";
+}
+
+/// NaN for a comparison that is not tested.
+double plain_p(const Comparison& comparison) {
+  return comparison.same_recipe ? NAN : comparison.paired.p_value();
+}
+
 Comparison compare(std::span<const Case> cases, const Arm& arm, const Arm& other) {
-  Comparison comparison{&arm, &other, paired_on(cases, arm, other)};
+  Comparison comparison{&arm, &other, paired_on(cases, arm, other),
+                        paired_by_puzzle(cases, arm, other),
+                        competitor_of(arm) == competitor_of(other)};
   std::set<std::int64_t> seeds;
   for (const Case& key : cases) seeds.insert(key.seed);
   const auto constant = [](const Arm& each) {
@@ -77,8 +109,18 @@ void rank(Standing& standing) {
     (enough ? ranked : standing.unranked).push_back(arm);
   }
   std::ranges::sort(ranked);  // the catalog's order, for ties
-  for (const Arm* arm : ranked) standing.ranked.push_back(place_on(standing.shared, *arm));
-  std::ranges::stable_sort(standing.ranked, std::greater{}, &Place::mean);
+  // An alias stands right after the first name of its recipe, whatever its own luck.
+  std::map<std::string, std::size_t> by_competitor;
+  std::vector<std::vector<Place>> competitors;
+  for (const Arm* arm : ranked) {
+    const auto [known, added] = by_competitor.try_emplace(competitor_of(*arm), competitors.size());
+    if (added) competitors.emplace_back();
+    competitors[known->second].emplace_back(place_on(standing.shared, *arm)).is_alias = !added;
+  }
+  std::ranges::stable_sort(competitors, std::greater{},
+                           [](const std::vector<Place>& names) { return names.front().mean; });
+  for (std::vector<Place>& names : competitors)
+    std::ranges::move(names, std::back_inserter(standing.ranked));
   for (Place& place : std::span(standing.ranked).subspan(1))
     place.against_leader = compare(standing.shared, *place.arm, *standing.ranked.front().arm);
 }
@@ -89,32 +131,35 @@ void compare_changes(Standing& standing, const std::string& baseline) {
     const Arm* other = standing.cohort->arm(baseline.empty() ? arm.variant.parent : baseline);
     if (other == nullptr || other == &arm) continue;
     p_values.push_back(
-        standing.effects.emplace_back(compare(shared_cases(arm, *other), arm, *other))
-            .paired.p_value());
+        plain_p(standing.effects.emplace_back(compare(shared_cases(arm, *other), arm, *other))));
   }
+  p_values.resize(p_values.size() + standing.cohort->left_out.size(), 1);
   p_values = holm(p_values);
-  for (std::size_t i = 0; i < p_values.size(); ++i) standing.effects[i].holm_p = p_values[i];
+  for (std::size_t i = 0; i < standing.effects.size(); ++i)
+    standing.effects[i].holm_p = p_values[i];
 }
 
-bool is_tested(const Comparison& comparison) { return !std::isnan(comparison.paired.p_value()); }
+bool is_tested(const Comparison& comparison) { return !std::isnan(plain_p(comparison)); }
 
-/// The cohort gets one of `cohorts` equal shares of the report's risk.
+/// The cohort gets one of `cohorts` equal shares of the report's risk. Variants that were left out
+/// count as tested, since whoever narrows a report has usually seen the whole.
 void correct(Standing& standing, double cohorts) {
+  const auto left_out = static_cast<double>(standing.cohort->left_out.size());
   const auto tested = static_cast<double>(std::ranges::count_if(standing.effects, is_tested));
   for (Comparison& effect : standing.effects) {
     effect.corrected_p = std::min(effect.holm_p * cohorts, 1.0);
-    effect.tests = std::max(tested, 1.0) * cohorts;
+    effect.tests = std::max(tested + left_out, 1.0) * cohorts;
   }
   const bool risk_is_spent =
       tested > 0 && std::ranges::none_of(standing.effects, &Comparison::established);
   // The data chose the leader, so every pair counts as tested.
-  const double pairs =
-      static_cast<double>(standing.ranked.size() * (standing.ranked.size() - 1)) / 2;
+  const double others = static_cast<double>(standing.rivals().size()) + left_out;
+  const double pairs = std::max(others * (others + 1) / 2, 1.0);
   for (Place& place : std::span(standing.ranked).subspan(1)) {
     Comparison& lead = place.against_leader;
     lead.tests = pairs * cohorts;
     lead.corrected_p =
-        std::min(lead.paired.p_value() * lead.tests / (risk_is_spent ? spare_share : 1), 1.0);
+        std::min(plain_p(lead) * lead.tests / (risk_is_spent ? spare_share : 1), 1.0);
     // A pair that is tested as a change gets no second verdict.
     for (const Comparison& effect : standing.effects) {
       const bool same = std::minmax(effect.arm, effect.other) == std::minmax(lead.arm, lead.other);
@@ -151,15 +196,21 @@ Paired paired_on(std::span<const Case> cases, const Arm& one, const Arm& other) 
   return paired;
 }
 
-std::string Comparison::verdict() const {
-  if (std::isnan(corrected_p)) return "too few pairs";
-  if (!established()) return "not established";
-  return paired.difference.mean() > 0 ? "better" : "worse";
+std::string Comparison::verdict() const { return verdict_of(corrected_p, paired, same_recipe); }
+
+std::string Comparison::verdict_over_instances() const {
+  return verdict_of(p_over_instances(), over_instances, same_recipe);
+}
+
+double Comparison::p_over_instances() const {
+  const double own = over_instances.p_value() * tests;
+  return std::isnan(own + corrected_p) ? NAN : std::clamp(own, corrected_p, 1.0);
 }
 
 double Comparison::pairs_needed() const {
   const Moments& difference = paired.difference;
-  if (established() || difference.count() < 2 || std::abs(difference.mean()) < 1e-9) return NAN;
+  if (established() || same_recipe || difference.count() < 2 || std::abs(difference.mean()) < 1e-9)
+    return NAN;
   const double more = static_cast<double>(difference.count()) + 1;
   // Equal differences take the sign test.
   if (difference.spread() == 0)
@@ -188,6 +239,25 @@ std::vector<const Arm*> Standing::order() const {
 bool Standing::shares_all() const {
   return std::ranges::all_of(
       ranked, [](const Place& place) { return place.score.count() == place.arm->samples.size(); });
+}
+
+bool Standing::is_complete() const {
+  return cohort->missing_runs == 0 && ranked.size() == cohort->variants_in_all();
+}
+
+std::vector<const Place*> Standing::rivals() const {
+  std::vector<const Place*> places;
+  for (const Place& place : std::span(ranked).subspan(1)) {
+    if (!place.is_alias) places.push_back(&place);
+  }
+  return places;
+}
+
+const Arm* Standing::winner() const {
+  const std::vector<const Place*> others = rivals();
+  const bool beats_all = std::ranges::all_of(
+      others, [](const Place* place) { return place->against_leader.verdict() == "worse"; });
+  return is_complete() && !others.empty() && beats_all ? ranked.front().arm : nullptr;
 }
 
 const Place* Standing::place_of(const Arm& arm) const {

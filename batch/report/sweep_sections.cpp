@@ -1,11 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "batch/report/sections.hpp"
 #include "src/util/text.hpp"
 
-// Scores against parameters. A sweep's members are named NAME/KEY=VALUE/KEY=VALUE.
+// Scores against parameters.
 
 namespace e2lab {
 namespace {
@@ -27,40 +25,57 @@ Values distinct_values(const std::vector<Member>& members, std::size_t key) {
   return values;
 }
 
+/// Logarithmic for values that span a wide range, and lie more evenly on such an axis.
+Scaling scaling_for(const Series& line) {
+  constexpr double least_ratio = 20;
+  const double least = line.points.front().first;
+  const double most = line.points.back().first;
+  if (least <= 0 || most < least_ratio * least) return Scaling::tight;
+  double widest_step = 0;
+  double widest_factor = 1;
+  for (std::size_t i = 1; i < line.points.size(); ++i) {
+    widest_step = std::max(widest_step, line.points[i].first - line.points[i - 1].first);
+    widest_factor = std::max(widest_factor, line.points[i].first / line.points[i - 1].first);
+  }
+  return std::log(widest_factor) / std::log(most / least) < widest_step / (most - least)
+             ? Scaling::logarithmic
+             : Scaling::tight;
+}
+
 void add_one_parameter(Page& page, const std::string& name, const std::vector<Member>& members,
                        std::size_t key, const Place* parent, bool alone) {
   const Values values = distinct_values(members, key);
-  const bool numeric = to_number<double>(values.back()).has_value();
-  Series line{alone ? "mean, with its 95% interval" : "the best mean over the other parameters"};
+  // The members come best first.
+  const std::string& best = members.front().values[key];
+  Series line{.best_label = fmt::format("best: {}={}", name, best)};
   std::vector<RangeRow> rows;
   for (const std::string& value : values) {
-    // The members come best first.
     const Place& place = *std::ranges::find(members, value, [&](const Member& member) {
                             return member.values[key];
                           })->place;
     const double margin = alone ? place.score.margin() : NAN;
-    rows.push_back({value, place.mean - margin, place.mean, place.mean + margin});
+    if (value == best) line.best = rows.size();
+    rows.push_back({value == best ? value + " (best)" : value, place.mean - margin, place.mean,
+                    place.mean + margin, value == best ? Tone::good : Tone::plain});
     line.points.emplace_back(to_number<double>(value).value_or(0), place.mean);
     line.margins.push_back(margin);
   }
   const std::string caption = fmt::format("The score against {}.", name);
-  if (!numeric) {
+  if (!to_number<double>(values.back())) {
     if (parent != nullptr)
       rows.push_back({parent->arm->name() + " (the parent)", NAN, parent->mean, NAN, Tone::muted});
-    page.emplace_back(Figure{caption, range_chart(rows, "mean score", Scaling::tight)});
+    page.chart(caption, range_chart(rows, "mean score", Scaling::tight));
     return;
   }
-  const double least = line.points.front().first;
-  const double most = line.points.back().first;
+  line.label = alone ? "mean" + interval_note(rows) : "the best mean over the other parameters";
+  line.style = parent != nullptr && parent->arm->line_style == 0 ? 1 : 0;
   std::vector<Series> lines = {line};
-  if (parent != nullptr)
-    lines.push_back(
-        {parent->arm->name() + " (the parent)", {{least, parent->mean}, {most, parent->mean}}});
-  page.emplace_back(Figure{
-      caption,
-      line_chart(lines,
-                 {name, least > 0 && most >= 100 * least ? Scaling::logarithmic : Scaling::tight},
-                 {"mean score"})});
+  if (parent != nullptr) {
+    lines.push_back(line_of(*parent->arm, {{line.points.front().first, parent->mean},
+                                           {line.points.back().first, parent->mean}}));
+    lines.back().label += " (the parent)";
+  }
+  page.chart(caption, line_chart(lines, {name, scaling_for(line)}, {"mean score"}));
 }
 
 void add_two_parameters(Page& page, const Values& keys, const std::vector<Member>& members,
@@ -75,10 +90,11 @@ void add_two_parameters(Page& page, const Values& keys, const std::vector<Member
     map.values[std::ranges::find(map.rows, member.values[down]) - map.rows.begin()]
               [std::ranges::find(map.columns, member.values[across]) - map.columns.begin()] =
         member.place->mean;
-  page.emplace_back(
-      Figure{fmt::format("Heat map: the mean score against {} and {}. Darker is higher.",
-                         keys[down], keys[across]),
-             heat_map(map)});
+  page.chart(
+      fmt::format(
+          "Heat map: the mean score against {} and {}. Darker is higher, and the best is framed.",
+          keys[down], keys[across]),
+      heat_map(map));
   if (map.columns.size() > most_table_columns) return;
   Table table{{keys[down]}, {}, true};
   for (const std::string& value : map.columns) table.header.push_back(keys[across] + '=' + value);
@@ -101,11 +117,11 @@ void add_sweep(Page& page, const Standing& standing, const std::string& name, co
   if (swept.empty()) return;
   const Arm* parent_arm = standing.cohort->arm(members.front().place->arm->variant.parent);
   const Place* parent = parent_arm == nullptr ? nullptr : standing.place_of(*parent_arm);
-  page.emplace_back(Heading{3, "The sweep of " + name});
-  page.emplace_back(
-      Paragraph{fmt::format("The highest mean of its {} variants, {:.1f}, is at {}. The best of "
-                            "many is flattered by chance, so check it on fresh seeds.",
-                            members.size(), members.front().place->mean, join(best, ", "))});
+  page.heading(3, "The sweep of " + name);
+  page.say(
+      "The highest mean of its {} variants, {:.1f}, is at {}. The best of "
+      "many is flattered by chance, so check it on fresh seeds.",
+      members.size(), members.front().place->mean, join(best, ", "));
   if (swept.size() == 2) return add_two_parameters(page, keys, members, swept[0], swept[1]);
   for (const std::size_t key : swept)
     add_one_parameter(page, keys[key], members, key, parent, swept.size() == 1);
@@ -116,18 +132,14 @@ void add_sweep(Page& page, const Standing& standing, const std::string& name, co
 void add_sweeps(Page& page, const Standing& standing) {
   std::map<std::pair<std::string, Values>, std::vector<Member>> sweeps;
   for (const Place& place : standing.ranked) {
-    std::string_view name = place.arm->name();
+    const VariantEntry& variant = place.arm->variant;
     Values keys;
     Member member{&place};
-    for (std::size_t slash = name.rfind('/'); slash != std::string_view::npos;
-         slash = name.rfind('/')) {
-      const std::size_t equals = name.find('=', slash);
-      if (equals == std::string_view::npos) break;
-      keys.emplace(keys.begin(), name.substr(slash + 1, equals - slash - 1));
-      member.values.emplace(member.values.begin(), name.substr(equals + 1));
-      name = name.substr(0, slash);
+    for (const std::string_view setting : split(variant.swept, "\n")) {
+      keys.emplace_back(setting.substr(0, setting.find('=')));
+      member.values.emplace_back(setting.substr(setting.find('=') + 1));
     }
-    sweeps[{std::string(name), keys}].push_back(std::move(member));
+    if (!keys.empty()) sweeps[{variant.sweep, keys}].push_back(std::move(member));
   }
   for (const auto& [sweep, members] : sweeps)
     add_sweep(page, standing, sweep.first, sweep.second, members);

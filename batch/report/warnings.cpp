@@ -1,10 +1,8 @@
-#include "batch/report/warnings.hpp"
+#include "batch/report/report.hpp"
 
 #include <algorithm>
 
-#include "batch/report/numbers.hpp"
-#include "src/recipe/recipe.hpp"
-#include "src/util/error.hpp"
+#include "batch/report/page.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -75,13 +73,7 @@ std::string of_unranked(const Standing& standing) {
                            listed(names, most_named));
 }
 
-bool is_outdated(const Arm& arm) {
-  try {
-    return Recipe(arm.variant.recipe).revision() != arm.variant.revision;
-  } catch (const InputError&) {
-    return true;  // it names an operator of a later release
-  }
-}
+bool is_outdated(const Arm& arm) { return !arm.variant.repeatable_recipe(); }
 
 std::string of_revisions(const Cohort& cohort) {
   const Names outdated = arms_where(cohort, is_outdated);
@@ -115,6 +107,25 @@ std::string of_instruction_sets(const Cohort& cohort) {
       join({sets.begin(), sets.end()}, ", "), example);
 }
 
+std::string of_shared_cores(const Cohort& cohort) {
+  // Less is what any system takes for itself now and then.
+  constexpr double least_share = 0.2;
+  constexpr double least_seconds = 0.25;
+  double waited = 0;
+  double all = 0;
+  for (const Arm& arm : cohort.arms) {
+    const double own = arm.seconds.mean() * static_cast<double>(arm.runs);
+    if (arm.waiting_seconds < least_share * own) continue;
+    waited += arm.waiting_seconds;
+    all += own;
+  }
+  if (waited < least_seconds) return "";
+  return fmt::format(
+      "Runs shared their cores with other work, and waited for {:.0f}% of their time. Rates are "
+      "from processor time, but a run with a budget in seconds did that much less.",
+      100 * waited / all);
+}
+
 std::string of_processors(const Digest& digest, const Cohort& cohort) {
   const bool timed =
       !arms_where(cohort, [](const Arm& arm) { return arm.variant.budget().timed(); }).empty();
@@ -126,16 +137,40 @@ std::string of_processors(const Digest& digest, const Cohort& cohort) {
                         : "";
 }
 
+std::string of_unfinished(const Digest& digest) {
+  std::vector<std::pair<std::string, std::uint64_t>> missing(digest.missing.begin(),
+                                                             digest.missing.end());
+  std::ranges::stable_sort(missing, std::greater{}, [](const auto& entry) { return entry.second; });
+  std::uint64_t runs = 0;
+  Names parts;
+  for (const auto& [variant, count] : missing) {
+    runs += count;
+    parts.push_back(fmt::format("{} of {}", count, variant));
+  }
+  const std::size_t unnamed = parts.size() - std::min(parts.size(), most_named);
+  parts.resize(parts.size() - unnamed);
+  if (unnamed > 0) parts.push_back("some of " + counted(unnamed, "more variant"));
+  return fmt::format(
+      "The study is unfinished, so its order may change. It lacks {}: {}. The command that began "
+      "it resumes it.",
+      counted(runs, "planned run"), listed(parts, most_named + 1));
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Standing>& standings) {
   std::vector<std::pair<std::string, Names>> found;
   for (const Standing& standing : standings) {
     const Cohort& cohort = *standing.cohort;
-    if (cohort.key.kind != Cohort::Kind::study) continue;
-    for (const std::string& warning :
-         {of_budgets(cohort), of_missing_runs(standing), of_unranked(standing), of_repeats(cohort),
-          of_revisions(cohort), of_instruction_sets(cohort), of_processors(digest, cohort)}) {
+    Names warnings;
+    for (const Arm& arm : cohort.arms) warnings.push_back(repeats_warning(arm.yield, arm.name()));
+    warnings.push_back(of_shared_cores(cohort));
+    if (cohort.key.kind == Cohort::Kind::study)
+      warnings.insert(
+          warnings.begin(),
+          {of_budgets(cohort), of_missing_runs(standing), of_unranked(standing), of_repeats(cohort),
+           of_revisions(cohort), of_instruction_sets(cohort), of_processors(digest, cohort)});
+    for (const std::string& warning : warnings) {
       if (warning.empty()) continue;
       const auto same =
           std::ranges::find(found, warning, [](const auto& entry) { return entry.first; });
@@ -144,6 +179,7 @@ std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Sta
     }
   }
   Names warnings;
+  if (!digest.missing.empty()) warnings.push_back(of_unfinished(digest));
   for (const auto& [warning, titles] : found)
     warnings.push_back(titles.size() == standings.size()
                            ? warning

@@ -15,22 +15,39 @@ constexpr double tail = 0.025;
 constexpr double normal_quantile = 1.96;
 /// Whole scores that are all equal show no spread, which does not mean that there is none.
 constexpr double least_spread = 0.35;
+constexpr double most_repeats_by_chance = 0.02;
+/// Past this many boards, a hunt remembers only those that it may list, to keep its memory flat.
+constexpr std::size_t most_low_boards = std::size_t{1} << 18U;
 
 double normal_above(double deviations) { return std::erfc(deviations / std::numbers::sqrt2) / 2; }
 
+/// Scores as a normal curve, rounded; the rounding alone adds a twelfth to their variance.
+double deviations_to(int score, double mean, double variance) {
+  return (score - 0.5 - mean) /
+         std::sqrt(std::max(variance - 1.0 / 12, least_spread * least_spread));
+}
+
 }  // namespace
 
-void Yield::add(int score, double core_seconds) {
+void Yield::add(int score, std::uint64_t board, double core_seconds) {
+  ++rounds_;
+  core_seconds_ += core_seconds;
+  if (boards_.contains(board)) return;
+  if (boards_.size() < most_low_boards || score > best() - scores_listed) boards_.insert(board);
   ++counts_[score];
   scores_.add(score);
-  core_seconds_ += core_seconds;
+}
+
+bool Yield::repeats_itself() const {
+  return static_cast<double>(repeats()) > most_repeats_by_chance * static_cast<double>(rounds_);
 }
 
 std::optional<Chance> Yield::chance(int score) const {
   std::uint64_t finds = 0;
   for (auto count = counts_.lower_bound(score); count != counts_.end(); ++count)
     finds += count->second;
-  if (finds == 0 && rounds() < fewest_rounds_to_extrapolate) return std::nullopt;
+  if (finds == 0 && (rounds() < fewest_rounds_to_extrapolate || repeats_itself()))
+    return std::nullopt;
 
   // The share of rounds that reach it, with the interval of Clopper and Pearson.
   const auto all = static_cast<double>(rounds());
@@ -39,10 +56,7 @@ std::optional<Chance> Yield::chance(int score) const {
   double share = hits / all;
   double least = finds == 0 ? 0 : boost::math::ibeta_inv(hits, all - hits + 1, tail);
   if (finds == 0) {
-    // Scores as a normal curve, rounded; the rounding alone adds a twelfth to their variance.
-    const double variance = scores_.spread() * scores_.spread() - 1.0 / 12;
-    const double spread = std::sqrt(std::max(variance, least_spread * least_spread));
-    const double deviations = (score - 0.5 - scores_.mean()) / spread;
+    const double deviations = deviations_to(score, scores_.mean(), std::pow(scores_.spread(), 2));
     const double margin =
         normal_quantile * std::sqrt(1 / all + deviations * deviations / (2 * (all - 1)));
     most = std::min(most, normal_above(deviations - margin));
@@ -61,6 +75,36 @@ std::vector<Chance> Yield::chances(int count, int bound) const {
     if (const std::optional<Chance> known = chance(score)) listed.push_back(*known);
   }
   return listed;
+}
+
+std::optional<std::size_t> most_promising(std::span<const Yield* const> yields, int score) {
+  double squares = 0;
+  double freedom = 0;
+  for (const Yield* yield : yields) {
+    if (!yield->chance(score)) continue;
+    const auto own = static_cast<double>(yield->scores().count() - 1);
+    squares += own > 0 ? own * std::pow(yield->scores().spread(), 2) : 0;
+    freedom += own;
+  }
+  std::optional<std::size_t> chosen;
+  double highest_rate = -1;
+  for (std::size_t i = 0; i < yields.size(); ++i) {
+    const Yield& yield = *yields[i];
+    if (!yield.chance(score)) continue;
+    const double rate = normal_above(deviations_to(score, yield.scores().mean(),
+                                                   squares / std::max(freedom, 1.0))) *
+                        static_cast<double>(yield.rounds()) / yield.core_seconds();
+    if (rate > highest_rate) std::tie(chosen, highest_rate) = std::pair(i, rate);
+  }
+  return chosen;
+}
+
+std::string repeats_warning(const Yield& yield, std::string_view variant) {
+  if (!yield.repeats_itself()) return "";
+  return fmt::format(
+      "{} of the {} rounds of {} ended in the board of an earlier one. Those are no finds, and "
+      "there is no forecast. A higher --set shake= makes rounds differ.",
+      yield.repeats(), yield.rounds(), variant);
 }
 
 std::string core_duration(double seconds) {

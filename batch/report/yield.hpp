@@ -2,7 +2,9 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "batch/report/statistics.hpp"
@@ -23,28 +25,46 @@ struct Chance {
   [[nodiscard]] double finds_a_core_hour() const { return 3600 / seconds; }
 };
 
-/// What like rounds of a hunt have found for their work.
+/// What like rounds of a hunt have found for their work. A round that ends in the board of an
+/// earlier one is a repeat: it costs its time, and finds nothing.
 class Yield {
  public:
-  void add(int score, double core_seconds);
+  /// How many of the highest scores `chances` can list.
+  static constexpr int scores_listed = 5;
 
-  [[nodiscard]] std::uint64_t rounds() const { return scores_.count(); }
+  /// `board` is a hash of the round's board.
+  void add(int score, std::uint64_t board, double core_seconds);
+
+  [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
+  [[nodiscard]] std::uint64_t repeats() const { return rounds_ - scores_.count(); }
+  /// Whether there are more repeats than a sound hunt has by chance. New boards may then come ever
+  /// more slowly, so nothing is extrapolated.
+  [[nodiscard]] bool repeats_itself() const;
   [[nodiscard]] double core_seconds() const { return core_seconds_; }
-  [[nodiscard]] double mean_score() const { return scores_.mean(); }
+  /// Of the distinct boards.
+  [[nodiscard]] const Moments& scores() const { return scores_; }
   /// 0 before the first round.
   [[nodiscard]] int best() const { return counts_.empty() ? 0 : counts_.rbegin()->first; }
 
-  /// Nothing for a score above the best, while there are too few rounds to extrapolate from.
+  /// Nothing for a score above the best, while the rounds are too few or repeat themselves.
   [[nodiscard]] std::optional<Chance> chance(int score) const;
   /// Of the `count` highest scores up to the best, and then of the next, if it is within `bound`.
   [[nodiscard]] std::vector<Chance> chances(int count, int bound) const;
 
  private:
   std::map<int, std::uint64_t> counts_;
+  std::unordered_set<std::uint64_t> boards_;
   Moments scores_;
+  std::uint64_t rounds_ = 0;
   double core_seconds_ = 0;
 };
 
+/// Which of several hunts on one puzzle should reach `score` soonest; nothing if none can forecast
+/// it. One lucky find widens a hunt's own spread, so all are judged by their means and one spread.
+std::optional<std::size_t> most_promising(std::span<const Yield* const> yields, int score);
+
+/// The warning for a hunt that repeats itself; or else empty.
+std::string repeats_warning(const Yield& yield, std::string_view variant);
 /// "2.1 core-h (1.3 core-h to 4.0 core-h), extrapolated".
 std::string describe(const Chance& chance);
 /// "40 core-s", "2.1 core-h", "3.0 core-years".

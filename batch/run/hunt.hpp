@@ -1,6 +1,11 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "batch/plan/plan.hpp"
+#include "batch/run/pipeline.hpp"
+#include "batch/store/round_file.hpp"
 
 namespace e2lab {
 
@@ -10,37 +15,58 @@ inline constexpr std::int64_t max_hunt_seed = 9'000'000'000;
 
 /// Seeded rounds of one beam on one puzzle.
 struct Hunt {
-  const Puzzle* puzzle = nullptr;
+  Puzzle puzzle;
   Variant variant;
   std::int64_t seed = 1;
   /// In all shards together; 0 for no end.
-  std::uint64_t rounds = 0;
+  std::int64_t rounds = 0;
   Shard shard;
-  /// It ends once the file holds this score, or one that cannot be beaten.
+  /// It ends once the file holds a round with this score, or one that cannot be beaten.
   int target = 0;
   /// The least time between two saves of a round's progress.
   double save_seconds = 60;
+};
 
-  /// How many of its first `rounds` are this shard's.
-  [[nodiscard]] std::uint64_t own_rounds() const {
-    return (rounds + shard.count - 1 - shard.index) / shard.count;
+/// The rounds of a hunt's shard that the file lacks, in order. Each saves its progress beside it.
+class HuntSource : public JobSource {
+ public:
+  /// It requests `stop` at the target.
+  HuntSource(const Hunt& hunt, const Destination& destination, Stop& stop);
+
+  [[nodiscard]] Catalog catalog() const override;
+  [[nodiscard]] std::string plan() const override;
+  void found(const Record& record) override;
+  std::optional<Job> next() override;
+  void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override;
+
+ protected:
+  /// Whether it is a round on this puzzle, of any hunt.
+  [[nodiscard]] bool is_round(const Record& record) const {
+    return record.kind == row_kind::round && record.puzzle == hunt_.puzzle.name;
   }
-};
+  /// Whether it is a round of this very beam. Those with other settings are other rounds.
+  [[nodiscard]] bool is_own(const Record& record) const {
+    return is_round(record) && record.variant == hunt_.variant.name &&
+           record.revision == hunt_.variant.recipe.revision();
+  }
+  /// How many of the hunt's `rounds` are this shard's.
+  [[nodiscard]] std::int64_t planned() const {
+    return (hunt_.rounds + hunt_.shard.count - 1 - hunt_.shard.index) / hunt_.shard.count;
+  }
 
-/// Its functions are called by one thread at a time.
-struct HuntListener {
-  /// A round on this puzzle that the file had already, of any hunt.
-  std::function<void(const Record&)> found = [](const Record&) {};
-  /// The file is read, and holds this many of the shard's rounds.
-  std::function<void(std::uint64_t)> begun = [](std::uint64_t) {};
-  /// Called once the round is safe on disk. Its `seconds` are core-seconds.
-  std::function<void(const Record&)> stored = [](const Record&) {};
-  std::function<void(const std::string&)> warn = [](const std::string&) {};
-};
+  const Hunt& hunt_;
+  const int enough_;       // the score that ends it
+  std::int64_t done_ = 0;  // of the shard's rounds
 
-/// Adds the rounds that the file lacks, as many at once as fit in the machine's `beam_memory`. It
-/// sets `stop` at the target; once that is set, the rounds under way save their progress and end.
-void run_hunt(const Hunt& hunt, const std::string& path, Machine machine, std::atomic<bool>& stop,
-              const std::string& command, const HuntListener& listener);
+ private:
+  [[nodiscard]] std::int64_t end() const { return hunt_.rounds > 0 ? hunt_.rounds : seeds_a_hunt; }
+  void pass_done();
+
+  const Destination& destination_;
+  Stop& stop_;
+  std::int64_t next_;
+  std::set<std::int64_t> done_ahead_;  // rounds end nearly in order, so these are few
+  std::map<std::int64_t, RoundFile> under_way_;
+};
 
 }  // namespace e2lab

@@ -13,8 +13,9 @@ namespace e2lab {
 /// Gathers a stream of jobs into the groups that the engine runs best.
 class JobGroups {
  public:
-  JobGroups(const Engine& engine, std::function<std::optional<Job>()> next)
-      : engine_(engine), next_(std::move(next)) {}
+  /// Without `gathers`, each job is a group, and none is fetched before it is asked for.
+  JobGroups(const Engine& engine, bool gathers, std::function<std::optional<Job>()> next)
+      : engine_(engine), gathers_(gathers), next_(std::move(next)) {}
 
   /// Empty after the last.
   std::vector<Job> next() {
@@ -36,7 +37,6 @@ class JobGroups {
 
   void add(Job job) {
     const RunSpec spec = job.spec();
-    const std::size_t size = engine_.group_size(*job.recipe, spec);
     auto& groups = filling_[job.recipe];
     auto group = std::ranges::find_if(groups, [&](const std::vector<Job>& jobs) {
       return Engine::alike(jobs.front().spec(), spec);
@@ -44,7 +44,7 @@ class JobGroups {
     if (group == groups.end()) group = groups.emplace(group);
     group->push_back(std::move(job));
     ++waiting_;
-    if (group->size() < size) return;
+    if (gathers_ && group->size() < engine_.group_size(*group->front().recipe, spec)) return;
     waiting_ -= group->size();
     ready_.push_back(std::move(*group));
     groups.erase(group);
@@ -56,7 +56,8 @@ class JobGroups {
     waiting_ = 0;
   }
 
-  const Engine& engine_;
+  Engine engine_;
+  bool gathers_;
   std::function<std::optional<Job>()> next_;
   std::map<const Recipe*, std::vector<std::vector<Job>>> filling_;
   std::deque<std::vector<Job>> ready_;

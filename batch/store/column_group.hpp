@@ -28,35 +28,14 @@ class ColumnGroup {
     });
   }
 
-  /// Makes `group`, with no rows.
-  static void create(hdf5::File& file, const std::string& group, const char* name = nullptr) {
+  /// Gives `group` empty columns, in the place of any that it has, and opens it. Text columns are
+  /// as wide as `rows` need.
+  static ColumnGroup create(hdf5::File& file, const std::string& group,
+                            std::span<const Row> rows = {}, const char* name = nullptr) {
     for_each_of(columns_of<Row>, [&](const auto& column) {
-      file.create(group + '/' + (name != nullptr ? name : column.name), type_for(column, {}));
+      file.create(group + '/' + (name != nullptr ? name : column.name), type_for(column, rows));
     });
-  }
-
-  /// Writes `rows` in the place of the group's own, with text columns as wide as they need.
-  static void rewrite(hdf5::File& file, const std::string& group, std::span<const Row> rows) {
-    for_each_of(columns_of<Row>, [&](const auto& column) {
-      hdf5::Dataset dataset = file.replace(group + '/' + column.name, type_for(column, rows));
-      append_column(dataset, column, rows);
-      file.flush();
-    });
-  }
-
-  /// Adds the columns that began after `version`, filled with their defaults.
-  static void upgrade(hdf5::File& file, const std::string& group, int version) {
-    const std::size_t rows = ColumnGroup(file, group, version).size();
-    const std::vector<Row> defaults(std::min<std::size_t>(rows, 4096));
-    for_each_of(columns_of<Row>, [&](const auto& column) {
-      if (column.options.since <= version) return;
-      hdf5::Dataset dataset = file.create(group + '/' + column.name, type_for(column, defaults));
-      while (dataset.size() < rows) {
-        append_column(dataset, column,
-                      std::span(defaults).first(std::min(defaults.size(), rows - dataset.size())));
-      }
-      file.flush();
-    });
+    return {file, group, format_version, name};
   }
 
   [[nodiscard]] std::size_t size() const { return datasets_.front().size(); }

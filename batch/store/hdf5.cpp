@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <system_error>
 
 namespace e2lab::hdf5 {
@@ -138,7 +139,13 @@ void File::set_attribute(const char* name, std::int64_t value) {
   checked(H5Awrite(*attribute, H5T_NATIVE_INT64, &value));
 }
 
-Dataset File::create(const std::string& path, Type type) {
+void File::create(const std::string& path, Type type) {
+  std::optional<Dataset> old;
+  // This fails, and gives no mere 0, where the group is missing too.
+  if (H5Lexists(*handle_, path.c_str(), H5P_DEFAULT) > 0) {
+    old.emplace(open(path));
+    checked(H5Ldelete(*handle_, path.c_str(), H5P_DEFAULT));
+  }
   const Handle links(H5Pcreate(H5P_LINK_CREATE));
   checked(H5Pset_create_intermediate_group(*links, 1));
   const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
@@ -153,21 +160,16 @@ Dataset File::create(const std::string& path, Type type) {
   const hsize_t empty = 0;
   const hsize_t unlimited = H5S_UNLIMITED;
   const Handle space(H5Screate_simple(1, &empty, &unlimited));
-  return Dataset(Handle(H5Dcreate2(*handle_, path.c_str(), *type_handle(type), *space, *links,
-                                   *layout, H5P_DEFAULT)));
+  const Handle fresh(
+      H5Dcreate2(*handle_, path.c_str(), *type_handle(type), *space, *links, *layout, H5P_DEFAULT));
+  if (old) {
+    for (const std::string& name : attribute_names(old->handle_))
+      copy_attribute(name, old->handle_, fresh);
+  }
 }
 
 Dataset File::open(const std::string& path) const {
   return Dataset(Handle(H5Dopen2(*handle_, path.c_str(), H5P_DEFAULT)));
-}
-
-Dataset File::replace(const std::string& path, Type type) {
-  const Dataset old = open(path);
-  checked(H5Ldelete(*handle_, path.c_str(), H5P_DEFAULT));
-  Dataset fresh = create(path, type);
-  for (const std::string& name : attribute_names(old.handle_))
-    copy_attribute(name, old.handle_, fresh.handle_);
-  return fresh;
 }
 
 std::vector<std::string> File::names_in(const std::string& group) const {

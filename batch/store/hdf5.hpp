@@ -79,11 +79,10 @@ class File {
   [[nodiscard]] std::int64_t attribute(const char* name) const;
   void set_attribute(const char* name, std::int64_t value);
 
-  /// Makes the groups on the way as well.
-  Dataset create(const std::string& path, Type type);
+  /// Makes the groups on the way as well. It takes the place and the attributes of one that exists,
+  /// which can still be read for as long as it is open.
+  void create(const std::string& path, Type type);
   [[nodiscard]] Dataset open(const std::string& path) const;
-  /// Puts an empty dataset in the place of one that exists, with that one's attributes.
-  Dataset replace(const std::string& path, Type type);
   [[nodiscard]] std::vector<std::string> names_in(const std::string& group) const;
 
   /// A destructor cannot report a failed write. So flush while the datasets are open, then close.

@@ -6,8 +6,6 @@
 #include <thread>
 #include <utility>
 
-#include "src/search/clock.hpp"
-
 namespace e2lab {
 
 HeldElsewhere::HeldElsewhere(bool locked)
@@ -27,11 +25,12 @@ void keep_writers_out(const Descriptor& file) {
 void when_released(const std::string& path, double seconds, const StoreOptions& options,
                    const std::function<void()>& work) {
   bool told = false;
-  for (const Clock clock;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+  for (const Stop waited(options.stop, seconds);;
+       std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
     try {
       return work();
     } catch (const HeldElsewhere&) {
-      if (options.stopped() || clock.seconds() > seconds) throw;
+      if (waited.requested()) throw;
       if (std::exchange(told, true)) continue;
       options.warn(fmt::format("{}: another program has it open for writing; waiting up to {} s",
                                path, seconds));

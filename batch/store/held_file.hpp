@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <stdexcept>
 #include <string>
 
 #include "batch/files/descriptor.hpp"
+#include "src/util/stop.hpp"
 
 // A results file that another program, such as h5py, has open for writing.
 
@@ -24,10 +24,8 @@ void keep_writers_out(const Descriptor& file);
 /// How the store talks to the user.
 struct StoreOptions {
   std::function<void(const std::string&)> warn = [](const std::string&) {};
-  /// Once set, nothing waits.
-  const std::atomic<bool>* stop = nullptr;
-
-  [[nodiscard]] bool stopped() const { return stop != nullptr && *stop; }
+  /// Once it comes, nothing waits.
+  const Stop* stop = &never_stop;
 };
 
 /// Tries `work` again while it finds the file at `path` held, for up to that many seconds. Then

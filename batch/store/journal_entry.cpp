@@ -78,11 +78,6 @@ void take(std::string_view& bytes, Value& value, int version) {
 }
 
 template <class Value>
-void take_whole(std::string_view bytes, Value& value, int version) {
-  take(bytes, value, version);
-}
-
-template <class Value>
 std::string entry_of(EntryBody::Kind kind, const Value& value) {
   std::string bytes(sizeof(Envelope), '\0');
   put<std::uint8_t>(bytes, static_cast<std::uint8_t>(kind) | versioned);
@@ -121,9 +116,9 @@ EntryBody::EntryBody(std::string_view bytes) : fields_(bytes) {
   if (kind_ < Kind::header || kind_ > Kind::run) refuse("an entry of its journal is malformed");
 }
 
-void EntryBody::read(JournalHeader& header) const { take_whole(fields_, header, version_); }
-void EntryBody::read(Catalog& catalog) const { take_whole(fields_, catalog, version_); }
-void EntryBody::read(Record& record) const { take_whole(fields_, record, version_); }
+void EntryBody::read(JournalHeader& header) { take(fields_, header, version_); }
+void EntryBody::read(Catalog& catalog) { take(fields_, catalog, version_); }
+void EntryBody::read(Record& record) { take(fields_, record, version_); }
 
 bool could_begin_journal(std::string_view bytes) {
   if (bytes.find_first_not_of('\0') == std::string_view::npos) return true;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <variant>
 
 #include "batch/record/catalog.hpp"
 #include "batch/record/record.hpp"
@@ -42,11 +41,12 @@ class EntryBody {
   /// Refuses one of a newer format.
   explicit EntryBody(std::string_view bytes);
   [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] int version() const { return version_; }
 
   /// Each refuses a body that is malformed.
-  void read(JournalHeader& header) const;
-  void read(Catalog& catalog) const;
-  void read(Record& record) const;
+  void read(JournalHeader& header);
+  void read(Catalog& catalog);
+  void read(Record& record);
 
  private:
   std::string_view fields_;

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 #include <unordered_map>
 
-#include "batch/record/run_space.hpp"
+#include "batch/record/gaps.hpp"
 #include "batch/store/reader.hpp"
 #include "batch/store/writer.hpp"
 #include "src/util/error.hpp"
@@ -15,29 +14,35 @@ namespace {
 
 constexpr std::size_t gaps_to_name = 20;
 
-/// The runs met so far, by key.
+/// The runs met so far, by their place in a file.
 class Census {
  public:
   /// False for a duplicate. Refuses a conflict. `file` must outlive the census.
   bool admit(const Record& record, const std::string& file) {
-    const auto [place, added] = runs_.try_emplace(keys_.of(record), Seen{record.outcome(), &file});
-    if (place->second.outcome != record.outcome()) {
-      refuse("{} and {} conflict: their runs of {} differ", *place->second.file, file,
-             record.describe());
+    const Seen seen{record.run_id, record.outcome(), &file};
+    const auto [place, added] = runs_.try_emplace(record.place(), seen);
+    if (const Seen& first = place->second; first.outcome != seen.outcome) {
+      refuse("{} and {} conflict: their runs of {} {}", *first.file, file, record.describe(),
+             first.run_id == seen.run_id ? "differ" : "began from different frames or boards");
     }
     return added;
   }
-  bool has(const Record& record) { return runs_.contains(keys_.of(record)); }
+  [[nodiscard]] std::vector<std::uint64_t> places() const {
+    std::vector<std::uint64_t> all;
+    all.reserve(runs_.size());
+    for (const auto& run : runs_) all.push_back(run.first);
+    return all;
+  }
   [[nodiscard]] std::size_t size() const { return runs_.size(); }
 
  private:
   struct Seen {
+    std::int64_t run_id;
     std::uint64_t outcome;
     const std::string* file;
   };
 
-  RunKeys keys_;
-  std::unordered_map<RunKeys::Key, Seen, RunKeys::Hash> runs_;
+  std::unordered_map<std::uint64_t, Seen> runs_;
 };
 
 /// The catalogs met so far, as one.
@@ -60,27 +65,6 @@ class JoinedCatalog {
   Catalog joined_;
   std::vector<std::pair<std::string, Catalog>> parts_;
 };
-
-void find_gaps(const Catalog& catalog, Census& census, const std::string& output,
-               MergeOutcome& outcome) {
-  std::map<std::string, int> latest;
-  for (const VariantEntry& variant : catalog.variants)
-    latest[variant.name] = std::max(latest[variant.name], variant.revision);
-  std::set<std::string> plans;
-  for (const Launch& launch : catalog.launches) {
-    if (launch.plan.empty() || !plans.insert(launch.plan).second) continue;
-    const RunSpace space =
-        at_place("a stored plan", [&] { return RunSpace::from_json(launch.plan); });
-    for (std::uint64_t index = 0; index < space.size(); ++index) {
-      const RunSpace::Point point = space.point(index);
-      const Record wanted = space.key(point);
-      if (!space.holds(point) || wanted.revision < latest[wanted.variant] || census.has(wanted))
-        continue;
-      census.admit(wanted, output);  // so that plans which overlap name it once
-      if (++outcome.missing <= gaps_to_name) outcome.gaps.push_back(wanted.describe());
-    }
-  }
-}
 
 }  // namespace
 
@@ -129,7 +113,9 @@ MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::stri
   }
   writer.finish();
   outcome.total = census.size();
-  find_gaps(joined.catalog(), census, output, outcome);
+  for_each_gap(joined.catalog(), census.places(), [&](const Record& gap) {
+    if (++outcome.missing <= gaps_to_name) outcome.gaps.push_back(gap.describe());
+  });
   return outcome;
 }
 

@@ -15,9 +15,9 @@ constexpr std::size_t bytes_a_copy = std::size_t{1} << 20U;
 /// A sync cannot be interrupted, so none may have much more than this to write.
 constexpr std::size_t bytes_a_sync = std::size_t{32} << 20U;
 
-bool copy_into(const Draft& draft, const Descriptor& original, const Impatience& give_up) {
+bool copy_into(const Draft& draft, const Descriptor& original, const Stop& stop) {
   for (std::uint64_t offset = 0, size = original.size(); offset < size; offset += bytes_a_copy) {
-    if (give_up()) return false;
+    if (stop.requested()) return false;
     if (offset > 0 && offset % bytes_a_sync == 0) draft.file().sync();
     draft.file().write(offset,
                        original.read(offset, std::min<std::uint64_t>(bytes_a_copy, size - offset)));
@@ -25,13 +25,13 @@ bool copy_into(const Draft& draft, const Descriptor& original, const Impatience&
   return true;
 }
 
-bool add_to(const Draft& draft, const Additions& additions, const Impatience& give_up) {
+bool add_to(const Draft& draft, const Additions& additions, const Stop& stop) {
   ResultsFile file(draft.path(), hdf5::File::Mode::append);
   if (file.id() != additions.file_id) refuse("another results file has taken its place");
   std::vector<Record> records(rows_a_write);
   std::uint64_t synced = draft.file().size();
   for (std::size_t count = rows_a_write; count == rows_a_write;) {
-    if (give_up()) return false;
+    if (stop.requested()) return false;
     count = 0;
     while (count < rows_a_write && additions.next_run(records[count], file.rows())) ++count;
     file.append(std::span(records).first(count));
@@ -53,7 +53,7 @@ void publish_empty(const std::string& path) {
   draft.commit();
 }
 
-bool publish(const std::string& path, const Additions& additions, const Impatience& give_up) {
+bool publish(const std::string& path, const Additions& additions, const Stop& stop) {
   // Others are kept out only for a moment, here and at the end, so that they can hardly collide
   // with us. What they write in between shows in the file's time.
   keep_writers_out(Descriptor(path, O_RDONLY));
@@ -62,7 +62,7 @@ bool publish(const std::string& path, const Additions& additions, const Impatien
   const auto changed = [&] { return original.last_write() != as_copied || !original.is_at(path); };
   Draft draft(path);
   try {
-    if (!copy_into(draft, original, give_up) || !add_to(draft, additions, give_up)) return false;
+    if (!copy_into(draft, original, stop) || !add_to(draft, additions, stop)) return false;
   } catch (const hdf5::OpenElsewhere&) {
     throw HeldElsewhere(false);
   } catch (const hdf5::Error&) {

@@ -5,6 +5,7 @@
 
 #include "batch/record/catalog.hpp"
 #include "batch/record/record.hpp"
+#include "src/util/stop.hpp"
 
 // A `.h5` is never changed in place. Runs are added to a draft copy, which then takes its place.
 
@@ -20,14 +21,11 @@ struct Additions {
   std::function<Catalog()> catalog;
 };
 
-/// Asked every few milliseconds whether to give up.
-using Impatience = std::function<bool()>;
-
 /// Puts a file with no runs in place. `path` has its links followed already.
 void publish_empty(const std::string& path);
 
-/// False if it gave up. Throws `HeldElsewhere` if another program is writing the file, or did so
-/// meanwhile. Either way the file is as it was.
-bool publish(const std::string& path, const Additions& additions, const Impatience& give_up);
+/// False if `stop` came first. Throws `HeldElsewhere` if another program is writing the file, or
+/// did so meanwhile. Either way the file is as it was.
+bool publish(const std::string& path, const Additions& additions, const Stop& stop);
 
 }  // namespace e2lab

@@ -4,7 +4,6 @@
 
 #include <system_error>
 
-#include "batch/record/check.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -90,7 +89,10 @@ void StoreReader::survey_journal() {
         "{} is damaged in part. Its sound runs are read, and resuming does the others again",
         journal_path(path_)));
   }
-  if (const auto& later = survey.catalog()) catalog_.absorb(*later, "its journal");
+  Catalog later = survey.catalog().value_or(Catalog{});
+  state_.journal_is_old = survey.is_old();
+  if (survey.is_old()) (migration_ = file_->migration()).upgrade(later);
+  catalog_.absorb(later, "its journal");
   cursor_.emplace(*journal_, JournalPosition{}, state_.journal_end.offset);
 }
 
@@ -102,10 +104,11 @@ bool StoreReader::in_catalog(const Record& record) const {
   return puzzles_.contains(record.puzzle) && variants_.contains({record.variant, record.revision});
 }
 
-const Record* StoreReader::next_from_journal() {
+Record* StoreReader::next_from_journal() {
   const bool gaps = state_.journal_has_gaps;
   while (cursor_ && cursor_->next_run(from_journal_, gaps ? 0 : state_.published_rows)) {
-    if (!gaps || (in_catalog(from_journal_) && !seen_.contains(keys_.of(from_journal_))))
+    migration_.upgrade(from_journal_);
+    if (!gaps || (in_catalog(from_journal_) && !seen_.contains(from_journal_.identity())))
       return &from_journal_;
   }
   return nullptr;
@@ -126,12 +129,14 @@ const Record* StoreReader::next() {
       next_in_block_ = 0;
       if (block_.empty()) file_.reset();
     }
-    const Record* record = file_ ? &block_[next_in_block_++] : next_from_journal();
+    Record* record = file_ ? &block_[next_in_block_++] : next_from_journal();
     if (record == nullptr) return record;
     const std::string fault =
         in_catalog(*record) ? fault_of(*record, puzzle(record->puzzle)) : "is not in its catalog";
     if (!fault.empty()) refuse("it is damaged: the run of {} {}", record->describe(), fault);
-    if (state_.journal_has_gaps) seen_.insert(keys_.of(*record));
+    // Afresh, like the score, in case the row was edited.
+    record->run_id = record->identity();
+    if (state_.journal_has_gaps) seen_.insert(record->run_id);
     return record;
   });
 }

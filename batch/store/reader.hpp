@@ -4,7 +4,6 @@
 #include <optional>
 #include <unordered_set>
 
-#include "batch/record/run_keys.hpp"
 #include "batch/store/held_file.hpp"
 #include "batch/store/journal.hpp"
 #include "batch/store/results_file.hpp"
@@ -42,6 +41,7 @@ class StoreReader {
     std::uint64_t published_rows = 0;
     JournalPosition journal_end;  ///< just past its last sound entry; offset 0 if it has none
     bool journal_has_gaps = false;
+    bool journal_is_old = false;
   };
   [[nodiscard]] const State& state() const { return state_; }
   /// As in `ResultsFile`. Call before `next`.
@@ -52,7 +52,7 @@ class StoreReader {
   auto explaining(const Work& work) const;
   void open_files();
   void survey_journal();
-  const Record* next_from_journal();
+  Record* next_from_journal();
   [[nodiscard]] bool in_catalog(const Record& record) const;
 
   std::string path_;
@@ -67,9 +67,9 @@ class StoreReader {
   std::vector<Record> block_;
   std::size_t next_in_block_ = 0;
   Record from_journal_;
-  // With gaps in the journal, only its keys tell whether the file has a run already.
-  RunKeys keys_;
-  std::unordered_set<RunKeys::Key, RunKeys::Hash> seen_;
+  Migration migration_;  // for the journal
+  // With gaps in the journal, only a run's identity tells whether the file has it already.
+  std::unordered_set<std::int64_t> seen_;
 };
 
 /// Whether a file of a journal's name is someone else's.

@@ -99,7 +99,7 @@ void ResultsFile::create(const std::string& path) {
     ColumnGroup<Row>::create(file, group);
   });
   for_each_of(record_lists, [&](const auto& list) {
-    ColumnGroup<std::int32_t>::create(file, "counts", list.name);
+    ColumnGroup<std::int32_t>::create(file, "counts", {}, list.name);
   });
   file.flush();
   file.close();
@@ -114,11 +114,15 @@ ResultsFile::ResultsFile(const std::string& path, hdf5::File::Mode mode) : file_
            version, format_version);
   }
   version_ = static_cast<int>(version);
-  if (mode == hdf5::File::Mode::append) {
-    require_extensible();
-    if (version_ < format_version) upgrade();
-  }
+  for_each_of(columns_of<Catalog>, [&](const auto& column) {
+    ColumnGroup<ItemOf<Catalog, decltype(column)>> table(file_, column.name, version_);
+    table.read(column.of(catalog_), table.size());
+  });
+  if (version_ < format_version) migration_.upgrade(catalog_);
   tables_ = std::make_unique<Tables>(file_, version_);
+  if (mode != hdf5::File::Mode::append) return;
+  require_extensible();
+  if (version_ < format_version) upgrade();
 }
 
 ResultsFile::~ResultsFile() = default;
@@ -143,38 +147,29 @@ void ResultsFile::require_extensible() const {
 }
 
 void ResultsFile::upgrade() {
-  for_each_group([&]<class Row>(std::type_identity<Row>, const char* group) {
-    ColumnGroup<Row>::upgrade(file_, group, version_);
-  });
+  ColumnGroup<Record> runs = ColumnGroup<Record>::create(file_, "runs");
+  std::vector<Record> records;
+  for (read(records); !records.empty(); read(records)) runs.append(records);
+  write_catalog();
   file_.set_attribute("format_version", version_ = format_version);
+  tables_ = std::make_unique<Tables>(file_, version_);
 }
 
-std::int64_t ResultsFile::id() const { return file_.attribute("e2lab_id"); }
+void ResultsFile::write_catalog() {
+  for_each_of(columns_of<Catalog>, [&](const auto& table) {
+    auto group = ColumnGroup<ItemOf<Catalog, decltype(table)>>::create(file_, table.name,
+                                                                       table.of(catalog_));
+    group.append(table.of(catalog_));
+    file_.flush();
+  });
+}
 
 std::size_t ResultsFile::rows() const { return tables_->runs.size(); }
-
-Catalog ResultsFile::catalog() const {
-  Catalog catalog;
-  for_each_of(columns_of<Catalog>, [&](const auto& column) {
-    ColumnGroup<ItemOf<Catalog, decltype(column)>> table(file_, column.name, version_);
-    table.read(column.of(catalog), table.size());
-  });
-  return catalog;
-}
 
 void ResultsFile::read(std::vector<Record>& records) {
   tables_->runs.read(records, std::min(rows_a_read, tables_->runs.unread()));
   std::apply([&](auto&... list) { (list.read(records), ...); }, tables_->lists);
-}
-
-void ResultsFile::extend_catalog(const Catalog& later) {
-  const Catalog before = catalog();
-  Catalog after = before;
-  after.absorb(later, "its journal");
-  for_each_of(columns_of<Catalog>, [&](const auto& table) {
-    if (table.of(after).size() > table.of(before).size())
-      ColumnGroup<ItemOf<Catalog, decltype(table)>>::rewrite(file_, table.name, table.of(after));
-  });
+  for (Record& record : records) migration_.upgrade(record);
 }
 
 void ResultsFile::append(std::span<const Record> records) {

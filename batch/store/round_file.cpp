@@ -6,21 +6,32 @@
 
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include "batch/files/draft.hpp"
+#include "batch/store/migration.hpp"
+#include "src/util/random.hpp"
 
 namespace e2lab {
 namespace {
 
-// A file is this mark, its identity, the core-seconds, the search's bytes, and a CRC-32 of all
-// that.
+// A file is this mark, a line that names the search, the search's bytes, and a CRC-32 of all that.
 constexpr std::string_view mark = "e2lab round\n";
+/// The format version in which the layout of those bytes last changed.
+constexpr int layout_version = 3;
 constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
 
 std::uint32_t with_bytes(std::uint32_t checksum, std::string_view bytes) {
   return bytes.empty()
              ? checksum
              : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+/// The line after the mark; empty for a file that is not a saved round.
+std::string heading_of(const Descriptor& file) {
+  const std::string start = file.read(0, 4096);
+  if (!start.starts_with(mark)) return "";
+  return start.substr(mark.size(), start.find('\n', mark.size()) - mark.size());
 }
 
 bool is_whole(const Descriptor& file) {
@@ -34,25 +45,40 @@ bool is_whole(const Descriptor& file) {
 
 }  // namespace
 
-RoundFile::RoundFile(const std::string& results, std::int64_t seed, Options options)
-    : path_(fmt::format("{}.round-{}", results, seed)), options_(std::move(options)) {}
+RoundFile::RoundFile(std::string results, std::int64_t seed, Options options)
+    : results_(std::move(results)),
+      path_(fmt::format("{}.round-{}", results_, seed)),
+      options_(std::move(options)) {
+  options_.search = fmt::format("{} {}", layout_version, options_.search);
+  const std::string second = fmt::format("{}-{:016x}", path_, hash_of(options_.search));
+  if (holds(second) == Holds::this_search) {
+    path_ = second;
+  } else if (holds(path_) == Holds::other) {
+    options_.warn(
+        fmt::format("{} is not of this search, and stays; this round saves to {}", path_, second));
+    path_ = second;
+    usable_ = holds(second) == Holds::nothing;
+    if (!usable_) options_.warn(second + " is taken too, so this round cannot save its progress");
+  }
+}
+
+RoundFile::Holds RoundFile::holds(const std::string& path) const {
+  if (std::error_code absent; !std::filesystem::exists(path, absent)) return Holds::nothing;
+  if (!std::filesystem::is_regular_file(path)) return Holds::other;
+  const Descriptor file(path, O_RDONLY);
+  if (file.size() == 0) return Holds::nothing;
+  return upgraded_round_heading(heading_of(file)) == options_.search ? Holds::this_search
+                                                                     : Holds::other;
+}
 
 void RoundFile::restore(const Contents& contents) {
-  if (std::error_code absent; !std::filesystem::exists(path_, absent)) return;
+  unsaved_ = {};
+  if (holds(path_) != Holds::this_search) return;
   const Descriptor file(path_, O_RDONLY);
-  if (file.read(0, mark.size()) != mark) {
-    usable_ = false;
-    return options_.warn(
-        fmt::format("{} is not e2lab's, so this round cannot save its progress", path_));
-  }
-  const std::string heading = options_.identity + '\n';
-  if (file.read(mark.size(), heading.size()) != heading)
-    return options_.warn(
-        fmt::format("{} is of another search or release; the round begins again", path_));
   if (!is_whole(file))
     return options_.warn(fmt::format("{} is damaged; the round begins again", path_));
 
-  std::uint64_t at = mark.size() + heading.size();
+  std::uint64_t at = mark.size() + heading_of(file).size() + 1;
   const Transfer read = [&](void* data, std::size_t bytes) {
     for (std::size_t done = 0; done < bytes; done += piece_bytes) {
       const std::string piece = file.read(at + done, std::min(piece_bytes, bytes - done));
@@ -60,13 +86,12 @@ void RoundFile::restore(const Contents& contents) {
     }
     at += bytes;
   };
-  read(&earlier_core_seconds_, sizeof earlier_core_seconds_);
+
   contents(read);
 }
 
 void RoundFile::save(const Contents& contents) const {
-  Draft::discard_abandoned(path_);
-  Draft draft(path_);
+  Draft draft(path_, results_);
   std::uint64_t at = 0;
   std::uint32_t checksum = 0;
   const auto write = [&](const void* data, std::size_t bytes) {
@@ -74,10 +99,9 @@ void RoundFile::save(const Contents& contents) const {
     draft.file().write(std::exchange(at, at + bytes), part);
     checksum = with_bytes(checksum, part);
   };
-  const std::string heading = fmt::format("{}{}\n", mark, options_.identity);
-  const double core_seconds = earlier_core_seconds_ + options_.core_seconds();
+  const std::string heading = fmt::format("{}{}\n", mark, options_.search);
   write(heading.data(), heading.size());
-  write(&core_seconds, sizeof core_seconds);
+
   contents(write);
   const std::uint32_t whole = checksum;
   write(&whole, sizeof whole);
@@ -94,15 +118,11 @@ void RoundFile::offer(const Contents& contents, bool last) {
     options_.warn(fmt::format("{}: cannot write: {}; the round goes on without saving its progress",
                               path_, error.code().message()));
   }
-  unsaved_ = Clock();
+  unsaved_ = {};
 }
 
 void RoundFile::remove() const {
-  std::error_code absent;
-  if (!std::filesystem::exists(path_, absent)) return;
-  Draft::discard_abandoned(path_);
-  if (Descriptor(path_, O_RDONLY).read(0, mark.size()) == mark)
-    std::filesystem::remove(path_, absent);
+  if (std::error_code absent; holds(path_) != Holds::other) std::filesystem::remove(path_, absent);
 }
 
 }  // namespace e2lab

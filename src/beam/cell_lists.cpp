@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "src/util/error.hpp"
+
 namespace e2lab {
 
 using kernels::first_colour;
@@ -83,6 +85,8 @@ void CellLists::add_pass(std::span<const Code> codes, int matched, int fixed_bre
     kernels::ListSpan& list = lists[shown(code) & pass.chosen_by];
     entries[list.first + list.count++] = entry;
   }
+  invariant(std::ssize(passes_) < most_passes && colours_ <= 1 << kernels::colour_bits,
+            "a cut has a reach for each pass, and an entry has the bits for its colours");
   pass.lists = lists.data();
   pass.entries = entries;
   passes_.push_back(pass);

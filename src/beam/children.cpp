@@ -2,8 +2,15 @@
 
 #include <algorithm>
 
+#include "src/util/error.hpp"
+
 namespace e2lab {
 namespace {
+
+static_assert(Children::most_parents <= 1U << (32 - kernels::child_parent_shift));
+static_assert(4 * kernels::max_cells << kernels::child_code_shift <=
+              1 << kernels::child_parent_shift);
+static_assert(4 * 256 << kernels::child_code_shift <= 1 << kernels::entry_colours_shift);
 
 constexpr auto all_parents = [] {
   std::array<std::uint32_t, Children::most_parents> parents{};
@@ -36,6 +43,7 @@ void Children::trim() {
 
 void Children::find(const kernels::Kernels& kernels, const Step& step, const Cut& cut,
                     const kernels::BeamLayer& layer, std::size_t count) {
+  invariant(count <= most_parents, "a child can name its parent");
   // A few at a time, so that their parents' records are still in the cache to be rated.
   constexpr int batch = 256;
   std::array<std::uint32_t, most_parents> parents;

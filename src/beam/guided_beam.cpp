@@ -6,41 +6,16 @@
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
-namespace {
 
-/// Two layers with room to spare, the paths and children of their states, and the heap's gaps.
-std::size_t with_overheads(std::size_t record_bytes) {
-  return Layer::bytes_a_state(record_bytes) * 9 / 4 + 120;
-}
-
-}  // namespace
-
-GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order, Guidance guidance,
-                       BeamKind kind, const kernels::Kernels& kernels, Random random)
+GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order,
+                       const BeamOptions& options, const kernels::Kernels& kernels, Random random)
     : start_(std::move(start)),
       order_(std::move(order)),
-      steps_(puzzle, start_, order_, guidance, kind, random),
+      steps_(puzzle, start_, order_, options, random),
       current_(steps_.root()),
       next_(current_.record_bytes()),
-      layer_step_(kernels, kind, current_.record_bytes()),
+      layer_step_(kernels, current_.record_bytes()),
       stage_(kernels, current_.record_bytes()) {}
-
-std::size_t GuidedBeam::bytes_a_state(const Puzzle& puzzle) {
-  const Grid grid = puzzle.grid;
-  const std::size_t parts = std::max(32, grid.cells() / 8) + 2 * (puzzle.colours() + 1) +
-                            std::min(grid.width, grid.height) * 3 / 2 + 2;
-  return with_overheads(32 * chunks_of(parts, 32));
-}
-
-std::size_t GuidedBeam::widest(std::size_t memory) const {
-  return std::max<std::size_t>(1, memory / with_overheads(current_.record_bytes()));
-}
-
-std::size_t GuidedBeam::most_kept(std::size_t memory) const {
-  // Two stretches of long paths, and a pilot that is wide beside the stored layer.
-  const std::size_t more = 80 + current_.record_bytes() / 2;
-  return std::max<std::size_t>(1, memory / (with_overheads(current_.record_bytes()) + more));
-}
 
 void GuidedBeam::transfer(const Transfer& move) {
   move(&depth_, sizeof depth_);
@@ -83,20 +58,19 @@ void GuidedBeam::advance(std::size_t width) {
   ++depth_;
 }
 
-bool GuidedBeam::advance(std::span<const std::size_t> widths,
-                         const std::function<bool()>& give_up) {
+bool GuidedBeam::advance(std::span<const std::size_t> widths, const Stop& stop) {
   layer_step_.trim();
   // Neither of these two divides well among threads, so they run side by side.
   for_each_chunk(2, [&](std::size_t part) {
     part == 0 ? stage_.plan(steps_, depth_, current_, widths) : history_.prune();
   });
-  std::optional<Stretch> stretch = stage_.run(current_, next_, give_up);
-  if (!stretch) return false;
-  if (stretch->size == 0) {
+  std::optional<Origins> origins = stage_.run(current_, next_, stop);
+  if (!origins) return false;
+  if (origins->size == 0) {
     for (const std::size_t width : widths) advance(std::min(width, widths.back()));
     return true;
   }
-  history_.add(*std::move(stretch));
+  history_.add(*std::move(origins));
   std::swap(current_, next_);
   depth_ += static_cast<int>(widths.size());
   return true;

@@ -1,7 +1,6 @@
 #include "src/beam/history.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <ranges>
 #include <utility>
 
@@ -9,7 +8,7 @@ namespace e2lab {
 namespace {
 
 /// Drops the parents that no child points at. Returns whether there were any.
-bool drop_childless(Stretch& parents, Stretch& children) {
+bool drop_childless(Origins& parents, Origins& children) {
   std::vector<std::uint32_t> places(parents.size);
   std::uint32_t* links = children.parents.data();
   for (std::size_t i = 0; i < children.size; ++i) places[links[i]] = 1;
@@ -22,7 +21,7 @@ bool drop_childless(Stretch& parents, Stretch& children) {
   if (count == parents.size) return false;
   for (std::size_t i = 0; i < children.size; ++i) links[i] = places[links[i]];
 
-  Stretch kept(parents.steps, count);
+  Origins kept(parents.steps, count);
   kept.size = count;
   const std::size_t steps = parents.steps;
   for (std::size_t i = 0; i < count; ++i) {
@@ -39,50 +38,50 @@ bool drop_childless(Stretch& parents, Stretch& children) {
 
 }  // namespace
 
-void BeamHistory::add(Stretch stretch) {
-  steps_unpruned_ += stretch.steps;
-  placements_unpruned_ += stretch.size * stretch.steps;
-  stretches_.push_back(std::move(stretch));
+void BeamHistory::add(Origins origins) {
+  steps_unpruned_ += origins.steps;
+  placements_unpruned_ += origins.size * origins.steps;
+  origins_.push_back(std::move(origins));
 }
 
 void BeamHistory::prune() {
   if (steps_unpruned_ < 6 || placements_unpruned_ < 100'000) return;
   steps_unpruned_ = 0;
   placements_unpruned_ = 0;
-  for (std::size_t i = stretches_.size() - 1; i > 0; --i)
-    drop_childless(stretches_[i - 1], stretches_[i]);
+  for (std::size_t i = origins_.size() - 1; i > 0; --i)
+    drop_childless(origins_[i - 1], origins_[i]);
 }
 
 std::vector<Code> BeamHistory::path(std::size_t state) const {
   std::vector<Code> codes;
-  for (std::size_t i = stretches_.size(); i-- > 0;) {
-    const Stretch& stretch = stretches_[i];
-    for (int step = stretch.steps - 1; step >= 0; --step)
-      codes.push_back(stretch.codes[state * stretch.steps + step]);
-    state = stretch.parents[state];
+  for (std::size_t i = origins_.size(); i-- > 0;) {
+    const Origins& origins = origins_[i];
+    for (int step = origins.steps - 1; step >= 0; --step)
+      codes.push_back(origins.codes[state * origins.steps + step]);
+    state = origins.parents[state];
   }
   std::ranges::reverse(codes);
   return codes;
 }
 
 void BeamHistory::transfer(const Transfer& move) {
-  std::size_t count = stretches_.size();
+  std::size_t count = origins_.size();
   move(&count, sizeof count);
   for (std::size_t i = 0; i < count; ++i) {
-    const bool known = i < stretches_.size();
-    int steps = known ? stretches_[i].steps : 0;
-    std::size_t size = known ? stretches_[i].size : 0;
+    const bool known = i < origins_.size();
+    int steps = known ? origins_[i].steps : 0;
+    std::size_t size = known ? origins_[i].size : 0;
     move(&steps, sizeof steps);
     move(&size, sizeof size);
-    if (!known) stretches_.emplace_back(steps, size).size = size;
-    move(stretches_[i].parents.data(), size * sizeof(std::uint32_t));
-    move(stretches_[i].codes.data(), size * steps * sizeof(Code));
+    if (!known) origins_.emplace_back(steps, size).size = size;
+    move(origins_[i].parents.data(), size * sizeof(std::uint32_t));
+    move(origins_[i].codes.data(), size * steps * sizeof(Code));
   }
 }
 
 std::size_t BeamHistory::placements() const {
   std::size_t total = 0;
-  for (const Stretch& stretch : stretches_) total += stretch.size * stretch.steps;
+  for (const Origins& origins : origins_) total += origins.size * origins.steps;
   return total;
 }
 

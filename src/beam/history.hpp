@@ -9,8 +9,8 @@
 namespace e2lab {
 
 /// How the states of a layer came from those of an earlier one.
-struct Stretch {
-  Stretch(int step_count, std::size_t room)
+struct Origins {
+  Origins(int step_count, std::size_t room)
       : steps(step_count), parents(room), codes(room * step_count) {}
 
   int steps;
@@ -22,7 +22,7 @@ struct Stretch {
 /// The placements behind a beam's states.
 class BeamHistory {
  public:
-  void add(Stretch stretch);
+  void add(Origins origins);
   /// Drops the paths that have no descendant in the last layer, once enough have gathered to be
   /// worth the time. It leaves that layer's order alone.
   void prune();
@@ -35,7 +35,7 @@ class BeamHistory {
   void transfer(const Transfer& move);
 
  private:
-  std::vector<Stretch> stretches_;
+  std::vector<Origins> origins_;
   int steps_unpruned_ = 0;
   std::size_t placements_unpruned_ = 0;
 };

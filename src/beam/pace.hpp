@@ -20,9 +20,9 @@ class Pace {
     last_width_ = std::min(states / cells, 1e9);
   }
 
-  /// The mean width that the time allows for `steps` of work to come.
-  [[nodiscard]] std::size_t width(double steps) const {
-    const double fits = (deadline_ - last_time_) / (steps + spare_steps) * states_ / seconds_;
+  /// The mean width that the time allows for the cells that are left.
+  [[nodiscard]] std::size_t width(int cells) const {
+    const double fits = (deadline_ - last_time_) / (cells + spare_cells) * states_ / seconds_;
     // A beam that is narrow for even one cell has lost its states for good.
     return static_cast<std::size_t>(
         std::clamp(fits, std::max(last_width_ * steepest_fall, least_width), 1e9));
@@ -30,7 +30,7 @@ class Pace {
 
  private:
   /// The last cells cost more for each state, as most of their placements break a seam.
-  static constexpr double spare_steps = 3;
+  static constexpr double spare_cells = 4;
   static constexpr double steepest_fall = 0.6;
   /// A narrower beam is hardly quicker, and far weaker.
   static constexpr double least_width = 32;

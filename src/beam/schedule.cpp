@@ -18,8 +18,8 @@ std::size_t median_width(std::vector<std::uint64_t> tape) {
   return tape.empty() ? 0 : unpacked(tape[tape.size() / 2]).width;
 }
 
-std::vector<std::size_t> next_stage(Breadth breadth, std::size_t size, int cells) {
-  const auto [width, kept] = breadth;
+std::vector<std::size_t> next_stage(BeamSize beam_size, std::size_t size, int cells) {
+  const auto [width, kept] = beam_size;
   if ((width < least_staged_width && kept == width) || size <= kept / 4) return {};
   const int longest = kept < width ? long_stage : short_stage;
   const int stages = (cells + longest - 1) / longest;

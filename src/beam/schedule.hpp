@@ -4,23 +4,24 @@
 #include <cstdint>
 #include <vector>
 
+#include "src/util/error.hpp"
+
 namespace e2lab {
 
 /// How wide a beam is, and how many of its states it may store. A beam that keeps fewer than its
 /// width has that width only in the middle of each stage.
-struct Breadth {
+struct BeamSize {
   std::size_t width = 0;
   std::size_t kept = 0;
 };
 
-/// A beam is at most this many times as wide as what it keeps. More gains too little.
-inline constexpr std::size_t most_widening = 32;
-
 /// As one decision on a run's tape. If all is kept, that is just the width.
-inline std::uint64_t packed(Breadth breadth) {
-  return breadth.width | (breadth.kept < breadth.width ? std::uint64_t{breadth.kept} << 32U : 0);
+inline std::uint64_t packed(BeamSize beam_size) {
+  invariant(beam_size.width >> 32U == 0 && beam_size.kept > 0, "a width fits half a decision");
+  return beam_size.width |
+         (beam_size.kept < beam_size.width ? std::uint64_t{beam_size.kept} << 32U : 0);
 }
-inline Breadth unpacked(std::uint64_t decision) {
+inline BeamSize unpacked(std::uint64_t decision) {
   const auto width = static_cast<std::uint32_t>(decision);
   return {width, decision >> 32U != 0 ? decision >> 32U : width};
 }
@@ -30,6 +31,6 @@ std::size_t median_width(std::vector<std::uint64_t> tape);
 
 /// The widths of the next stage, a cell each, for a layer of `size` states with `cells` still to
 /// fill. Empty if one plain step is the better way on.
-std::vector<std::size_t> next_stage(Breadth breadth, std::size_t size, int cells);
+std::vector<std::size_t> next_stage(BeamSize beam_size, std::size_t size, int cells);
 
 }  // namespace e2lab

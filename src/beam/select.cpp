@@ -1,4 +1,4 @@
-#include "src/beam/select.hpp"
+#include "src/beam/children.hpp"
 
 #include <atomic>
 

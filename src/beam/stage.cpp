@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 
 #include "src/util/parallel.hpp"
 
@@ -10,8 +9,8 @@ namespace e2lab {
 
 namespace {
 
-constexpr std::size_t tile_width = 1024;
-constexpr std::size_t tiles_a_wave = 128;
+constexpr std::size_t sub_beam_width = 1024;
+constexpr std::size_t sub_beams_a_wave = 128;
 constexpr std::size_t most_waves = 16;
 constexpr std::size_t most_tries = 3;
 
@@ -25,15 +24,14 @@ std::size_t widest_of(std::span<const PlannedStep> plan) {
 
 void Stage::plan(BeamSteps& steps, int depth, const Layer& layer,
                  std::span<const std::size_t> widths) {
-  // A pilot is small beside the work and the memory of the stage, but large enough to be typical.
-  constexpr std::size_t least = 1024;
+  // A pilot is small beside the work and the memory of the stage.
   const std::size_t widest = std::ranges::max(widths);
   constexpr std::size_t part = 64;
   const std::size_t wanted = std::min(
       layer.size() * std::min(widest / part, widths.back() / 8) / widest, layer.size() / part);
-  pilot_.sample(layer, std::min(layer.size(), std::max(wanted, least)));
+  pilot_.sample(layer, std::min(layer.size(), std::max(wanted, least_pilot)));
   const double share = real(pilot_.size()) / real(layer.size());
-  pilot_step_.forget();  // a stage that was given up must leave no trace
+  pilot_step_.forget();  // a stage that was stopped must leave no trace
   plan_.clear();
   scales_.clear();
   for (const std::size_t width : widths) {
@@ -63,145 +61,145 @@ void Stage::correct_cuts(double share) {
 }
 
 // Dropping the states that come last would lose good ones, and these come in families.
-void Stage::make_room(Layer& next, Stretch& stretch) {
-  const std::size_t wanted = std::min(plan_.back().width * 7 / 8, stretch.size * 7 / 8);
-  const std::span keys(stored_keys_.data(), stretch.size);
+void Stage::make_room(Layer& next, Origins& origins) {
+  const std::size_t wanted = std::min(plan_.back().width * 7 / 8, origins.size * 7 / 8);
+  const std::span keys(stored_keys_.data(), origins.size);
   std::vector<std::int32_t> ranked(keys.begin(), keys.end());
   std::nth_element(ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(wanted),
                    ranked.end(), std::greater{});
   const std::int32_t least = plan_.back().cut.key =
       std::max(plan_.back().cut.key, ranked[wanted] + 1);
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < stretch.size; ++i) {
+  for (std::size_t i = 0; i < origins.size; ++i) {
     if (keys[i] < least) continue;
     if (kept < i) {
       next.copy(kept, next.from(i), 1);
       keys[kept] = keys[i];
-      stretch.parents[kept] = stretch.parents[i];
-      std::copy_n(&stretch.codes[i * stretch.steps], stretch.steps,
-                  &stretch.codes[kept * stretch.steps]);
+      origins.parents[kept] = origins.parents[i];
+      std::copy_n(&origins.codes[i * origins.steps], origins.steps,
+                  &origins.codes[kept * origins.steps]);
     }
     ++kept;
   }
-  stretch.size = kept;
+  origins.size = kept;
 }
 
-bool Stage::carry_tile(const Layer& layer, std::size_t number, Cargo& cargo,
-                       const std::function<bool()>& relieve) {
-  const std::size_t first = layer.size() * number / tiles_;
-  const std::size_t end = layer.size() * (number + 1) / tiles_;
-  std::unique_ptr<Tile> tile = spare_tiles_.borrow(kernels_);
-  const bool whole = tile->carry(plan_, layer, first, end - first, cargo, relieve);
-  spare_tiles_.give_back(std::move(tile));
+bool Stage::run_sub_beam(const Layer& layer, std::size_t number, SubBeamOutput& output,
+                         const std::function<bool()>& flush) {
+  const std::size_t first = layer.size() * number / sub_beams_;
+  const std::size_t end = layer.size() * (number + 1) / sub_beams_;
+  std::unique_ptr<SubBeam> sub_beam = spare_sub_beams_.borrow(kernels_);
+  const bool whole = sub_beam->run(plan_, layer, first, end - first, output, flush);
+  spare_sub_beams_.give_back(std::move(sub_beam));
   return whole;
 }
 
-void Stage::carry_alone(const Layer& layer, std::size_t number, Layer& next, Stretch& stretch) {
-  Cargo cargo(layer.record_bytes());
+void Stage::run_alone(const Layer& layer, std::size_t number, Layer& next, Origins& origins) {
+  SubBeamOutput output(layer.record_bytes());
   const auto store = [&] {
-    const std::size_t held = cargo.states.size();
-    while (stretch.size + held > room_for(plan_.back().width)) make_room(next, stretch);
-    cargo.unload(next, stretch, stored_keys_.data(),
-                 std::exchange(stretch.size, stretch.size + held));
+    const std::size_t held = output.size();
+    while (origins.size + held > room_for(plan_.back().width)) make_room(next, origins);
+    output.store_in(next, origins, stored_keys_.data(),
+                    std::exchange(origins.size, origins.size + held));
     return true;
   };
-  carry_tile(layer, number, cargo, store);
+  run_sub_beam(layer, number, output, store);
   store();
-  std::ranges::transform(made_, cargo.made, made_.begin(), std::plus{});
+  std::ranges::transform(made_, output.made, made_.begin(), std::plus{});
 }
 
-std::size_t Stage::carry_tiles(const Layer& layer, std::span<const std::size_t> numbers,
-                               Layer& next, Stretch& stretch,
-                               const std::function<bool()>& give_up) {
-  struct Carried {
-    std::unique_ptr<Cargo> cargo;
+std::size_t Stage::run_in_parallel(const Layer& layer, std::span<const std::size_t> numbers,
+                                   Layer& next, Origins& origins, const Stop& stop) {
+  struct Part {
+    std::unique_ptr<SubBeamOutput> output;
     bool whole = false;
-    std::size_t unloaded = 0;
+    std::size_t stored = 0;
     std::size_t waiting = 0;
     std::optional<std::size_t> rest_at;
   };
-  std::vector<Carried> carried(numbers.size());
+  std::vector<Part> parts(numbers.size());
   const std::size_t room = room_for(plan_.back().width);
   std::atomic<bool> halted = false;
   std::atomic<std::size_t> placed = 0;
-  std::atomic<std::size_t> waiting = 0;  // the states in rich tiles whose turn has not come
-  // A tile whose turn has come knows where its states go, and need not hold them. The others share
-  // an allowance; past it, a tile stops and is carried again in its turn.
-  const auto relieve = [&](std::size_t i) {
-    Carried& rich = carried[i];
-    const std::size_t held = rich.cargo->states.size();
+  std::atomic<std::size_t> waiting = 0;  // the states in large outputs whose turn has not come
+  // A sub-beam whose turn has come knows where its states go, and need not hold them. The others
+  // share an allowance; past it, a sub-beam stops and runs again in its turn.
+  const auto flush = [&](std::size_t i) {
+    Part& own = parts[i];
+    const std::size_t held = own.output->size();
     if (placed != i)
-      return (waiting += held - std::exchange(rich.waiting, held)) <= room / 4 && !halted;
-    const std::size_t at = stretch.size + rich.unloaded;
+      return (waiting += held - std::exchange(own.waiting, held)) <= room / 4 && !halted;
+    const std::size_t at = origins.size + own.stored;
     if (at + held > room) {
       halted = true;
       return false;
     }
-    rich.cargo->unload(next, stretch, stored_keys_.data(), at);
-    rich.unloaded += held;
+    own.output->store_in(next, origins, stored_keys_.data(), at);
+    own.stored += held;
     return true;
   };
-  const auto carry = [&](std::size_t i) {
-    if (halted || give_up()) return;
-    Carried& own = carried[i];
-    if (!own.cargo) own.cargo = spare_cargoes_.borrow(layer.record_bytes());
-    own.whole = carry_tile(layer, numbers[i], *own.cargo, [&] { return relieve(i); });
+  const auto run = [&](std::size_t i) {
+    if (halted || stop.requested()) return;
+    Part& own = parts[i];
+    if (!own.output) own.output = spare_outputs_.borrow(layer.record_bytes());
+    own.output->home.reset();
+    if (placed == i) own.output->home = {&next, origins.size, room};
+    own.whole = run_sub_beam(layer, numbers[i], *own.output, [&] { return flush(i); });
   };
   const auto place = [&](std::size_t i) {
-    Carried& own = carried[i];
-    if (!own.whole) carry(i);
-    const std::size_t at = stretch.size + own.unloaded;
-    if (halted || !own.whole || at + own.cargo->states.size() > room) return halted.store(true);
+    Part& own = parts[i];
+    if (!own.whole) run(i);
+    const std::size_t at = origins.size + own.stored;
+    if (halted || !own.whole || at + own.output->size() > room) return halted.store(true);
     own.rest_at = at;
-    stretch.size = at + own.cargo->states.size();
-    std::ranges::transform(made_, own.cargo->made, made_.begin(), std::plus{});
+    origins.size = at + own.output->size();
+    std::ranges::transform(made_, own.output->made, made_.begin(), std::plus{});
     ++placed;
   };
   const auto store = [&](std::size_t i) {
-    Carried& own = carried[i];
-    if (own.rest_at) own.cargo->unload(next, stretch, stored_keys_.data(), *own.rest_at);
+    Part& own = parts[i];
+    if (own.rest_at) own.output->store_in(next, origins, stored_keys_.data(), *own.rest_at);
     waiting -= own.waiting;
-    if (own.cargo) spare_cargoes_.give_back(std::move(own.cargo));
+    if (own.output) spare_outputs_.give_back(std::move(own.output));
   };
-  pipe_chunks(carried.size(), carry, place, store);
+  pipe_chunks(parts.size(), run, place, store);
   return placed;
 }
 
-bool Stage::carry_layer(const Layer& layer, Layer& next, Stretch& stretch,
-                        const std::function<bool()>& give_up) {
+bool Stage::run_waves(const Layer& layer, Layer& next, Origins& origins, const Stop& stop) {
   // Each wave is spread over the whole layer, and corrects the cuts for the next.
-  const std::size_t waves = std::clamp<std::size_t>(tiles_ / tiles_a_wave, 1, most_waves);
-  stretch.size = 0;
+  const std::size_t waves = std::clamp<std::size_t>(sub_beams_ / sub_beams_a_wave, 1, most_waves);
+  origins.size = 0;
   for (std::size_t wave = 0; wave < waves; ++wave) {
     std::vector<std::size_t> numbers;
-    for (std::size_t number = wave; number < tiles_; number += waves) numbers.push_back(number);
+    for (std::size_t number = wave; number < sub_beams_; number += waves) numbers.push_back(number);
     made_.assign(plan_.size(), 0);
     for (std::span left(numbers); !left.empty(); left = left.subspan(1)) {
-      left = left.subspan(carry_tiles(layer, left, next, stretch, give_up));
+      left = left.subspan(run_in_parallel(layer, left, next, origins, stop));
       if (left.empty()) break;
-      if (give_up()) return false;
-      make_room(next, stretch);
-      carry_alone(layer, left.front(), next, stretch);
+      if (stop.requested()) return false;
+      make_room(next, origins);
+      run_alone(layer, left.front(), next, origins);
     }
-    correct_cuts(real(numbers.size()) / real(tiles_));
+    correct_cuts(real(numbers.size()) / real(sub_beams_));
   }
   return true;
 }
 
-std::optional<Stretch> Stage::run(const Layer& layer, Layer& next,
-                                  const std::function<bool()>& give_up) {
-  tiles_ = std::min(layer.size(), chunks_of(std::max(layer.size(), widest_of(plan_)), tile_width));
+std::optional<Origins> Stage::run(const Layer& layer, Layer& next, const Stop& stop) {
+  sub_beams_ =
+      std::min(layer.size(), chunks_of(std::max(layer.size(), widest_of(plan_)), sub_beam_width));
   const std::size_t room = room_for(plan_.back().width);
   next.clear(room);
   stored_keys_ = Buffer<std::int32_t>(room);
-  Stretch stretch(static_cast<int>(plan_.size()), room);
+  Origins origins(static_cast<int>(plan_.size()), room);
   // If the cuts were far too high, little work was lost, and the corrected ones get a try.
-  for (std::size_t enough = expected_ / 4, tries = 0; stretch.size <= enough && tries < most_tries;
+  for (std::size_t enough = expected_ / 4, tries = 0; origins.size <= enough && tries < most_tries;
        ++tries, enough /= 4) {
-    if (!carry_layer(layer, next, stretch, give_up)) return std::nullopt;
+    if (!run_waves(layer, next, origins, stop)) return std::nullopt;
   }
-  next.resize(stretch.size);
-  return stretch;
+  next.resize(origins.size);
+  return origins;
 }
 
 }  // namespace e2lab

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "src/util/error.hpp"
+
 namespace e2lab {
 namespace {
 
@@ -37,8 +39,8 @@ CellKind kind_of(const std::array<CellKind::Side, 4>& role, const Sides& fixed, 
 }  // namespace
 
 BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector<int>& order,
-                     Guidance guidance, BeamKind kind, Random random)
-    : puzzle_(puzzle), guidance_(guidance), kind_(kind), random_(random) {
+                     const BeamOptions& options, Random random)
+    : puzzle_(puzzle), options_(options), random_(random) {
   const int colours = puzzle.colours() + 1;
   root_unused_.resize(colours);
   root_open_.resize(colours);
@@ -59,17 +61,19 @@ BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector
   const int frontier = describe_cells(start, order, 0);
   const int most_unused = std::ranges::max(root_unused_);
   estimate_.emplace(most_unused, std::ranges::max(root_open_) + frontier + left_open + 1,
-                    guidance_.slack, guidance_.focus);
+                    options_.slack, options_.focus);
   common_.row = estimate_->row;
   common_.wide_tally = (most_unused + 1) * estimate_->row > 0xFFFF;
   common_.few_pieces = puzzle.pieces.size() <= 256;
   common_.tally_at = 4 * static_cast<int>(root_available_.size());
   const int frontier_at = common_.tally_at + colours * (common_.wide_tally ? 4 : 2);
   common_.record_bytes = static_cast<std::size_t>(frontier_at + frontier + 31) / 32 * 32;
-  common_.break_cost = to_key(guidance_.break_cost);
+  common_.break_cost = to_key(options_.break_cost);
   common_.closes = estimate_->closes();
   common_.release = estimate_->release.data();
-  describe_cells(start, order, frontier_at);
+  invariant(describe_cells(start, order, frontier_at) == frontier &&
+                root_available_.size() * 32 >= puzzle.pieces.size(),
+            "a record holds a bit for each piece, and the colours of its frontier");
   tabulate_taking();
 }
 
@@ -181,42 +185,34 @@ Layer BeamSteps::root() const {
   std::memcpy(state.records, root_available_.data(), 4 * root_available_.size());
   std::vector<int> open = root_open_;
   for (const Colour colour : cells_[0].kind.fixed_colour) --open[colour];
-  for (int colour = 1; colour < std::ssize(open); ++colour)
+  for (int colour = 1; colour < std::ssize(open); ++colour) {
+    invariant(open[colour] >= 0 && open[colour] < common_.row,
+              "open sides fit their part of a tally");
     add_to_tally(state.records, colour, root_unused_[colour] * common_.row + open[colour]);
+  }
   return layer;
 }
 
 void BeamSteps::draw_noise(int depth, Step& step) {
   const std::size_t codes = 4 * puzzle_.pieces.size();
-  std::size_t first = 0;
-  if (kind_ == BeamKind::ring) {
-    noise_ = std::make_shared<std::vector<std::int32_t>>(codes);
-    for (const Code code : placements_[cells_[depth].outward])
-      (*noise_)[code] = draw_key(random_, guidance_.noise);
-  } else {
-    // Each step sees another window of one table.
-    constexpr int windows = 4096;
-    if (!noise_) {
-      noise_ = std::make_shared<std::vector<std::int32_t>>(codes + windows);
-      for (std::int32_t& key : *noise_) key = draw_key(random_, guidance_.noise);
-    }
-    Random ahead = random_;
-    ahead.skip(depth);
-    first = ahead.below(windows);
+  // Each step sees another window of one table.
+  constexpr int windows = 4096;
+  if (!noise_) {
+    noise_ = std::make_shared<std::vector<std::int32_t>>(codes + windows);
+    for (std::int32_t& key : *noise_) key = draw_key(random_, options_.noise);
   }
+  Random ahead = random_;
+  ahead.skip(depth);
   step.noise = noise_;
-  step.tables.noise = noise_->data() + first;
-  if (guidance_.shake > 0 && depth < shaken_cells) shake(depth, step);
-}
+  step.tables.noise = noise_->data() + ahead.below(windows);
+  if (options_.shake == 0 || depth >= shaken_cells) return;
 
-void BeamSteps::shake(int depth, Step& step) const {
-  const std::size_t codes = 4 * puzzle_.pieces.size();
   auto keys =
       std::make_shared<std::vector<std::int32_t>>(step.tables.noise, step.tables.noise + codes);
-  // Each depth has its own stretch of the stream, past the numbers that choose the windows.
-  Random ahead = random_;
+  // Each depth has its own part of the stream, past the numbers that choose the windows.
+  ahead = random_;
   ahead.skip(cells_.size() + depth * codes);
-  for (std::int32_t& key : *keys) key += draw_key(ahead, guidance_.shake);
+  for (std::int32_t& key : *keys) key += draw_key(ahead, options_.shake);
   step.tables.noise = keys->data();
   step.noise = std::move(keys);
 }

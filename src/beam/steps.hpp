@@ -8,23 +8,10 @@
 #include "src/beam/cell_lists.hpp"
 #include "src/beam/estimate.hpp"
 #include "src/beam/layer.hpp"
+#include "src/beam/options.hpp"
 #include "src/util/random.hpp"
 
 namespace e2lab {
-
-/// How the guided beam ranks states, in nats. The defaults are those of CAS's guided shells.
-struct Guidance {
-  double break_cost = 4.5;
-  double noise = 0.03;
-  double slack = 0.6;
-  double focus = 0;
-  /// More noise in the first cells of a whole board, which sends each seed its own way.
-  double shake = 0;
-};
-
-/// A ring of CAS keeps the board that each seed has always given, which fixes how its beam draws
-/// noise, spares work and parts equals. A beam over a whole board does all three faster.
-enum class BeamKind : std::uint8_t { ring, board };
 
 /// One cell's step, with the tables that it points to.
 struct Step {
@@ -38,11 +25,11 @@ struct Step {
 class BeamSteps {
  public:
   BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector<int>& order,
-            Guidance guidance, BeamKind kind, Random random);
+            const BeamOptions& options, Random random);
 
   /// The one state before the first step.
   [[nodiscard]] Layer root() const;
-  /// A ring must ask once for each depth, in order.
+  [[nodiscard]] std::size_t record_bytes() const { return common_.record_bytes; }
   Step prepare(int depth);
 
  private:
@@ -61,11 +48,10 @@ class BeamSteps {
   void tabulate_taking();
   void add_to_tally(std::uint8_t* record, int colour, std::int64_t change) const;
   void draw_noise(int depth, Step& step);
-  void shake(int depth, Step& step) const;
 
   const Puzzle& puzzle_;
-  Guidance guidance_;
-  BeamKind kind_;
+  BeamOptions options_;
+
   Random random_;
   std::vector<Cell> cells_;
   std::array<std::vector<Code>, 16> placements_;  // by grey sides

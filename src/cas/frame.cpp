@@ -1,6 +1,5 @@
 #include "src/cas/frame.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "src/beam/order.hpp"

@@ -32,20 +32,31 @@ class RingBeam {
     std::uint64_t built = 0;  // a bit for each colour whose list is ready
     std::uint32_t size = 0;
     std::uint32_t longest = 0;
+    bool padded = false;
     double yield = 1;  // children for each parent, when last used
     std::array<kernels::ListSpan, max_colour + 1> by_colour{};
     Buffer<std::uint32_t> entries;
+
+    [[nodiscard]] kernels::RingLists view() const {
+      return {by_colour.data(), entries.data(), static_cast<int>(longest), padded};
+    }
   };
 
-  [[nodiscard]] kernels::RingLayer layer(std::size_t depth) const;
+  /// The states of a depth from `first` on.
+  [[nodiscard]] kernels::RingLayer layer(std::size_t depth, std::size_t first = 0) const;
+  /// A state's colour toward the ring's last cell, which lies in a spare byte of its set.
+  [[nodiscard]] std::uint8_t& closing_colour(std::size_t depth, std::size_t state) const;
   [[nodiscard]] int side_toward(int cell, int other) const;
   void prepare(const Board& board, const std::vector<int>& walk, std::size_t depth);
   /// Readies the lists that the states from `first` up to `end` choose from.
   Lists& lists(int gain, const kernels::RingLayer& parents, std::size_t first, std::size_t end);
   void list_top_gain();
   void advance(std::size_t depth);
-  void expand(const Lists& lists, const kernels::RingLayer& parents, std::size_t first,
-              std::size_t end, std::vector<std::uint32_t>& children) const;
+  /// Lists the children of some states, and returns how many. It stops once the layer would be
+  /// full. `space_at` gets how many there are so far, and gives room for the next ones.
+  template <class Space>
+  std::size_t expand(const Lists& lists, std::size_t depth, std::size_t first, std::size_t end,
+                     const Space& space_at) const;
   void add_children(std::size_t depth, const Group& group, int gain);
   /// The parent and the lane of the best child at the last cell.
   std::pair<std::size_t, int> close(const std::vector<int>& walk);
@@ -55,18 +66,19 @@ class RingBeam {
   int colours_;
   int words_ = 0;
   Pool pool_;
-  std::vector<std::uint32_t> lanes_;  // 0, 1, 2...
-  std::array<Buffer<std::uint32_t>, 2> used_;
-  std::array<Buffer<std::uint16_t>, 2> ends_;
+  std::vector<std::uint32_t> plain_entries_;  // by lane
+  std::vector<std::uint32_t> entries_;        // the same, with their colours at the present cell
+  std::array<Buffer<std::uint32_t>, 2> available_;
   RingHistory history_;
 
   std::vector<Group> groups_;
   std::size_t next_size_ = 0;
   int entry_side_ = -1;
   int top_gain_ = 0;
-  std::vector<std::uint16_t> lane_ends_;
   std::array<Lists, most_gain + 1> lists_;
-  std::vector<std::vector<std::uint32_t>> children_;  // by chunk
+  // By chunk. The first chunk's children go straight into the history.
+  std::vector<std::vector<std::uint32_t>> children_;
+  std::vector<std::size_t> counts_;
   std::vector<std::size_t> places_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "src/puzzle/puzzle.hpp"
@@ -29,5 +30,24 @@ struct RingProgram {
   void add(int row, int column, double value);
   void add_seam(const Puzzle& puzzle, const Board& board, int cell, int side);
 };
+
+// CBC brings in LAPACK, which may start threads and reserve hundreds of megabytes as it loads. So
+// cbc_module.cpp, which calls it, is loaded only when the first ring needs it.
+
+struct MipTask {
+  const RingProgram& program;
+  int start_gain;
+  /// Told of each pivot.
+  std::function<void()> pivoted;
+  /// Whether the limit on pivots is reached.
+  std::function<bool()> spent;
+
+  // The answer.
+  int bound = program.seams;
+  bool searched_all = false;
+  std::vector<double> best;  ///< by placement; empty if the search had no need to branch
+};
+
+extern "C" void e2lab_solve_mip(MipTask& task);
 
 }  // namespace e2lab

@@ -19,7 +19,6 @@ class BreakOneSearch {
 
   /// The first partial board with the highest score.
   [[nodiscard]] const Board& best_board() const { return best_board_; }
-  [[nodiscard]] int best_score() const { return best_score_; }
   [[nodiscard]] int deepest() const { return deepest_; }
 
  private:

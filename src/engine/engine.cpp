@@ -4,9 +4,10 @@
 #include <functional>
 #include <stdexcept>
 
+#include "src/puzzle/generate.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/repair/loop/loop.hpp"
-#include "src/repair/loop/repair_run.hpp"
+#include "src/repair/loop/speculation.hpp"
 #include "src/start/operators.hpp"
 #include "src/util/buffer.hpp"
 #include "src/util/parallel.hpp"
@@ -14,8 +15,11 @@
 namespace e2lab {
 namespace {
 
-/// A group's results come at its end, so a kill must not cost much more than a minute of them.
-constexpr std::uint64_t most_group_iterations = std::uint64_t{1} << 31U;
+/// Runs that share the lanes all end together, and a stop or a kill before then loses them all. So
+/// those that would make it later than this wait their turn.
+constexpr double most_shared_seconds = 4;
+/// Far more than fits that time only leaves a grid that is cut short less balanced.
+constexpr std::uint64_t most_group_iterations = std::uint64_t{1} << 27U;
 
 void rescore(const Context& context, const Recipe& recipe, RunResult& result) {
   const Puzzle& puzzle = context.puzzle;
@@ -34,11 +38,11 @@ void rescore(const Context& context, const Recipe& recipe, RunResult& result) {
 class Group {
  public:
   Group(const Machine& machine, const Recipe& recipe, std::span<const RunSpec> specs,
-        const Engine::GroupListener& listener)
+        const Engine::Finished& finished)
       : machine_(machine),
         recipe_(recipe),
         specs_(specs),
-        listener_(listener),
+        finished_(finished),
         members_(specs.size()) {}
 
   void run(std::size_t first, std::size_t end) {
@@ -52,7 +56,7 @@ class Group {
  private:
   struct Member {
     std::optional<Context> context;
-    std::unique_ptr<RepairRun> loop;
+    std::unique_ptr<Speculation> loop;
     RunResult result;
   };
 
@@ -73,79 +77,83 @@ class Group {
         hand_over([this, middle, end] { run_part(middle, end); });
         end = middle;
       }
-      if (RepairRun* loop = open(run)) runs.push_back(loop);
+      if (Speculation* loop = open(run)) runs.push_back(loop);
     }
     if (!runs.empty()) run_loop(RepairLoop(std::move(runs)));
   }
 
-  void run_loop(RepairLoop loop) {
-    loop.run({[this](RepairRun& run) { finish(run); }, [this] { return claim_thread(); },
-              [this](const RepairLoop& half) { hand_over([this, half] { run_loop(half); }); }});
+  void run_loop(const RepairLoop& whole) {
+    std::vector<RepairLoop> waiting = {whole};
+    const auto take_waiting = [&] {
+      RepairLoop loop = std::move(waiting.back());
+      waiting.pop_back();
+      return loop;
+    };
+    const auto divide = [&](RepairLoop& loop) {
+      while ((!waiting.empty() || loop.size() > 1) && claim_thread())
+        hand_over([this, part = waiting.empty() ? loop.split(loop.size() / 2) : take_waiting()] {
+          run_loop(part);
+        });
+      // With some to spare, so that a wavering pace does not peel off one run after another.
+      if (loop.size() > 1 && loop.runs_within(most_shared_seconds) < loop.size())
+        waiting.push_back(loop.split(loop.size() - loop.runs_within(0.75 * most_shared_seconds)));
+    };
+    while (!waiting.empty())
+      take_waiting().run({[this](Speculation& loop) { finish(loop.member); }, divide});
   }
 
   /// Returns null if no loop follows, and the run is finished.
-  RepairRun* open(std::size_t run) {
-    if (machine_.stopped()) throw Interrupted();
+  Speculation* open(std::size_t run) {
     Member& member = members_[run];
-    OnBest on_best;
-    if (listener_.new_best) on_best = std::bind_front(listener_.new_best, run);
-    Context& context = member.context.emplace(specs_[run], machine_, recipe_.loops(), on_best);
+
+    Context& context = member.context.emplace(specs_[run], machine_, recipe_.loops());
+    context.clock.stop().throw_if_requested();
     RunResult& result = member.result;
     result.opening = std::visit([&](const auto& start) { return start.open(context); },
                                 make_operator<Start>(recipe_[Axis::start]));
     result.start_score = score(context.puzzle.grid, context.puzzle.edges(result.opening.board));
     if (!context.loops) {
       result.loop = {result.opening.board, {{0, context.clock.seconds(), result.start_score}}};
-      if (on_best) on_best(result.loop.events.front(), result.loop.board);
+
       finish(run);
       return nullptr;
     }
-    member.loop =
-        std::make_unique<RepairRun>(context,
-                                    LoopChoices{recipe_[Axis::destroy], recipe_[Axis::repair],
-                                                recipe_[Axis::accept], recipe_[Axis::restart]},
-                                    result.opening, run);
+    member.loop = std::make_unique<Speculation>(context, recipe_.used(), result.opening, run);
     context.clock.set_share(0);
+    result.start_cpu_seconds = context.clock.cpu_seconds();
     return member.loop.get();
-  }
-
-  void finish(RepairRun& loop) {
-    members_[loop.number].result.loop = loop.take_result();
-    finish(loop.number);
   }
 
   void finish(std::size_t run) {
     Member& member = members_[run];
+    if (member.loop) member.result.loop = member.loop->run.take_result();
     rescore(*member.context, recipe_, member.result);
     member.result.seconds = member.context->clock.seconds();
+    member.result.cpu_seconds = member.context->clock.cpu_seconds();
     member.result.tape = member.context->clock.tape();
-    listener_.finished(run, std::move(member.result));
+    finished_(run, std::move(member.result));
   }
 
   const Machine& machine_;
   const Recipe& recipe_;
   std::span<const RunSpec> specs_;
-  const Engine::GroupListener& listener_;
+  const Engine::Finished& finished_;
   std::vector<Member> members_;
   const Spawn* spawn_ = nullptr;
 };
 
 }  // namespace
 
-RunResult Engine::run(const Recipe& recipe, const RunSpec& spec, const OnBest& on_best) const {
+RunResult Engine::run(const Recipe& recipe, const RunSpec& spec) const {
   RunResult result;
-  GroupListener listener{[&](std::size_t, RunResult finished) { result = std::move(finished); }};
-  if (on_best)
-    listener.new_best = [&](std::size_t, const Event& event, const Board& board) {
-      on_best(event, board);
-    };
-  run_group(recipe, {&spec, 1}, listener);
+  run_group(recipe, {&spec, 1},
+            [&](std::size_t, RunResult finished) { result = std::move(finished); });
   return result;
 }
 
 void Engine::run_group(const Recipe& recipe, std::span<const RunSpec> specs,
-                       const GroupListener& listener) const {
-  Group group(machine_, recipe, specs, listener);
+                       const Finished& finished) const {
+  Group group(machine_, recipe, specs, finished);
   for (std::size_t first = 0, end = 0; first < specs.size(); first = end) {
     const std::size_t most = std::min(specs.size(), first + group_size(recipe, specs[first]));
     for (++end; end < most && alike(specs[first], specs[end]);) ++end;
@@ -172,6 +180,22 @@ std::size_t Engine::memory(const Recipe& recipe, const RunSpec& spec, std::size_
 bool Engine::alike(const RunSpec& one, const RunSpec& other) {
   return one.rules == other.rules && one.budget == other.budget &&
          one.puzzle->grid == other.puzzle->grid;
+}
+
+std::string engine_signature() {
+  const Puzzle puzzle = generate_puzzle({8, 8}, 9, 1, 1).puzzle;
+  std::uint64_t signature = 0;
+  for (const char* recipe : {"start=greedy", "destroy=adaptive; repair=jitter; accept=anneal",
+                             "start=cas(8); destroy=none", "start=guided(8); destroy=none"}) {
+    const RunSpec spec{&puzzle, Rules::legal, {.iterations = 50}};
+    for (const Code code : Engine({&kernels::scalar_kernels}).run(Recipe(recipe), spec).loop.board)
+      signature = combine(signature, code);
+  }
+  for (const Axis axis : all_axes) {
+    for (const OperatorInfo* info : operators_of(axis))
+      signature = combine(signature, info->revision);
+  }
+  return fmt::format("{:016x}", signature);
 }
 
 }  // namespace e2lab

@@ -14,6 +14,8 @@ struct RunResult {
   int score = 0;
   int rim_faults = 0;
   double seconds = 0;
+  double cpu_seconds = 0;
+  double start_cpu_seconds = 0;  ///< the part of those before the loop
   Tape tape;
 };
 
@@ -24,20 +26,16 @@ struct RunResult {
 /// runs, so any number of threads may share one.
 class Engine {
  public:
-  /// Hears about the runs of a group, by their place in it.
-  struct GroupListener {
-    std::function<void(std::size_t run, RunResult)> finished;
-    std::function<void(std::size_t run, const Event&, const Board&)> new_best;
-  };
+  /// Gets each run of a group as it finishes, with its place in the group.
+  using Finished = std::function<void(std::size_t run, RunResult)>;
 
   explicit Engine(const Machine& machine) : machine_(machine) {}
 
-  [[nodiscard]] RunResult run(const Recipe& recipe, const RunSpec& spec,
-                              const OnBest& on_best = {}) const;
+  [[nodiscard]] RunResult run(const Recipe& recipe, const RunSpec& spec) const;
   /// Each run gives what it would give alone, but those that are `alike` and stand together share
-  /// the lanes of a vector. If the machine has idle threads, the listener is called from those too.
+  /// the lanes of a vector. If the machine has idle threads, `finished` is called from those too.
   void run_group(const Recipe& recipe, std::span<const RunSpec> specs,
-                 const GroupListener& listener) const;
+                 const Finished& finished) const;
 
   /// How many such runs are best given to `run_group` at once.
   [[nodiscard]] std::size_t group_size(const Recipe& recipe, const RunSpec& spec) const;
@@ -51,5 +49,8 @@ class Engine {
  private:
   Machine machine_;
 };
+
+/// A hash of the boards of a few short searches, and of every operator's revision.
+std::string engine_signature();
 
 }  // namespace e2lab

@@ -1,11 +1,10 @@
 #include "src/engine/polish.hpp"
 
 #include <algorithm>
-#include <mutex>
 
-#include "src/beam/guided_beam.hpp"
+#include "src/beam/planner.hpp"
 #include "src/engine/solve.hpp"
-#include "src/exact/best_fill.hpp"
+#include "src/exact/bounded_tree.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/parallel.hpp"
 
@@ -62,11 +61,10 @@ class Polisher {
   [[nodiscard]] int longest_side() const {
     return std::max(puzzle_.grid.width, puzzle_.grid.height);
   }
-  [[nodiscard]] bool late() const { return clock_.seconds() >= seconds_ || machine_.hurried(); }
   [[nodiscard]] bool optimal() const {
     return score_ >= bound_ || unsettled(longest_side()).empty();
   }
-  [[nodiscard]] bool over() const { return late() || optimal(); }
+  [[nodiscard]] bool over() const { return time_up_.requested() || optimal(); }
   [[nodiscard]] int breaks_in(const Window& window) const {
     return Region(puzzle_, board_, window.free_cells(puzzle_)).breaks_in(board_);
   }
@@ -101,8 +99,7 @@ class Polisher {
                                      std::uint64_t most_nodes) const {
     if (std::ssize(cells) > most_bounded_pieces) return {};
     const Region region(puzzle_, board_, cells);
-    return best_fill(region, region.breaks_in(board_) - 1,
-                     [&](std::uint64_t nodes) { return nodes >= most_nodes || late(); });
+    return best_fill(region, region.breaks_in(board_) - 1, most_nodes, time_up_);
   }
 
   /// Pieces that are in each other's cells have many breaks each, however far apart they are.
@@ -114,10 +111,10 @@ class Polisher {
   }
 
   Board beam(const Board& start, std::size_t width) {
-    Recipe recipe = solve_recipe();
-    recipe.set("width", std::to_string(width));
     return Engine(machine_)
-        .run(recipe, {.puzzle = &puzzle_, .seed = combine(seed_, ++beams_), .given = start})
+        .run(
+            beam_recipe({.width = static_cast<int>(width)}),
+            {.puzzle = &puzzle_, .seed = combine(seed_, ++beams_), .given = start, .anytime = true})
         .loop.board;
   }
 
@@ -128,7 +125,7 @@ class Polisher {
     const double fits = (seconds_ * beam_share - began) * states_a_second_ / region.size();
     if (fits < first_width) return;
     width = std::min({width, static_cast<std::size_t>(fits),
-                      machine_.memory() / GuidedBeam::bytes_a_state(puzzle_) / 2});
+                      BeamPlanner(puzzle_).widest_whole(machine_.memory() / 2)});
     offer(beam(region.board, width));
     if (const double took = clock_.seconds() - began; took > 0.02)
       states_a_second_ = 0.8 * static_cast<double>(width) * region.size() / took;
@@ -169,10 +166,11 @@ class Polisher {
     }
   }
 
-  const Clock clock_;
+  const Stopwatch clock_;
   const Machine& machine_;
   const Puzzle& puzzle_;
   double seconds_;
+  const Stop time_up_{machine_.stop, seconds_};
   std::uint64_t seed_;
   int bound_;
   Board board_;

@@ -1,4 +1,4 @@
-#include "src/engine/polish_regions.hpp"
+#include "src/engine/polish.hpp"
 
 #include <algorithm>
 

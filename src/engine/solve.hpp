@@ -1,46 +1,68 @@
 #pragma once
 
+#include "src/beam/options.hpp"
 #include "src/engine/engine.hpp"
 
-// The policy of `solve`: which searches to run, for how long, and when to stop.
-
 namespace e2lab {
+
+// What `solve` and `hunt` decide: which beams to run.
+
+/// The guided beam alone, which is the strongest search.
+Recipe beam_recipe(const BeamOptions& options = {});
+/// The options of such a recipe. Refuses any other.
+BeamOptions beam_options_of(const Recipe& recipe);
 
 /// One search of a solve, as a run of its own: its recipe, budget and tape repeat it.
 struct Attempt {
   int number = 0;
   Recipe recipe;
   Budget budget;
-  RunResult result;
-  bool proved = false;  ///< of a solve's best attempt: no board scores more
 };
 
-struct SolveRequest {
-  /// From `solve_recipe`.
-  Recipe recipe;
-  /// With seconds, beams follow one another until they are spent. Without, there is one beam, of
-  /// the recipe's width.
-  RunSpec spec;
-  /// Each number has a random stream of its own.
-  int first_attempt = 0;
-  /// Told every search that gave a board.
-  std::function<void(const Attempt&)> attempted = [](const Attempt&) {};
-  /// Told when a beam could not get its memory.
-  std::function<void()> short_of_memory = [] {};
+/// Which searches a timed solve runs, for how long, and when it is over. Short beams come first, so
+/// that there is a board early and an easy puzzle is soon done, and then one with all the time that
+/// is left. With few cells to fill, the exact search gets a turn before each.
+class SolvePolicy {
+ public:
+  /// The time counts from now. Each attempt's number gives it a random stream of its own.
+  SolvePolicy(const BeamOptions& options, const RunSpec& spec, int first_attempt);
+
+  /// Nothing once the time is spent, the target is reached or no search could do better.
+  std::optional<Attempt> next();
+  void note(const RunResult& result);
+  /// Whether no board scores more than the best so far.
+  [[nodiscard]] bool proved() const { return best_ >= bound_; }
+
+ private:
+  Stopwatch stopwatch_;
+  BeamOptions options_;
+  Budget budget_;
+  int number_;
+  bool few_cells_;
+  int most_score_;  // with the breaks that the start board has already
+  int bound_;
+  int best_ = -1;
+  bool beams_help_ = true;
+  double next_short_seconds_;
+  double exact_seconds_ = 0;
 };
 
-/// The strongest search.
-Recipe solve_recipe();
-/// If the recipe's width is beyond `memory`, makes it keep as many states as fit, unless it says
-/// how many to keep. Returns whether it did. `start` has the pieces that are placed already.
-bool keep_within(Recipe& recipe, const Puzzle& puzzle, const Board& start, std::size_t memory);
-/// Refuses a recipe that is more than that search with other parameters.
-void require_solve_recipe(const Recipe& recipe);
+struct HuntGoal {
+  int target = 0;      ///< or 0, for the best that the time gives
+  double seconds = 0;  ///< or 0, for no end
+};
 
-/// Returns the best attempt. Short beams come first, so that there is a board early and an easy
-/// puzzle is soon done, and then one with all the time that is left. With few cells to fill, the
-/// exact search gets a turn before each. It stops at the target, at a board that is proved best,
-/// and when the machine is hurried. If memory runs out, it goes on with less.
-Attempt solve(const Engine& engine, const SolveRequest& request);
+/// The beam of a hunt's rounds: `recipe`, with a width, `shake` and `kept` chosen where it gives
+/// none. The choice reads neither the clock nor the host's free memory, only `search_memory`, so
+/// that every shard and every resumed hunt makes the same one.
+BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, HuntGoal goal,
+                        const Machine& machine);
+
+/// `widest`, halved while that finds a target more often for the work. A shortfall is a distance
+/// below the best possible score; the trials' is that of the mean of 24 beams of width 2048.
+std::size_t width_for_target(double trial_shortfall, int target_shortfall, std::size_t widest);
+
+/// About the core-seconds of one round, on a processor of today.
+double nominal_round_seconds(const Puzzle& puzzle, std::size_t width);
 
 }  // namespace e2lab

@@ -34,10 +34,14 @@ class BoundedTree : public Tree {
   [[nodiscard]] std::unique_ptr<Tree> copy() const override {
     return std::make_unique<BoundedTree>(*this);
   }
+  [[nodiscard]] std::size_t bytes() const override {
+    return sizeof *this + fits_.size() * (sizeof(Fit) + sizeof(Link)) +
+           cells_.size() * sizeof(Cell);
+  }
   [[nodiscard]] const std::vector<int>& order() const override { return order_; }
 
-  Walked walk(const Paths& starts, int length, const Visit& visit, const GiveUp& give_up) override {
-    walk_ = {length, &visit, &give_up};
+  Walked walk(const Paths& starts, int length, const Visit& visit, const Poll& poll) override {
+    walk_ = {length, &visit, &poll};
     bool whole = true;
     for (std::size_t start = 0; whole && start < starts.count; ++start) {
       const auto surplus = surplus_;
@@ -193,8 +197,7 @@ class BoundedTree : public Tree {
 
   /// Both return false once the walk is over.
   [[gnu::always_inline]] bool try_lane(int depth, int lane, int cost, State state) {
-    if (++walk_.nodes % slow_nodes_between_polls == 0 && (*walk_.give_up)(walk_.nodes))
-      return false;
+    if (++walk_.nodes % slow_nodes_between_polls == 0 && (*walk_.poll)(walk_.nodes)) return false;
     state.breaks += cost;
     shift(cells_[depth], lane, 1, state.shortage);
     if (state.breaks + state.shortage.breaks(all_pair_) <= allowance_) {
@@ -246,7 +249,7 @@ class BoundedTree : public Tree {
   struct {
     int length;
     const Visit* visit;
-    const GiveUp* give_up;
+    const Poll* poll;
     std::uint64_t nodes;
   } walk_{};
 };

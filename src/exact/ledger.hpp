@@ -60,4 +60,12 @@ struct Ledger {
   std::int64_t part = given;
 };
 
+// A ledger as JSON is the progress file of `exact`.
+
+/// Whether text begins as a ledger does.
+bool is_ledger_text(std::string_view text);
+std::string ledger_text(const Ledger& ledger);
+/// Refuses damage, and a later format.
+Ledger read_ledger(std::string_view text);
+
 }  // namespace e2lab

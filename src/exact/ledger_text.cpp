@@ -1,4 +1,4 @@
-#include "src/exact/ledger_text.hpp"
+#include "src/exact/ledger.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -45,9 +45,8 @@ std::vector<Scan> scans_of(const Region& region) {
   return scans;
 }
 
-std::unique_ptr<Tree> perfect_tree(const Region& region, Scan scan,
-                                   const kernels::Kernels& kernels) {
-  return std::make_unique<PerfectTree>(std::make_shared<PerfectPlan>(region, scan), kernels);
+std::unique_ptr<Tree> perfect_tree(const Region& region, Scan scan, const Machine& machine) {
+  return std::make_unique<PerfectTree>(std::make_shared<PerfectPlan>(region, scan), machine);
 }
 
 /// The paths of the first length that has about `wanted`, or all the fills.
@@ -70,10 +69,10 @@ Paths top_of(Tree& tree, std::size_t wanted, std::uint64_t& nodes) {
 
 }  // namespace
 
-Level::Level(const Region& region, int allowance, const kernels::Kernels& kernels)
-    : region_(region), allowance_(allowance), kernels_(kernels) {
+Level::Level(const Region& region, int allowance, const Machine& machine)
+    : region_(region), allowance_(allowance), machine_(machine) {
   if (allowance == 0) {
-    size_ = estimate_size(*perfect_tree(region, scans_of(region).front(), kernels), 64,
+    size_ = estimate_size(*perfect_tree(region, scans_of(region).front(), machine), 64,
                           largest_estimate);
     return;
   }
@@ -90,6 +89,16 @@ Level::Level(const Region& region, int allowance, const kernels::Kernels& kernel
         hopeless ? hopeless_nodes : estimate_size(*tree, 8, hopeless_nodes).nodes);
     forest_.push_back(std::move(tree));
   }
+}
+
+std::size_t Level::at_once(std::size_t bytes_each) const {
+  return std::clamp<std::size_t>(machine_.memory() / (bytes_each + 1), 1, machine_.threads);
+}
+
+std::size_t Level::most_walkers() const {
+  std::size_t bytes = 0;
+  for (const auto& tree : forest_) bytes += tree->bytes();
+  return at_once(bytes);
 }
 
 void Level::plan() {
@@ -110,14 +119,16 @@ void Level::choose_scan() {
     std::size_t sample = 128;
     for (double enough = 4e10; sample < 2048 && size_.nodes > enough; enough *= 4) sample *= 2;
     std::vector<TreeSize> sizes(scans.size());
-    for_each_chunk(scans.size(), [&](std::size_t i) {
-      sizes[i] =
-          estimate_size(*perfect_tree(region_, scans[i], kernels_), sample, largest_estimate);
+    const std::size_t workers = at_once(perfect_tree(region_, scans.front(), machine_)->bytes());
+    for_each_chunk(workers, [&](std::size_t worker) {
+      for (std::size_t i = worker; i < scans.size(); i += workers)
+        sizes[i] =
+            estimate_size(*perfect_tree(region_, scans[i], machine_), sample, largest_estimate);
     });
     chosen = std::ranges::min_element(sizes, {}, &TreeSize::nodes) - sizes.begin();
     size_ = sizes[chosen];
   }
-  forest_.push_back(perfect_tree(region_, scans[chosen], kernels_));
+  forest_.push_back(perfect_tree(region_, scans[chosen], machine_));
   tree_nodes_ = {size_.nodes};
   const Grid grid = region_.puzzle->grid;
   if (scans[chosen].corner >= 0) turns_ = grid.width == grid.height ? 4 : 2;
@@ -133,7 +144,7 @@ std::size_t Level::cut() {
     // A tree whose size the sample missed must still be shared among threads.
     const std::size_t own = std::bit_ceil(
         static_cast<std::size_t>(std::max(wanted * share * 0.75 + 1, fewest_parts / 2)));
-    const Paths& top = tops_.emplace_back(top_of(*forest_[tree], own, top_nodes_));
+    const Paths& top = tops_.emplace_back(top_of(*forest_[tree]->copy(), own, top_nodes_));
     const std::size_t count = std::clamp<std::size_t>(top.count, 1, own);
     for (std::size_t i = 0; i < count; ++i)
       parts_.push_back({tree, top.count * i / count, top.count * (i + 1) / count});
@@ -144,7 +155,7 @@ std::size_t Level::cut() {
 }
 
 Level::Walker::Outcome Level::Walker::search(std::size_t part, const Found& found,
-                                             const Tree::GiveUp& give_up) {
+                                             const Tree::Poll& poll) {
   const auto [number, first, end] = level_.parts_[part];
   std::unique_ptr<Tree>& tree = trees_[number];
   if (!tree) tree = level_.forest_[number]->copy();
@@ -157,7 +168,7 @@ Level::Walker::Outcome Level::Walker::search(std::size_t part, const Found& foun
       [&](std::span<const Code> path, int /*breaks*/) {
         return found(region.with(tree->order(), path));
       },
-      give_up);
+      poll);
   return {walked.nodes + (part == 0 ? level_.top_nodes_ : 0), walked.whole,
           level_.allowance_ == 0 ? region.with(tree->order(), walked.deepest) : Board()};
 }

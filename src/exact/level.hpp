@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/kernels.hpp"
 #include "src/exact/region.hpp"
-#include "src/exact/tree_size.hpp"
+#include "src/exact/tree.hpp"
+#include "src/search/machine.hpp"
 
 namespace e2lab {
 
@@ -13,7 +13,7 @@ inline constexpr double hopeless_nodes = 1e18;
 /// in any order. The cut depends on nothing but the region and that number.
 class Level {
  public:
-  Level(const Region& region, int allowance, const kernels::Kernels& kernels);
+  Level(const Region& region, int allowance, const Machine& machine);
 
   /// Estimated, at first roughly. With breaks it is only a lower bound once it is past
   /// `hopeless_nodes`.
@@ -22,6 +22,9 @@ class Level {
   [[nodiscard]] bool searchable() const { return searchable_; }
   /// How many fills each that it finds stands for: itself, and turns of the whole board.
   [[nodiscard]] int turns() const { return turns_; }
+
+  /// How many walkers fit in the machine's memory and threads; at least one. Call after `cut`.
+  [[nodiscard]] std::size_t most_walkers() const;
 
   /// Takes longer to estimate the size, and to choose the cheapest order of cells.
   void plan();
@@ -41,7 +44,7 @@ class Level {
     };
 
     explicit Walker(const Level& level) : level_(level), trees_(level.forest_.size()) {}
-    Outcome search(std::size_t part, const Found& found, const Tree::GiveUp& give_up);
+    Outcome search(std::size_t part, const Found& found, const Tree::Poll& poll);
 
    private:
     const Level& level_;
@@ -54,10 +57,11 @@ class Level {
   };
 
   void choose_scan();
+  [[nodiscard]] std::size_t at_once(std::size_t bytes_each) const;
 
   const Region& region_;
   int allowance_;
-  const kernels::Kernels& kernels_;
+  Machine machine_;
   bool planned_ = false;
   Forest forest_;
   std::vector<double> tree_nodes_;

@@ -1,6 +1,4 @@
-#include "src/exact/partial.hpp"
-
-#include <algorithm>
+#include "src/exact/region.hpp"
 
 namespace e2lab {
 namespace {

@@ -1,7 +1,6 @@
 #include "src/exact/perfect_plan.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 namespace e2lab {

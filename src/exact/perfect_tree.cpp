@@ -5,17 +5,24 @@
 namespace e2lab {
 namespace {
 
-/// Enough to spread the cost of a step, and few enough for the busy levels to stay in the cache.
-constexpr int batch = 256;
 constexpr std::uint64_t nodes_between_polls = 1U << 16U;
 
 }  // namespace
 
+std::size_t PerfectTree::room_at(int depth) const {
+  return batch_ + (depth > 0 ? plan_->longest_list[depth - 1] : 0) + kernels::list_slack;
+}
+
+std::size_t PerfectTree::bytes() const {
+  std::size_t states = 0;
+  for (int depth = 0; depth < std::ssize(levels_); ++depth) states += room_at(depth);
+  return states * (plan_->record_bytes + sizeof(std::uint16_t) + sizeof(std::uint32_t));
+}
+
 PerfectTree::Level& PerfectTree::level(int depth) {
   Level& at = levels_[depth];
   if (at.layer.records != nullptr) return at;
-  const std::size_t room =
-      batch + (depth > 0 ? plan_->longest_list[depth - 1] : 0) + kernels::list_slack;
+  const std::size_t room = room_at(depth);
   at.facing = Buffer<std::uint16_t>(room);
   at.records = Buffer<std::uint8_t>(room * plan_->record_bytes);
   at.origins = Buffer<std::uint32_t>(room);
@@ -35,13 +42,13 @@ void PerfectTree::trace(const Paths& starts, int depth, std::size_t state,
 }
 
 Tree::Walked PerfectTree::walk(const Paths& starts, int length, const Visit& visit,
-                               const GiveUp& give_up) {
+                               const Poll& poll) {
   Walked walked{.whole = false};
   std::vector<Code> path;
   std::uint64_t next_poll = nodes_between_polls;
   for (std::size_t start = 0; start < starts.count;) {
     Level& top = level(starts.length);
-    for (top.size = top.expanded = 0; top.size < batch && start < starts.count;
+    for (top.size = top.expanded = 0; top.size < batch_ && start < starts.count;
          ++top.size, ++start) {
       plan_->follow(starts[start], top.layer, top.size);
       top.origins[top.size] = static_cast<std::uint32_t>(start);
@@ -60,10 +67,10 @@ Tree::Walked PerfectTree::walk(const Paths& starts, int length, const Visit& vis
       }
       Level& next = level(depth + 1);
       next.expanded = 0;
-      next.size = kernels_.perfect_step(plan_->steps[depth++], here.layer, here.expanded, here.size,
-                                        batch, next.layer, walked.nodes);
+      next.size = machine_.kernels->perfect_step(plan_->steps[depth++], here.layer, here.expanded,
+                                                 here.size, batch_, next.layer, walked.nodes);
       if (walked.nodes < next_poll) continue;
-      if (give_up(walked.nodes)) return walked;
+      if (poll(walked.nodes)) return walked;
       next_poll = walked.nodes + nodes_between_polls;
     }
   }

@@ -1,6 +1,5 @@
 #include "src/exact/region.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 

@@ -40,4 +40,8 @@ std::vector<int> next_twins(const Puzzle& puzzle, std::span<const int> pieces);
 /// How many rotations of a piece look different.
 int distinct_rotations(const Sides& piece);
 
+/// A large partial fill without a break, made from any fill: it lifts pieces until no break is
+/// left, and then places whatever fits.
+Board without_breaks(const Region& region, Board board);
+
 }  // namespace e2lab

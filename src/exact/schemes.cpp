@@ -1,4 +1,4 @@
-#include "src/exact/schemes.hpp"
+#include "src/exact/bounded_tree.hpp"
 
 #include <algorithm>
 

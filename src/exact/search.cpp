@@ -4,7 +4,7 @@
 
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
-#include "src/exact/partial.hpp"
+#include "src/exact/region.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/parallel.hpp"
@@ -16,7 +16,7 @@ Board beam_fill(const Region& region, std::size_t width, const kernels::Kernels&
   const Grid grid = region.puzzle->grid;
   GuidedBeam beam(*region.puzzle, region.board,
                   fill_order(grid, region.board, {std::min(grid.width, grid.height) / 3}), {},
-                  BeamKind::board, kernels, Random(1));
+                  kernels, Random(1));
   while (beam.cells_left() > 0) beam.advance(width);
   return beam.board(beam.best_by_key(1).front());
 }
@@ -31,7 +31,7 @@ ExactSearch::ExactSearch(Ledger ledger, const Machine& machine)
 }
 
 Level& ExactSearch::level(int allowance) {
-  return levels_.try_emplace(allowance, region_, allowance, *machine_.kernels).first->second;
+  return levels_.try_emplace(allowance, region_, allowance, machine_).first->second;
 }
 
 bool ExactSearch::answered() const {
@@ -48,7 +48,7 @@ double ExactSearch::outlook() {
 }
 
 void ExactSearch::run(const Options& options) {
-  for (int allowance = 0; !answered() && !options.give_up(nodes_); ++allowance) {
+  for (int allowance = 0; !answered() && !spent(options); ++allowance) {
     if (allowance >= (ledger_.goal == Goal::best ? ledger_.breaks() : 1)) return;
     if (allowance < ledger_.least_breaks()) continue;
     if (!level(allowance).searchable() || !options.begin(allowance, level(allowance).size()))
@@ -82,10 +82,10 @@ void ExactSearch::search_level(int allowance, const Options& options) {
   }
   found_in_ = SIZE_MAX;
   std::atomic<std::size_t> next = 0;
-  for_each_chunk(machine_.threads, [&](std::size_t /*thread*/) {
+  for_each_chunk(searched.most_walkers(), [&](std::size_t /*thread*/) {
     Level::Walker walker(searched);
-    for (std::size_t i = next++;
-         i < pending.size() && pending[i] < found_in_ && !options.give_up(nodes_); i = next++)
+    for (std::size_t i = next++; i < pending.size() && pending[i] < found_in_ && !spent(options);
+         i = next++)
       search_part(walker, allowance, pending[i], options);
   });
 }
@@ -115,10 +115,11 @@ void ExactSearch::search_part(Level::Walker& walker, int allowance, std::size_t 
         options.solution(turned_board(ledger_.puzzle.grid, fill, turn * 4 / turns));
     }
     // Where fills are dense, a stop cannot wait for the walk to ask.
-    return !stops_at_a_fill() && (count.solutions % 1024 != 0 || !options.give_up(nodes_));
+    return !stops_at_a_fill() && (count.solutions % 1024 != 0 || !spent(options));
   };
   const Level::Walker::Outcome outcome = walker.search(part, found, [&](std::uint64_t nodes) {
-    return options.give_up(nodes_ += nodes - std::exchange(count.nodes, nodes)) || part > found_in_;
+    nodes_ += nodes - std::exchange(count.nodes, nodes);
+    return spent(options) || part > found_in_;
   });
   nodes_ += outcome.nodes - std::exchange(count.nodes, outcome.nodes);
   count.whole = outcome.whole;

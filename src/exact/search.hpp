@@ -20,8 +20,8 @@ class ExactSearch {
     std::size_t shards = 1;
     /// Asked before each level: whether to search it.
     std::function<bool(int allowance, TreeSize)> begin = [](int, TreeSize) { return true; };
-    /// Asked from any thread, with the nodes that this object has searched.
-    Tree::GiveUp give_up = Tree::never;
+    /// It ends once this object has searched that many, or at the machine's stop.
+    std::uint64_t most_nodes = UINT64_MAX;
     /// For `Goal::all`, one call at a time: each solution that the ledger had not counted.
     std::function<void(const Board&)> solution = [](const Board&) {};
   };
@@ -53,6 +53,9 @@ class ExactSearch {
   Level& level(int allowance);
   void search_level(int allowance, const Options& options);
   void search_part(Level::Walker& walker, int allowance, std::size_t part, const Options& options);
+  [[nodiscard]] bool spent(const Options& options) const {
+    return nodes_ >= options.most_nodes || machine_.stop->requested();
+  }
   [[nodiscard]] bool stops_at_a_fill() const {
     return ledger_.goal == Goal::first || ledger_.goal == Goal::best;
   }

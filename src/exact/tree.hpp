@@ -32,22 +32,24 @@ class Tree {
   /// Returns false to end the walk.
   using Visit = std::function<bool(std::span<const Code> path, int breaks)>;
   /// Asked many times a second, and at the same points on every machine, with the walk's nodes.
-  using GiveUp = std::function<bool(std::uint64_t nodes)>;
+  /// Returns true to end the walk.
+  using Poll = std::function<bool(std::uint64_t nodes)>;
 
   struct Walked {
     std::uint64_t nodes = 0;    ///< placements
-    bool whole = true;          ///< it was neither ended nor given up
+    bool whole = true;          ///< nothing ended it early
     std::vector<Code> deepest;  ///< the first of its longest paths, if they can have no breaks
   };
 
   virtual ~Tree() = default;
 
   [[nodiscard]] virtual std::unique_ptr<Tree> copy() const = 0;
+  /// The most memory that a copy takes.
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
   [[nodiscard]] virtual const std::vector<int>& order() const = 0;
   /// Visits, in a fixed order, each path of `length` that extends one of `starts` and that no bound
   /// rules out. `starts` come from an earlier walk.
-  virtual Walked walk(const Paths& starts, int length, const Visit& visit,
-                      const GiveUp& give_up) = 0;
+  virtual Walked walk(const Paths& starts, int length, const Visit& visit, const Poll& poll) = 0;
 
   [[nodiscard]] int depth() const { return static_cast<int>(order().size()); }
   static bool never(std::uint64_t /*nodes*/) { return false; }
@@ -55,5 +57,15 @@ class Tree {
 
 /// Trees that hold between them every fill within an allowance.
 using Forest = std::vector<std::unique_ptr<Tree>>;
+
+struct TreeSize {
+  double nodes = 0;
+  double fills = 0;  ///< 0 also if there are too few for a sample to meet one
+};
+
+/// Estimates a tree from a seeded sample of each depth (Knuth, 1975). The sample has up to
+/// `sample` paths for each number of breaks (Chen, 1992), since the few with few breaks have most
+/// descendants. It stops once the nodes pass `enough`.
+TreeSize estimate_size(Tree& tree, std::size_t sample, double enough);
 
 }  // namespace e2lab

@@ -1,4 +1,4 @@
-#include "src/exact/tree_size.hpp"
+#include "src/exact/tree.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,57 +1,160 @@
 #include "src/formats/board_list.hpp"
 
-#include <algorithm>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "src/formats/json.hpp"
 #include "src/formats/letters.hpp"
-#include "src/formats/pasted_links.hpp"
+#include "src/formats/link.hpp"
+#include "src/formats/table.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-std::string_view letters_in_link(std::string_view link) {
-  link.remove_prefix(link.find("board_edges=") + std::string_view("board_edges=").size());
-  return link.substr(0, link.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+using Sources = std::vector<Source>;
+
+std::string line_in(const Source& source, int line) {
+  return fmt::format("{}, line {}", source.name, line);
+}
+
+/// Not a word, nor a row of a board: it is whole, or longer than a row and has a rim's greys.
+bool is_lettered_board(std::string_view text) {
+  const auto greys = std::ranges::count(text, 'a');
+  return is_whole_board(text) || (is_letters(text) && std::ssize(text) > 4 * max_side &&
+                                  greys * greys >= 4 * std::ssize(text));
+}
+
+/// The boards and the puzzles at any depth of a value, each named by its JSON pointer.
+struct JsonSearch {
+  void search(const nlohmann::json& json, const std::string& name, bool top) {
+    const bool record = is_board_record(json);
+    if (json.contains("pieces") && json["pieces"].is_array())
+      puzzles.push_back({name, json.dump()});
+    if (record) boards.push_back({name, json.dump()});
+    // An object often gives its board twice, and its link has the pins too.
+    std::string given = record ? json.value("board_edges", nlohmann::json()).dump() : "";
+    bool has_boards = false;
+    for (const nlohmann::json& item : json) {
+      if (!item.is_string()) continue;
+      if (json.is_object() && holds_a_link(std::string(item))) given += item;
+      has_boards = has_boards || (json.is_array() && is_lettered_board(std::string(item)));
+    }
+    for (const auto& item : json.items()) {
+      const std::string place = fmt::format("{}{}/{}", name, top ? ", " : "", excerpt(item.key()));
+      if (item.value().is_structured()) search(item.value(), place, false);
+      const std::string text = item.value().is_string() ? item.value() : "";
+      // Beside a board in a list, other letters are boards too, if damaged.
+      const bool letters =
+          has_boards || item.key() == "board" ? is_letters(text) : is_lettered_board(text);
+      if (letters ? given.find(text) == std::string::npos
+                  : holds_a_link(text) && !(record && item.key() == "url"))
+        boards.push_back({place, text});
+    }
+  }
+
+  Sources boards;
+  Sources puzzles;
+};
+
+/// The text may be one value, or several that each begin a line.
+Sources in_json(const Source& source, const std::vector<Line>& lines, Wanted wanted) {
+  JsonSearch found;
+  const auto ends_value = [](const Line& line, const Line& next) {
+    return next.untrimmed.starts_with('{') && line.text.find_last_of(",[:") + 1 != line.text.size();
+  };
+  for (auto first = lines.begin(), last = first; first != lines.end(); first = last + 1) {
+    last = std::min(std::adjacent_find(first, lines.end(), ends_value), lines.end() - 1);
+    const bool alone = last - first + 1 == std::ssize(lines);
+    const std::string_view own(first->text.begin(), last->text.end());
+    const Source value = alone ? source : Source{line_in(source, first->number), std::string(own)};
+    try {
+      found.search(parse_json(value.text), value.name, true);
+    } catch (const InputError&) {
+      found.boards.push_back(value);  // to be refused in its turn
+    }
+  }
+  if (found.boards.empty() && found.puzzles.empty()) refuse("{}", no_board_in_json);
+  if (wanted == Wanted::puzzles) std::swap(found.boards, found.puzzles);
+  return found.boards.empty() ? found.puzzles : found.boards;
+}
+
+/// The rows of a table with the column `board_edges`, as `export` writes it. Past the colours that
+/// letters carry, the column `board` has the codes.
+Sources in_export(const Source& source, const std::vector<Line>& lines) {
+  Sources boards;
+  std::vector<std::string> header;
+  for (const Line& line : lines) {
+    std::vector<std::string> cells;
+    std::ranges::transform(Row{line.number, {line.text}, line.untrimmed}.cells(),
+                           std::back_inserter(cells), lower_case);
+    if (std::ranges::count(cells, "board_edges") > 0) header = cells;
+    if (header.empty() || header == cells) continue;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(header.size(), cells.size()); ++i) {
+      if (header[i] == "board_edges" && !cells[i].empty()) text = cells[i];
+      if (header[i] == "board" && !cells[i].empty() && text.empty())
+        text = fmt::format(R"({{"board": [{}]}})", fmt::join(split(cells[i], " ,[]'"), ","));
+    }
+    if (holds_a_link(line.text)) text = line.text;
+    // A row that is mostly empty is a note or a total.
+    if (!text.empty() || 2 * (cells.size() - std::ranges::count(cells, "")) > header.size())
+      boards.push_back({line_in(source, line.number), text});
+  }
+  return boards;
+}
+
+/// Links, and boards as letters.
+Sources in_text(const Source& source, const std::vector<Line>& lines) {
+  std::multimap<int, std::string> texts;
+  std::set<std::string> linked;
+  for (PastedLink& link : pasted_links(source.text, {})) {
+    std::string& text = texts.emplace(link.line, "")->second;
+    for (const auto& [key, value] : link.parameters) text += fmt::format("&{}={}", key, value);
+    linked.insert(link.parameters["board_edges"]);
+  }
+  // A report may show its one board in two viewers, and letters may be the rows of one board.
+  bool several = linked.size() > 1;
+  for (const Line& line : lines) {
+    for (const std::string_view field : split(line.text, " \t,;\"")) {
+      const bool own_board =
+          field == line.text && is_whole_board(field) && !linked.contains(std::string(field));
+      if (linked.empty() ? !is_letters(field) : !own_board) continue;
+      texts.emplace(line.number, field);
+      several = several || is_lettered_board(field);
+    }
+  }
+  Sources boards;
+  for (const auto& [line, text] : texts) boards.push_back({line_in(source, line), text});
+  return several && boards.size() > 1 ? boards : Sources();
 }
 
 }  // namespace
 
-std::vector<Source> split_boards(Source source) {
-  std::vector<Source> boards;
-  const auto add = [&](int line, std::string_view text) {
-    boards.push_back({fmt::format("{}, line {}", source.name, line), std::string(text)});
-  };
-  at_place(source.name, [&] { require_few_lines(source.text); });
-  const std::vector<Line> lines = content_lines(source.text);
-  if (!lines.empty() && lines[0].text.starts_with('{')) {
-    if (std::ranges::all_of(lines, [](const Line& line) {
-          return line.text.starts_with('{') && line.text.ends_with('}');
-        })) {
-      for (const Line& line : lines) add(line.number, line.text);
-    }
-  } else if (holds_a_link(source.text)) {
-    const std::vector<PastedLink> links = pasted_links(source.text, {});
-    // A report may show its one board in two viewers.
-    if (std::ranges::any_of(links, [&](const PastedLink& link) {
-          return letters_in_link(link.text) != letters_in_link(links[0].text);
-        })) {
-      for (const PastedLink& link : links) add(link.line, link.text);
-    }
-  } else {
-    // One whole board among them shows that these are no rows of a single one.
-    bool any_whole = false;
-    for (const Line& line : lines) {
-      for (const std::string_view field :
-           line.text.size() < 16 ? std::vector<std::string_view>() : split(line.text, " \t,;\"")) {
-        if (is_letters(field)) add(line.number, field);
-        any_whole = any_whole || is_whole_board(field);
-      }
-    }
-    if (!any_whole) boards.clear();
-  }
-  if (boards.size() < 2) boards = {std::move(source)};
+std::vector<Source> split_boards(const Source& source, Wanted wanted) {
+  Sources boards = at_place(source.name, [&] {
+    require_within_limits(source.text, max_list_bytes);
+    const Source inside{source.name, unfenced(source.text)};
+    const std::vector<Line> lines = content_lines(inside.text);
+    if (is_json(inside.text)) return in_json(inside, lines, wanted);
+    if (Sources rows = in_export(inside, lines); !rows.empty()) return rows;
+    return in_text(source, lines);
+  });
+  if (boards.empty()) boards = {source};
+  if (boards.size() == 1) boards[0].name = source.name;
   return boards;
+}
+
+Source only_item(const Source& source, Wanted wanted) {
+  const std::vector<Source> items = split_boards(source, wanted);
+  if (items.size() > 1)
+    refuse("{}: it holds {} boards or puzzles; give one", source.name, items.size());
+  return items[0];
 }
 
 }  // namespace e2lab

@@ -37,13 +37,10 @@ std::optional<Document> read_course_solution(const std::vector<Row>& rows,
   Document document{.grid = {side, side}};
   require_size(rows[1], document.grid, rows.size() - 2);
   document.edges.resize(rows.size() - 2);
-  for (int index = 0; index < side * side; ++index) {
-    const Row& row = rows[index + 2];
-    if (row.fields.size() != 4)
-      refuse("line {} has {} fields; a cell needs four colours", row.line, row.fields.size());
-    for (int i = 0; i < 4; ++i)
-      document.edges[course_cell(side, index)][course_sides[i]] = row.whole(i, 0, max_colour);
-  }
+  require_equal_rows({rows.begin() + 2, rows.end()});
+  for (int i = 0; i < 4 * side * side; ++i)
+    document.edges[course_cell(side, i / 4)][course_sides[i % 4]] =
+        rows[i / 4 + 2].whole(i % 4, 0, max_colour);
   const int found = conflicts(document.grid, document.edges);
   if (may_list_pieces && found != claimed && rim_faults(document.grid, document.edges) > 0)
     return std::nullopt;
@@ -71,18 +68,14 @@ bool is_editor_grid(const std::vector<Row>& rows) {
 
 Document read_editor_grid(std::vector<Row> rows) {
   if (rows[0].fields.size() <= 2) rows.erase(rows.begin());  // a size, which the rows tell anyway
+  require_equal_rows(rows);
   const std::size_t numbers = rows[0].fields.size();
+  if (numbers % 4 != 0) refuse("its rows have {} numbers, and not four for each cell", numbers);
   Document document{.grid = {static_cast<int>(numbers / 4), static_cast<int>(rows.size())}};
   document.grid.validate();
-  for (const Row& row : rows) {
-    if (row.fields.size() != numbers || numbers % 4 != 0)
-      refuse("line {} has {} numbers, and line {} has {}; each row needs four for every cell",
-             row.line, row.fields.size(), rows[0].line, numbers);
-    for (std::size_t i = 0; i < numbers; ++i) {
-      if (i % 4 == 0) document.edges.emplace_back();
-      document.edges.back()[i % 4] = row.whole(i, 0, max_colour);
-    }
-  }
+  document.edges.resize(document.grid.cells());
+  for (std::size_t i = 0; i < 4 * document.edges.size(); ++i)
+    document.edges[i / 4][i % 4] = rows[i / numbers].whole(i % numbers, 0, max_colour);
   return document;
 }
 

@@ -49,7 +49,7 @@ Role role_named(std::string_view name) {
   std::vector<std::string> words = words_in(name);
   std::erase_if(words, [](const std::string& word) {
     return is_among(word, numbering_words) ||
-           is_among(word, " colour color edge side pattern motif face ");
+           is_among(word, " colour color edge side pattern motif face current placed cw ccw ");
   });
   // "col_top" is a colour, and "piece_rotation" a rotation.
   if (words.size() == 2)
@@ -92,7 +92,10 @@ Columns Columns::parse(std::string_view text) {
       set_detail(column, detail);
     columns.push_back(column);
   }
-  if (columns.side_order().empty() && !columns.place_pieces())
+  const bool places = std::ranges::any_of(columns, [](const ColumnUse& column) {
+    return column.role > Role::piece && column.role != Role::unused;
+  });
+  if (places ? !columns.place_pieces() : columns.side_order().empty())
     refuse(
         "a piece list needs up, right, down and left; a board needs turn, and piece or a place: "
         "cell, or row and column");
@@ -106,6 +109,7 @@ Columns Columns::named(const std::vector<std::string_view>& names) {
     const std::string name = lower_case(trim(names[i]));
     if (columns.find(Role::piece) < 0 && (name == "#" || is_among(name, numbering_words)))
       columns[i].role = Role::piece;
+    if (columns[i].role == Role::turn && name.ends_with("ccw")) columns[i].turning = {{false, 0}};
     // Beside "c", an "r" is the row.
     if (name == "r" && columns.side_order().empty() && columns.find(Role::column) >= 0)
       columns[i].role = columns.find(Role::row) < 0 ? Role::row : Role::turn;
@@ -145,9 +149,8 @@ std::string Columns::side_order() const {
 bool Columns::place_pieces() const {
   const bool placed = find(Role::cell) >= 0 || (find(Role::row) >= 0 && find(Role::column) >= 0);
   const bool half_placed = !placed && (find(Role::row) >= 0 || find(Role::column) >= 0);
-  const bool named = find(Role::piece) >= 0;
   return find(Role::turn) >= 0 && !half_placed &&
-         (side_order().empty() ? placed || named : placed && named);
+         (placed || (side_order().empty() && find(Role::piece) >= 0));
 }
 
 }  // namespace e2lab

@@ -50,18 +50,21 @@ std::string board_loss(const PlacedBoard& placed, bool hinted, const Document& w
 Converted convert(const Document& document, const Puzzle* puzzle, std::string_view format,
                   const ReadOptions& options) {
   // The Editor keeps a puzzle as a board with its pieces anywhere.
-  const bool to_puzzle =
-      std::ranges::count(puzzle_formats, format) > 0 || (format == "editor" && document.puzzle);
+  const bool to_puzzle = std::ranges::count(puzzle_formats, format) > 0 ||
+                         (format == "editor" && !document.has_board());
   const PlacedBoard placed = place_board(document, puzzle, options);
   Converted converted{at_place(document.source, [&] {
     return to_puzzle ? puzzle_text(puzzle != nullptr ? *puzzle : puzzle_of(document, {}), format)
                      : board_text(placed, format);
   })};
+  const Puzzle* own = puzzle == nullptr && document.puzzle ? &*document.puzzle : puzzle;
   try {
-    const Document written = read_document(
-        {"it", converted.text}, {.sides = "urdl", .grey = 0, .expected = options.expected});
-    converted.loss = document.puzzle ? puzzle_loss(*document.puzzle, written)
-                                     : board_loss(placed, !document.hints.empty(), written, puzzle);
+    const Document written = read_document({"it", converted.text}, {.expected = options.expected});
+    converted.loss = document.has_board()
+                         ? board_loss(placed, !document.hints.empty(), written, own)
+                         : puzzle_loss(*document.puzzle, written);
+    if ((format == "link" || format == "bucas") && !has_link(placed.puzzle))
+      converted.loss = "its colours past 22, which both viewers draw wrongly";
   } catch (const InputError& error) {
     converted.loss = fmt::format("what is needed to read it back ({})", error.what());
   }

@@ -8,11 +8,9 @@
 #include "src/formats/json.hpp"
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
-#include "src/formats/minizinc.hpp"
-#include "src/formats/pasted_links.hpp"
 #include "src/formats/piece_grid.hpp"
 #include "src/formats/piece_list.hpp"
-#include "src/formats/placement_table.hpp"
+#include "src/formats/placements.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -23,23 +21,29 @@ Document read_table(const FieldTable& table, const ReadOptions& options) {
   const std::vector<Row>& rows = table.rows;
   if (table.header.empty()) {
     if (std::ranges::any_of(rows, is_binary_row)) return {.puzzle = read_binary_csv(rows)};
-    if (std::ranges::any_of(rows, is_grid_row)) return read_grid(rows, options.expected);
+    if (std::ranges::any_of(rows, is_grid_row)) return read_grid(rows, options);
     if (auto board = read_course_solution(rows, options)) return *std::move(board);
+    if (options.placement_columns.empty()) refuse_grid_of_ids(rows);
   }
-  if (lists_placements(table, options) && !(table.header.empty() && lists_a_set(table, options)))
-    return {.placements = std::make_shared<PlacementTable>(table, options.placement_columns)};
-  if (table.header.empty() && options.piece_columns.size() != rows.back().fields.size() &&
-      is_editor_grid(rows))
+  const bool places = lists_placements(table, options);
+  if (!places && table.header.empty() &&
+      options.piece_columns.size() != rows.back().fields.size() && is_editor_grid(rows))
     return read_editor_grid(rows);
-  return {.puzzle = read_piece_list(table, options)};
+  const bool pieces = !places || lists_a_set(table, options);
+  // A piece list may say where its pieces lie too, in columns beside its sides and its ids.
+  Document document;
+  if (!pieces || placement_columns(table, options).size() > 5)
+    document = read_placement_table(table, options);
+  if (pieces) document.puzzle = read_piece_list(table, options);
+  return document;
 }
 
 Document read_any_format(std::string_view whole_text, const ReadOptions& options) {
-  require_few_lines(whole_text);
+  require_within_limits(whole_text, max_source_bytes);
   const std::string text = unfenced(whole_text);
   const std::vector<Line> lines = lines_of(text);
   const auto first = std::ranges::find(lines, false, &Line::comment);
-  if (first != lines.end() && first->text.starts_with('{')) return read_json(text, options);
+  if (is_json(text)) return read_json(text, options);
   if (holds_a_link(whole_text)) return read_link(whole_text, options);
   if (first == lines.end()) refuse("it holds no puzzle and no board");
   if (is_minizinc(text)) return {.puzzle = read_minizinc(lines, options)};
@@ -49,15 +53,6 @@ Document read_any_format(std::string_view whole_text, const ReadOptions& options
       "line {}: '{}' starts no known format: JSON, a link with board_edges, letters a to z, a "
       "piece list, a list of placements, or a grid of pieces or colours",
       first->number, excerpt(first->text));
-}
-
-void warn_of_odd_colours(const Puzzle& puzzle, const ReadOptions& options) {
-  if (const int odd = odd_colours(puzzle.pieces); odd > 0) {
-    options.warn(
-        fmt::format("{} colours occur an odd number of times, so no perfect board exists; is a "
-                    "piece mistyped or the file cut short?",
-                    odd));
-  }
 }
 
 }  // namespace
@@ -78,7 +73,7 @@ Document read_document(const Source& source, const ReadOptions& options) {
       document.puzzle->name = document.name;
       document.puzzle->validate();
       document.grid = document.puzzle->grid;
-      warn_of_odd_colours(*document.puzzle, placed);
+      warn_if_unsolvable(document.puzzle->pieces, placed);
     }
     return document;
   });

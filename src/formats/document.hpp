@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
-
-#include <memory>
 
 #include "src/formats/columns.hpp"
 #include "src/formats/source.hpp"
@@ -29,10 +29,18 @@ struct ReadOptions {
   [[nodiscard]] ReadOptions at(const std::string& place) const;
 };
 
+/// Keeps the readings of a file that pass, unless none does.
+template <class Reading, class Test>
+void prefer(std::vector<Reading>& readings, const Test& passes) {
+  if (std::ranges::any_of(readings, passes)) std::erase_if(readings, std::not_fn(passes));
+}
+
 struct PlacementTable;
 
-/// What a file says, in any format: a puzzle, or a board as edges, codes or both.
+/// What a file says, in any format: a puzzle, a board, or both.
 struct Document {
+  [[nodiscard]] bool has_board() const { return !edges.empty() || !codes.empty() || placements; }
+
   std::string source;
   std::string name;
   Grid grid;
@@ -42,7 +50,7 @@ struct Document {
   std::vector<int> hints;  ///< pinned cells
   std::string motifs_order;
   std::optional<int> claimed_score;
-  /// In place of all the above: numbers that only a puzzle's pieces can make sense of.
+  /// In place of edges and codes: numbers that only a puzzle's pieces can make sense of.
   std::shared_ptr<const PlacementTable> placements;
 };
 

@@ -7,6 +7,7 @@
 
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
+#include "src/formats/piece_set.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -21,7 +22,131 @@ std::string dumped(const AnyJson& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-Json parse_strictly(std::string_view text) {
+int whole_in(const Json& value, std::string_view place, int least, int most) {
+  const double number = value.is_number() ? value.get<double>() : NAN;
+  if (!(number >= least && number <= most) || number != std::floor(number)) {
+    refuse("{} must be a whole number from {} to {}, not {}", place, least, most,
+           excerpt(dumped(value)));
+  }
+  return static_cast<int>(number);
+}
+
+int whole_member(const Json& object, const char* key, int least, int most) {
+  if (!object.contains(key)) refuse("\"{}\" is missing", key);
+  return whole_in(object[key], key, least, most);
+}
+
+std::string text_member(const Json& object, const char* key) {
+  if (!object.contains(key) || object[key].is_null()) return {};
+  return object[key].is_string() ? object[key].get<std::string>() : dumped(object[key]);
+}
+
+/// Null unless the key has a list with something in it.
+Json first_item(const Json& object, const char* key) {
+  return object.contains(key) && object[key].is_array() && !object[key].empty() ? object[key][0]
+                                                                                : Json();
+}
+
+Grid size_in(const Json& json) {
+  const auto side = [&](const char* key) { return whole_member(json, key, min_side, max_side); };
+  // A record's width alone may be that of its beam.
+  if (json.contains(json.contains("pieces") ? "width" : "height"))
+    return {side("width"), side("height")};
+  if (json.contains("size")) return {side("size"), side("size")};
+  // PyCSP3 has n rows and m columns.
+  return json.contains("n") && json.contains("m") ? Grid{side("m"), side("n")} : Grid{};
+}
+
+/// Four colours in a list, or under the names of the sides.
+PieceSet::Piece read_json_piece(const Json& json, std::size_t index) {
+  PieceSet::Piece piece{fmt::format("pieces[{}]", index)};
+  Json colours = json.is_array() ? json : Json::array();
+  for (auto item = json.begin(); json.is_object() && item != json.end(); ++item) {
+    const Role role = Columns::named({item.key()})[0].role;
+    if (role <= Role::left) colours[static_cast<int>(role)] = *item;
+    if (role == Role::piece && *item != index && *item != index + 1)
+      refuse("{} has the id {}; list the pieces in order", piece.place, excerpt(dumped(*item)));
+  }
+  if (colours.size() != 4) refuse("{} must have four colours", piece.place);
+  for (int side = 0; side < 4; ++side)
+    piece.numbers[side] = whole_in(colours[side], "a colour of " + piece.place, -1, max_grey);
+  return piece;
+}
+
+Puzzle read_instance(const Json& json, const ReadOptions& options) {
+  PieceSet set{.grid = size_in(json), .all_stated = json.contains("width") || json.contains("m")};
+  for (const char* key : {"pieces", "hints"}) {
+    if (json.contains(key) && !json[key].is_array()) refuse("\"{}\" must be a list", key);
+  }
+  for (const Json& piece : json["pieces"])
+    set.pieces.push_back(read_json_piece(piece, set.pieces.size()));
+  if (first_item(json, "pieces").is_object()) set.stated_order = "urdl";
+  Puzzle puzzle = set.puzzle(options);
+  const int last = puzzle.grid.cells() - 1;
+  for (const Json& hint : json.value("hints", Json::array())) {
+    at_place(fmt::format("hints[{}]", puzzle.pins.size()), [&] {
+      puzzle.pins.push_back(
+          {whole_member(hint, "pos", 0, last),
+           code_of(whole_member(hint, "piece", 0, last), whole_member(hint, "rot", 0, 3))});
+    });
+  }
+  constexpr std::string_view known =
+      " name id family width height size n m numColors maxScore pieces hints ";
+  int unknown = 0;
+  for (const auto& item : json.items()) {
+    if (known.find(' ' + item.key() + ' ') == std::string_view::npos && ++unknown <= 8)
+      options.warn(fmt::format("the key \"{}\" is unknown, and ignored", excerpt(item.key())));
+  }
+  return puzzle;
+}
+
+Document read_board_json(const Json& json, const ReadOptions& options) {
+  const std::string url = text_member(json, "url");
+  Document document;
+  if (holds_a_link(url)) document = at_place("url", [&] { return read_link(url, options); });
+  // Beside a board, "pieces" may be anything, such as where they lie.
+  const Json& instance = json.value("puzzle", Json()).is_object() ? json["puzzle"] : json;
+  if (first_item(instance, "pieces").size() == 4) {
+    document.puzzle = read_instance(instance, {options.sides, options.grey});
+    document.name = text_member(instance, "name");
+  }
+  const Grid stated = document.puzzle ? document.puzzle->grid : size_in(json);
+  if (document.grid == Grid{}) document.grid = stated;
+  if (stated != Grid{} && stated != document.grid) refuse("its url is not of its size");
+  if (const std::string letters = text_member(json, "board_edges"); !letters.empty()) {
+    const Document shown = read_letters(letters, document.grid, options);
+    if (!document.edges.empty() && shown.edges != document.edges) {
+      options.warn("its url shows another board than its board_edges, which is the one read");
+      document = {.puzzle = document.puzzle};
+    }
+    std::tie(document.grid, document.edges) = std::tie(shown.grid, shown.edges);
+  }
+  if (first_item(json, "board").is_number()) {
+    if (document.grid == Grid{}) document.grid = options.expected;
+    const int cells = document.grid.cells();
+    if (std::ssize(json["board"]) != cells)
+      refuse("\"board\" has {} cells, but its size or --puzzle gives {}", json["board"].size(),
+             cells);
+    for (const Json& code : json["board"]) {
+      document.codes.push_back(static_cast<Code>(
+          whole_in(code, fmt::format("board[{}]", document.codes.size()), -1, 4 * cells - 1)));
+    }
+  }
+  if (json.value("score", Json()).is_number_integer()) document.claimed_score = json["score"];
+  return document;
+}
+
+}  // namespace
+
+bool is_json(std::string_view text) {
+  const std::vector<Line> lines = content_lines(text.substr(0, max_source_bytes));
+  if (lines.empty()) return false;
+  text.remove_prefix(lines[0].text.data() - text.data());
+  const std::size_t first = std::min(text.find_first_not_of("[ \t\r\n"), text.size() - 1);
+  return text[first] == '{' || (first > 0 && text[first] == '"');
+}
+
+Json parse_json(std::string_view text) {
   constexpr int deepest = 16;
   constexpr int most_items = 100'000;
   std::vector<std::set<std::string>> keys(deepest + 2);
@@ -44,105 +169,16 @@ Json parse_strictly(std::string_view text) {
   }
 }
 
-int whole_in(const Json& value, std::string_view place, int least, int most) {
-  const double number = value.is_number() ? value.get<double>() : NAN;
-  if (!(number >= least && number <= most) || number != std::floor(number)) {
-    refuse("{} must be a whole number from {} to {}, not {}", place, least, most,
-           excerpt(dumped(value)));
-  }
-  return static_cast<int>(number);
+bool is_board_record(const Json& object) {
+  return first_item(object, "board").is_number() || holds_a_link(text_member(object, "url")) ||
+         text_member(object, "board_edges").find_first_not_of("[{") == 0;
 }
-
-int whole_member(const Json& object, const char* key, int least, int most) {
-  if (!object.contains(key)) refuse("\"{}\" is missing", key);
-  return whole_in(object[key], key, least, most);
-}
-
-const Json& list_member(const Json& object, const char* key) {
-  if (!object[key].is_array()) refuse("\"{}\" must be a list", key);
-  return object[key];
-}
-
-std::string text_member(const Json& object, const char* key) {
-  if (!object.contains(key) || object[key].is_null()) return {};
-  return object[key].is_string() ? object[key].get<std::string>() : dumped(object[key]);
-}
-
-Puzzle read_instance(const Json& json, const ReadOptions& options) {
-  // PyCSP3 has n rows and m columns.
-  const bool by_letters = json.contains("n") && !json.contains("width");
-  Puzzle puzzle{{},
-                {whole_member(json, by_letters ? "m" : "width", min_side, max_side),
-                 whole_member(json, by_letters ? "n" : "height", min_side, max_side)}};
-  for (const Json& piece : list_member(json, "pieces")) {
-    const std::string place = fmt::format("pieces[{}]", puzzle.pieces.size());
-    if (!piece.is_array() || piece.size() != 4) refuse("{} must be a list of four colours", place);
-    Sides& sides = puzzle.pieces.emplace_back();
-    for (int side = 0; side < 4; ++side)
-      sides[side] = whole_in(piece[side], "a colour of " + place, 0, max_colour);
-  }
-  const int last = puzzle.grid.cells() - 1;
-  for (const Json& hint : json.contains("hints") ? list_member(json, "hints") : Json::array()) {
-    at_place(fmt::format("hints[{}]", puzzle.pins.size()), [&] {
-      puzzle.pins.push_back(
-          {whole_member(hint, "pos", 0, last),
-           code_of(whole_member(hint, "piece", 0, last), whole_member(hint, "rot", 0, 3))});
-    });
-  }
-  const std::set<std::string> known = {"name",   "id",        "family",   "width",
-                                       "height", "numColors", "maxScore", "pieces",
-                                       "hints",  "n",         "m"};
-  int unknown = 0;
-  for (const auto& item : json.items()) {
-    if (!known.contains(item.key()) && ++unknown <= 8)
-      options.warn(fmt::format("the key \"{}\" is unknown, and ignored", excerpt(item.key())));
-  }
-  return puzzle;
-}
-
-Document read_board_json(const Json& json, const ReadOptions& options) {
-  const std::string url = text_member(json, "url");
-  const std::string letters = text_member(json, "board_edges");
-  Document document;
-  if (url.find("board_edges=") != std::string::npos)
-    document = at_place("url", [&] { return read_link(url, options); });
-  if (json.contains("size"))
-    document.grid.width = document.grid.height = whole_member(json, "size", min_side, max_side);
-  if (!letters.empty()) {
-    const Document shown = read_letters(letters, document.grid, options);
-    if (!document.edges.empty() && shown.edges != document.edges) {
-      options.warn("its url shows another board than its board_edges, which is the one read");
-      document = {};
-    }
-    document.grid = shown.grid;
-    document.edges = shown.edges;
-  }
-  if (json.contains("board")) {
-    if (document.grid == Grid{}) document.grid = options.expected;
-    const Json& codes = list_member(json, "board");
-    const int cells = document.grid.cells();
-    if (std::ssize(codes) != cells)
-      refuse("\"board\" has {} cells, but its size or --puzzle gives {}", codes.size(), cells);
-    for (const Json& code : codes) {
-      document.codes.push_back(static_cast<Code>(
-          whole_in(code, fmt::format("board[{}]", document.codes.size()), -1, 4 * cells - 1)));
-    }
-  }
-  if (document.edges.empty() && document.codes.empty())
-    refuse(R"(the JSON has none of "pieces", "board_edges", "board" and "url")");
-  if (!document.edges.empty() && std::ssize(document.edges) != document.grid.cells())
-    refuse("its url is not of its size");
-  if (json.contains("score") && json["score"].is_number_integer())
-    document.claimed_score = json["score"].get<int>();
-  return document;
-}
-
-}  // namespace
 
 Document read_json(std::string_view text, const ReadOptions& options) {
-  const Json json = parse_strictly(text);
-  Document document = json.contains("pieces") ? Document{.puzzle = read_instance(json, options)}
-                                              : read_board_json(json, options);
+  const Json json = parse_json(text);
+  if (!is_board_record(json) && !json.contains("pieces")) refuse("{}", no_board_in_json);
+  Document document = is_board_record(json) ? read_board_json(json, options)
+                                            : Document{.puzzle = read_instance(json, options)};
   for (const char* key : {"id", "name"}) {
     if (json.contains(key)) document.name = text_member(json, key);
   }
@@ -192,7 +228,7 @@ std::string board_json(const Puzzle& puzzle, const Board& board) {
                     {"board_edges", letters_of(edges)},
                     {"board_pieces", pieces},
                     {"board_hash", board_hash(board)},
-                    {"url", viewer_link(puzzle, board)}});
+                    {"url", has_link(puzzle) ? JsonObject(viewer_link(puzzle, board)) : nullptr}});
 }
 
 }  // namespace e2lab

@@ -6,7 +6,17 @@
 
 namespace e2lab {
 
-/// Instance JSON in either dialect, board JSON, or a run's record.
+inline constexpr std::string_view no_board_in_json =
+    R"(its JSON has no "pieces", and no board as a link, as letters or as a "board" of codes)";
+
+/// Whether it begins as an object, or as a list of objects or texts.
+bool is_json(std::string_view text);
+/// Refuses a key that is given twice, and more than the limits allow.
+nlohmann::json parse_json(std::string_view text);
+
+/// Whether an object gives a board under one of the usual keys.
+bool is_board_record(const nlohmann::json& object);
+/// One object: a puzzle, a board, or both. `split_boards` finds such objects in any JSON.
 Document read_json(std::string_view text, const ReadOptions& options);
 
 /// On one line.

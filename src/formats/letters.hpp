@@ -11,6 +11,9 @@ inline constexpr int max_letter_colour = 25;
 /// `grid` may be empty: the size then comes from the puzzle, or from the letters.
 Document read_letters(std::string_view letters, Grid grid, const ReadOptions& options);
 
+/// The size in which these letters have a grey rim, or else a square; nothing if that is open.
+std::optional<Grid> size_of_letters(std::string_view letters);
+
 /// Whether these letters alone are a full board with a grey rim.
 bool is_whole_board(std::string_view letters);
 

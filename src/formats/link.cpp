@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 
 #include "src/formats/letters.hpp"
-#include "src/formats/pasted_links.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
-
-using LinkParameters = std::map<std::string_view, std::string_view>;
 
 std::string percent_encoded(std::string_view text) {
   std::string encoded;
@@ -23,46 +19,21 @@ std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
-LinkParameters link_parameters(const std::vector<PastedLink>& links) {
-  constexpr std::array<std::string_view, 7> known = {
-      "puzzle", "puzzle_size", "board_w", "board_h", "board_edges", "hints", "motifs_order"};
-  LinkParameters parameters;
-  for (const PastedLink& link : links) {
-    for (const std::string_view pair : split(link.text, "?#&;")) {
-      const std::size_t equals = pair.find('=');
-      const std::string_view key = pair.substr(0, equals);
-      if (equals == std::string_view::npos || std::ranges::count(known, key) == 0) continue;
-      // Prose and Markdown leave their punctuation on the last value.
-      std::string_view value = pair.substr(equals + 1);
-      if (key != "puzzle") value = value.substr(0, value.find_first_of(")]',*|"));
-      value = value.substr(0, value.find_last_not_of(".!:") + 1);
-      if (parameters.try_emplace(key, value).first->second != value && key != "puzzle") {
-        refuse("it gives two different values of {}; give one board", key);
-      }
-    }
-  }
-  return parameters;
-}
-
 }  // namespace
 
 Document read_link(std::string_view text, const ReadOptions& options) {
-  const std::vector<PastedLink> links = pasted_links(text, options);
-  LinkParameters parameters = link_parameters(links);
+  // A report may show its one board in two viewers.
+  PastedLink link;
+  for (const PastedLink& pasted : pasted_links(text, options)) {
+    for (const auto& [key, value] : pasted.parameters) link.add(key, value);
+  }
+  auto& parameters = link.parameters;
   if (!parameters.contains("board_edges"))
     refuse("the link in it is broken near board_edges; put it on one line");
   if (parameters.contains("hints") &&
       (parameters["hints"].ends_with('-') || parameters["hints"].empty()))
     options.warn("its hints look cut short, so pins may be missing");
-  const auto side = [&](std::string_view key) {
-    if (!parameters.contains(key)) key = "puzzle_size";
-    if (!parameters.contains(key)) return 0;
-    const auto number = to_number<int>(parameters[key]);
-    if (!number) refuse("{} is '{}', not a number", key, excerpt(parameters[key]));
-    return *number;
-  };
-  Document document =
-      read_letters(parameters["board_edges"], {side("board_w"), side("board_h")}, options);
+  Document document = read_letters(parameters["board_edges"], link.grid(), options);
   document.name = percent_decoded(parameters["puzzle"]);
   document.motifs_order = parameters["motifs_order"];
   for (const std::string_view hint : split(parameters["hints"], "-")) {

@@ -1,59 +1,62 @@
 #include "src/formats/piece_grid.hpp"
 
 #include <cmath>
+#include <set>
 
+#include "src/formats/placements.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
-namespace {
-
-Grid size_of(const std::vector<Row>& rows, Grid expected) {
-  const auto fields = static_cast<int>(rows[0].fields.size());
-  if (rows.size() > 1) return {fields, static_cast<int>(rows.size())};
-  if (fields == expected.cells()) return expected;
-  const auto side = static_cast<int>(std::lround(std::sqrt(fields)));
-  if (side * side != fields)
-    refuse("its {} cells are on one line, and make neither a square nor a board of --puzzle",
-           fields);
-  return {side, side};
-}
-
-}  // namespace
 
 bool is_grid_row(const Row& row) {
   return row.fields.size() > 1 && row.fields[0].find_first_of("0123456789-") == 0 &&
          row.fields[0].find_first_of("/:") < row.fields[0].size() - 1;
 }
 
-Document read_grid(const std::vector<Row>& rows, Grid expected) {
-  Document document;
-  const Grid grid = document.grid = size_of(rows, expected);
-  grid.validate();
-  for (const Row& row : rows) {
-    if (row.fields.size() != rows[0].fields.size())
-      refuse("line {} has {} cells, but line {} has {}", row.line, row.fields.size(), rows[0].line,
-             grid.width);
+Document read_grid(const std::vector<Row>& rows, const ReadOptions& options) {
+  Grid grid{static_cast<int>(rows[0].fields.size()), static_cast<int>(rows.size())};
+  if (grid.height == 1) {
+    const auto side = static_cast<int>(std::sqrt(grid.width));
+    if (grid.width != options.expected.cells() && grid.width != side * side)
+      refuse("its {} cells on one line make neither a square nor a board of --puzzle", grid.width);
+    grid = grid.width == options.expected.cells() ? options.expected : Grid{side, side};
   }
+  grid.validate();
+  require_equal_rows(rows);
+  PlacementTable table{Columns::parse("piece:1,turn"), {{}, {}}, PlacementTable::Told::by_hand};
+  if (const Columns& by_hand = options.placement_columns; by_hand.size() == 2)
+    table.columns[1] = by_hand[by_hand.find(Role::turn)];
   for (const Row& row : rows) {
     for (const std::string_view field : row.fields) {
-      if (field == "---/-" || field == "---:-") {
-        document.codes.push_back(no_piece);
-        continue;
-      }
+      const int cell = table.length++;
+      if (field == "---/-" || field == "---:-") continue;
       const std::size_t mark = field.find_first_of("/:");
       const int id = to_number<int>(field.substr(0, mark)).value_or(0);
       const int turns =
-          mark == std::string_view::npos ? -1 : to_number<int>(field.substr(mark + 1)).value_or(-1);
-      if (id < 1 || id > grid.cells() || turns < 0 || turns > 3) {
-        refuse(
-            "line {}: '{}' is not id/r with r from 0 to 3 and id from 1 to {}, for this {}x{} grid",
-            row.line, excerpt(field), grid.cells(), grid.width, grid.height);
-      }
-      document.codes.push_back(code_of(id - 1, turns));
+          mark > field.size() ? -1 : to_number<int>(field.substr(mark + 1)).value_or(-1);
+      if (id < 1 || id > grid.cells() || turns < 0 || turns > 3)
+        refuse("line {}: '{}' is not id/r, with an id from 1 to {} and r from 0 to 3", row.line,
+               excerpt(field), grid.cells());
+      table.entries.push_back({row.line, cell});
+      table.values[0].push_back(id);
+      table.values[1].push_back(turns);
     }
   }
-  return document;
+  return {.grid = grid, .placements = std::make_shared<PlacementTable>(std::move(table))};
+}
+
+void refuse_grid_of_ids(const std::vector<Row>& rows) {
+  const auto cells = std::ssize(rows) * std::ssize(rows[0].fields);
+  std::set<int> ids;
+  for (const Row& row : rows) {
+    for (const std::string_view field : row.fields) {
+      const auto id = whole_number(field);
+      if (id ? *id > cells || !ids.insert(*id).second : !field.starts_with("--")) return;
+    }
+  }
+  if (rows.size() > 2 && ids.size() > 8)
+    refuse("it is a grid of piece numbers, but the turns are missing; write each cell as id/turn");
 }
 
 std::string piece_grid(Grid grid, const Board& board) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -14,10 +13,16 @@ namespace {
 class PieceRows {
  public:
   PieceRows(const FieldTable& table, const ReadOptions& options) : rows_(table.rows) {
+    if (table.header.empty() && options.piece_columns.empty() && rows_.back().fields.size() > 4)
+      drop_remarks();
     take_headers();
     if (rows_.empty()) refuse("it has a header, but no pieces");
-    set.by_hand = !options.piece_columns.empty();
-    Columns columns = set.by_hand ? options.piece_columns : table.header;
+    Columns columns = options.piece_columns;
+    if (!options.placement_columns.side_order().empty() && rows_[0].fits(options.placement_columns))
+      columns = options.placement_columns;
+    if (!columns.empty() && !options.sides.empty() && options.sides != columns.side_order())
+      refuse("--sides says {}, but --columns says {}", options.sides, columns.side_order());
+    if (columns.empty()) columns = table.header;
     if (columns.empty()) {
       if (!table.side_order.empty()) set.stated_order = table.side_order;
       columns = guess_columns();
@@ -29,7 +34,6 @@ class PieceRows {
   }
 
   PieceSet set;
-  std::vector<Pin> pins;
 
  private:
   [[nodiscard]] bool lone_number(std::size_t row) const {
@@ -37,26 +41,17 @@ class PieceRows {
   }
   static bool lettered(const Row& row) { return lettered_sides(row.fields.back()).has_value(); }
 
-  /// The cells of the rows from `first` on, without the columns that are empty in all of them. On a
-  /// narrow board one side may be grey throughout, so `least` columns stay.
-  [[nodiscard]] std::vector<std::vector<std::string_view>> filled_cells(std::size_t first,
-                                                                        std::size_t least) const {
-    std::vector<std::vector<std::string_view>> all;
-    std::set<std::size_t> filled;
-    for (const Row& row : std::span(rows_).subspan(first)) {
-      const std::vector<std::string_view>& cells = all.emplace_back(row.cells());
-      for (std::size_t column = 0; column < cells.size(); ++column) {
-        if (!cells[column].empty()) filled.insert(column);
-      }
+  /// A last column of words.
+  void drop_remarks() {
+    const auto has_remark = [](const Row& row) {
+      return row.fields.size() > 2 &&
+             row.fields.back().find_first_of("0123456789") == std::string_view::npos;
+    };
+    if (!std::ranges::all_of(rows_, has_remark)) return;
+    for (Row& row : rows_) {
+      row.text = {row.text.begin(), row.fields.back().begin()};
+      row.fields.pop_back();
     }
-    for (std::size_t column = 0; filled.size() < least; ++column) filled.insert(column);
-    for (std::vector<std::string_view>& cells : all) {
-      std::vector<std::string_view> kept;
-      for (auto column = filled.begin(); column != filled.end() && *column < cells.size(); ++column)
-        kept.push_back(cells[*column]);
-      cells = std::move(kept);
-    }
-    return all;
   }
 
   /// Drops `count` rows, of which the first gives this size.
@@ -72,32 +67,23 @@ class PieceRows {
     const auto number = [&](std::size_t index) {
       return whole_number(first.fields[index]).value_or(0);
     };
+    const bool has_area =
+        first.fields.size() > 1 && std::int64_t{number(0)} * number(1) == std::ssize(rows_) - 1;
     if (first.fields[0] == "p" && first.fields.size() >= 4) {
       take(1, {side(2), side(3)});
     } else if (lone_number(0) && lone_number(1)) {
       take_hints(side(0));
-    } else if (first.fields.size() == 4 && rows_.size() > 1 &&
-               filled_cells(1, 5).front().size() == 5 &&
-               std::int64_t{number(0)} * number(1) == std::ssize(rows_) - 1) {
+    } else if (first.fields.size() == 4 && has_area && distinct_in(rows_, 0) + 1 >= rows_.size()) {
       take(1, {side(1), side(0)});
       set.stated_order = "rdlu";
       least_columns_ = 5;
-    } else if (first.fields.size() <= 2 && !lettered(first) && !has_blank_greys(first)) {
-      set.grid = take_size_header(rows_);
-      // A header with the side alone is the mark of the university course files.
-      if (first.fields.size() == 1 && set.grid != Grid{}) set.usual_order = "udlr";
+    } else if (first.fields.size() <= 2 && !lettered(first)) {
+      // A corner piece with two blanks for grey looks like a line `W H`.
+      const auto is_short = [](const Row& row) { return row.fields.size() < 4; };
+      if (has_area || first.fields.size() == 1 || first.cells().size() < 4 ||
+          std::ranges::count_if(rows_, is_short) < 4)
+        set.grid = take_size_header(rows_);
     }
-  }
-
-  /// A corner piece with two blanks for grey looks like a line `W H`.
-  [[nodiscard]] bool has_blank_greys(const Row& first) const {
-    const auto blanks =
-        std::ranges::count_if(rows_, [&](const Row& row) { return row.fields.size() < 4; });
-    const auto area = [&] {
-      return std::int64_t{whole_number(first.fields[0]).value_or(0)} *
-             whole_number(first.fields.back()).value_or(0);
-    };
-    return filled_cells(0, 4).front().size() == 4 && blanks >= 4 && area() != std::ssize(rows_) - 1;
   }
 
   /// The side, the colours, perhaps the number of hints, and then `row column piece turn` for each.
@@ -109,82 +95,76 @@ class PieceRows {
     for (const Row& row : std::span(rows_).subspan(first, hints)) {
       if (row.fields.size() != 4)
         refuse("line {}: a hint is its row, column, piece and turn", row.line);
-      pins.push_back({(row.whole(0, 1, side) - 1) * side + row.whole(1, 1, side) - 1,
-                      code_of(row.whole(2, 1, side * side) - 1, row.whole(3, 0, 3))});
+      set.pins.push_back({(row.whole(0, 1, side) - 1) * side + row.whole(1, 1, side) - 1,
+                          code_of(row.whole(2, 1, side * side) - 1, row.whole(3, 0, 3))});
     }
     take(first + hints, {side, side});
   }
 
-  [[nodiscard]] std::size_t distinct_in(std::size_t column) const {
-    std::set<std::string_view> values;
-    for (const Row& row : rows_) values.insert(row.fields[column]);
-    return values.size();
+  /// An empty field is grey, unless its whole column is empty. On a narrow board one side may be
+  /// grey throughout, so some such columns may have to stay.
+  void restore_empty_fields() {
+    std::set<std::size_t> kept;
+    for (const Row& row : rows_) {
+      const std::vector<std::string_view> cells = row.cells();
+      for (std::size_t column = 0; column < cells.size(); ++column) {
+        if (!cells[column].empty()) kept.insert(column);
+      }
+    }
+    for (std::size_t column = 0; kept.size() < least_columns_; ++column) kept.insert(column);
+    for (Row& row : rows_) {
+      const std::vector<std::string_view> cells = row.cells();
+      if (row.fields.size() >= kept.size() || cells.size() <= *kept.rbegin()) continue;
+      row.fields.clear();
+      for (const std::size_t column : kept) row.fields.push_back(cells[column]);
+    }
   }
 
   /// Four sides, and perhaps an id: the column without repeats.
   Columns guess_columns() {
-    const auto by_count = [](const Row& row) { return row.fields.size(); };
-    const std::size_t most = std::ranges::max(rows_, {}, by_count).fields.size();
     const bool letters = lettered(rows_[0]);
-    // Pieces with blanks for grey are the rim's: at least four of them.
-    const auto fewer =
-        std::ranges::count_if(rows_, [&](const Row& row) { return row.fields.size() < most; });
-    const auto cells = filled_cells(0, least_columns_);
-    if ((fewer >= 4 || most < 4) && !letters && (cells[0].size() == 4 || cells[0].size() == 5) &&
-        std::ranges::all_of(cells,
-                            [&](const auto& row) { return row.size() == cells[0].size(); })) {
-      for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].fields = cells[row];
-    }
+    if (!letters) restore_empty_fields();
     const std::size_t count = rows_[0].fields.size();
     const std::size_t sides = letters ? 1 : 4;
-    for (const Row& row : rows_) {
-      if (row.fields.size() == count && count >= sides && count <= sides + 1) continue;
+    require_equal_rows(rows_);
+    if (count != sides && count != sides + 1)
       refuse(
-          "line {} has {} fields; every piece needs four colours, or every piece an id and four "
-          "colours. "
-          "Name any other columns with --columns",
-          row.line, row.fields.size());
-    }
+          "line {} has {} fields, where a piece has four colours and perhaps an id; name any "
+          "others with --columns",
+          rows_[0].line, count);
     Columns columns(count, {Role::up});
-    if (count > sides) {
-      std::size_t id = 0;
-      for (std::size_t column = 1; column < count && !letters; ++column)
-        id = distinct_in(column) > distinct_in(id) ? column : id;
-      columns[id].role = Role::piece;
-    }
+    std::size_t id = 0;
+    for (std::size_t column = 1; column < count && !letters; ++column)
+      id = distinct_in(rows_, column) > distinct_in(rows_, id) ? column : id;
+    if (count > sides) columns[id].role = Role::piece;
     return columns;
   }
 
   void read_pieces(const Columns& columns) {
     const auto count = static_cast<int>(rows_.size());
     int id = columns.find(Role::piece);
-    // A column of names numbers nothing.
-    if (id >= 0 && std::ranges::none_of(rows_, [&](const Row& row) {
-          return whole_number(row.fields[id]).has_value();
-        }))
-      id = -1;
-    const bool has_zero = id >= 0 && std::ranges::any_of(rows_, [&](const Row& row) {
-                            return whole_number(row.fields[id]) == 0;
-                          });
-    const int base = id < 0 ? 0 : columns[id].base.value_or(has_zero ? 0 : 1);
-    set.numbers.resize(count);
-    std::vector<bool> seen(count);
+    std::set<std::optional<int>> ids;
+    for (const Row& row : rows_) ids.insert(id < 0 ? std::nullopt : whole_number(row.fields[id]));
+    if (!*ids.rbegin()) id = -1;  // a column of names numbers nothing
+    const int base = id < 0 ? 0 : columns[id].base.value_or(ids.contains(0) ? 0 : 1);
+    set.pieces.resize(count);
     const bool letters = lettered(rows_[0]) && columns.size() <= 2;
     for (const Row& row : rows_) {
       const auto piece =
           id >= 0 ? row.whole(id, base, count - 1 + base) - base : &row - rows_.data();
-      if (seen[piece]) refuse("line {}: id {} is given twice", row.line, piece + base);
-      seen[piece] = true;
+      auto& [place, numbers] = set.pieces[piece];
+      if (!place.empty()) refuse("line {}: id {} is on {} too", row.line, piece + base, place);
+      place = fmt::format("line {}", row.line);
       if (letters) {
         const auto sides = lettered_sides(row.fields.back());
         if (!sides)
           refuse("line {}: '{}' is not four letters", row.line, excerpt(row.fields.back()));
-        std::ranges::copy(*sides, set.numbers[piece].begin());
+        std::ranges::copy(*sides, numbers.begin());
         continue;
       }
       for (std::size_t i = 0, side = 0; i < columns.size(); ++i) {
         if (columns[i].role <= Role::left)
-          set.numbers[piece][side++] = row.fields[i].empty() ? -1 : row.whole(i, -1, max_colour);
+          numbers[side++] = row.fields[i].empty() ? -1 : row.whole(i, -1, max_grey);
       }
     }
   }
@@ -196,15 +176,36 @@ class PieceRows {
 }  // namespace
 
 Puzzle read_piece_list(const FieldTable& table, const ReadOptions& options) {
-  const PieceRows rows(table, options);
-  Puzzle puzzle = rows.set.puzzle(options);
-  puzzle.pins = rows.pins;
-  return puzzle;
+  return PieceRows(table, options).set.puzzle(options);
+}
+
+bool is_minizinc(std::string_view text) {
+  return text.find("[|") != std::string_view::npos && text.find('=') < text.find("[|");
+}
+
+Puzzle read_minizinc(const std::vector<Line>& lines, const ReadOptions& options) {
+  PieceSet set;
+  for (const Line& line : lines) {
+    for (const std::string_view part : split(line.text.substr(0, line.text.find('%')), ";|")) {
+      const Row row{line.number, split(part, " \t,=[]")};
+      const std::string name = row.fields.size() == 2 ? lower_case(row.fields[0]) : "";
+      if (name == "h" || name == "height") set.grid.height = row.whole(1, min_side, max_side);
+      if (name == "w" || name == "width") set.grid.width = row.whole(1, min_side, max_side);
+      if (row.fields.empty() || part.find('=') != std::string_view::npos) continue;
+      if (row.fields.size() != 4)
+        refuse("line {}: '{}' is not four colours", row.line, excerpt(part));
+      set.pieces.push_back({fmt::format("line {}", row.line)});
+      for (int i = 0; i < 4; ++i) set.pieces.back().numbers[i] = row.whole(i, -1, max_grey);
+    }
+  }
+  if (set.grid.cells() == 0) set.grid = {};
+  return set.puzzle(options);
 }
 
 bool lists_a_set(const FieldTable& table, const ReadOptions& options) {
   try {
-    return PieceRows(table, options).set.is_sound();
+    return (table.header.empty() || !table.header.side_order().empty()) &&
+           PieceRows(table, options).set.is_sound(options);
   } catch (const InputError&) {
     return false;
   }
@@ -214,7 +215,12 @@ std::string piece_list(const Puzzle& puzzle) {
   std::string text = fmt::format("{} {}", puzzle.grid.width, puzzle.grid.height);
   for (const auto& [up, right, down, left] : puzzle.pieces)
     text += fmt::format("\n{} {} {} {}", up, right, down, left);
-  return text;
+  std::string named = "# up right down left\n" + text;
+  try {
+    return read_piece_list(FieldTable(lines_of(text)), {}).pieces == puzzle.pieces ? text : named;
+  } catch (const InputError&) {
+    return named;
+  }
 }
 
 }  // namespace e2lab

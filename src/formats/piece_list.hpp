@@ -8,10 +8,14 @@ namespace e2lab {
 /// A piece a line, under any of the headers in docs/formats.md.
 Puzzle read_piece_list(const FieldTable& table, const ReadOptions& options);
 
+bool is_minizinc(std::string_view text);
+/// `H = 3; W = 4; Pieces = [| 0,0,1,2 | ... |];`
+Puzzle read_minizinc(const std::vector<Line>& lines, const ReadOptions& options);
+
 /// Whether the table reads as the pieces of a puzzle that has a solution.
 bool lists_a_set(const FieldTable& table, const ReadOptions& options);
 
-/// `W H`, then a piece a line: up, right, down, left.
+/// `W H`, then a piece a line: up, right, down, left. A comment says so if the pieces do not.
 std::string piece_list(const Puzzle& puzzle);
 
 }  // namespace e2lab

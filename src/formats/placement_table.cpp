@@ -1,10 +1,10 @@
-#include "src/formats/placement_table.hpp"
+#include "src/formats/placements.hpp"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
-#include <span>
 
-#include "src/formats/cell_names.hpp"
+#include "src/puzzle/cell_names.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -12,27 +12,33 @@ namespace e2lab {
 namespace {
 
 std::optional<CellName> cell_in(std::string_view field) {
-  std::string name(field);
-  std::erase(name, ' ');
-  return cell_named(name);
+  return cell_named(fmt::format("{}", fmt::join(split(field, " "), "")));
 }
 
-bool has_size_line(const std::vector<Row>& rows) {
-  return rows.size() > 1 && rows[0].fields.size() <= 2 &&
-         rows[0].fields.size() < rows[1].fields.size();
-}
-
-bool fits(const Columns& columns, const Row& row) {
-  return !columns.empty() &&
-         (row.fields.size() == columns.size() || row.cells().size() == columns.size());
+/// Without the line that may give the size.
+std::span<const Row> entry_rows(const FieldTable& table) {
+  const std::span rows = table.rows;
+  const std::size_t first = rows[0].fields.size();
+  return rows.subspan(rows.size() > 1 && first <= 2 && first < rows[1].fields.size() ? 1 : 0);
 }
 
 }  // namespace
 
+Columns placement_columns(const FieldTable& table, const ReadOptions& options) {
+  // `--columns` may be meant for another file of the command.
+  const Columns& by_hand = options.placement_columns;
+  const Row& first = entry_rows(table)[0];
+  const bool on_a_side = first.fits(by_hand) && table.header.size() == by_hand.size() &&
+                         table.header[by_hand.find(Role::turn)].role <= Role::left;
+  if (first.fits(by_hand) && !on_a_side) return by_hand;
+  return table.header.place_pieces() && !first.fits(options.piece_columns) ? table.header
+                                                                           : Columns();
+}
+
 bool lists_placements(const FieldTable& table, const ReadOptions& options) {
-  const std::span rows = std::span(table.rows).subspan(has_size_line(table.rows) ? 1 : 0);
-  if (!table.header.empty()) return table.header.place_pieces();
-  if (fits(options.placement_columns, rows[0]) && rows[0].fields.size() != 4) return true;
+  const std::span rows = entry_rows(table);
+  if (!placement_columns(table, options).empty()) return true;
+  if (!table.header.empty()) return table.header.side_order().empty();
   if (row_named(rows[0].fields[0]) ? rows[0].fields[0] != "p"
                                    : cell_in(rows[0].fields[0]).has_value())
     return true;
@@ -43,33 +49,40 @@ bool lists_placements(const FieldTable& table, const ReadOptions& options) {
   if (count < 4) return rows[0].cells().size() < 4 || rows[0].cells().back().empty();
   // Colours repeat, and pieces hardly do.
   for (std::size_t column = 0; column < count; ++column) {
-    std::set<std::string_view> values;
-    for (const Row& row : rows) values.insert(row.fields[column]);
-    if (values.size() * 8 >= rows.size() * 7) return true;
+    if (distinct_in(rows, column) * 8 >= rows.size() * 7) return true;
   }
   return false;
 }
 
-PlacementTable::PlacementTable(const FieldTable& table, const Columns& by_hand) {
-  std::vector<Row> rows = table.rows;
-  if (has_size_line(rows)) {
-    const Row& header = rows[0];
-    const int last = header.whole(header.fields.size() - 1, 1, max_side * max_side);
-    // A lone number may be the side, or may count the lines.
-    if (header.fields.size() == 2) grid = {header.whole(0, min_side, max_side), last};
-    rows.erase(rows.begin());
+Document read_placement_table(const FieldTable& table, const ReadOptions& options) {
+  using Told = PlacementTable::Told;
+  const auto placements = std::make_shared<PlacementTable>();
+  auto& [columns, values, told, entries, length, shown] = *placements;
+  Grid grid;
+  std::vector<Row> rows(entry_rows(table).begin(), entry_rows(table).end());
+  // A lone number may be the side, or may count the lines.
+  if (const Row& size = table.rows[0]; rows.size() < table.rows.size() && size.fields.size() == 2)
+    grid = {size.whole(0, min_side, max_side), size.whole(1, min_side, max_side)};
+  Columns given = placement_columns(table, options);
+  if (given.empty()) given = table.header.empty() ? options.placement_columns : table.header;
+  if (!given.empty()) {
+    told = given.text() == options.placement_columns.text() ? Told::by_hand : Told::by_header;
+    fit_to_columns(rows, given);
   }
-  Columns given = by_hand.empty() ? table.header : by_hand;
-  told = !by_hand.empty() ? Told::by_hand : given.empty() ? Told::nothing : Told::by_header;
-  if (given.empty()) given.resize(rows[0].fields.size());
-  if (told != Told::nothing) fit_to_columns(rows, given);
+  require_equal_rows(rows);
+  given.resize(rows[0].fields.size());
+  // A list of all the pieces has no place and no turn for those that are not on the board.
+  const int place = std::max(given.find(Role::cell), given.find(Role::row));
+  const auto is_unplaced = [&](const Row& row) {
+    return place >= 0 && row.fields[place].empty() && row.fields[given.find(Role::turn)].empty();
+  };
   for (const Row& row : rows) {
-    if (row.fields.size() != given.size())
-      refuse("line {} has {} fields, but line {} has {}", row.line, row.fields.size(), rows[0].line,
-             given.size());
+    if (!is_unplaced(row)) entries.push_back({row.line, length});
+    ++length;
   }
+  std::erase_if(rows, is_unplaced);
 
-  for (std::size_t i = 0; i < given.size(); ++i) {
+  for (std::size_t i = 0; i < given.size() && !rows.empty(); ++i) {
     const auto read = [&](std::string_view kind, const auto& parse) {
       std::vector<std::remove_cvref_t<decltype(*parse(""))>> column;
       for (const Row& row : rows) {
@@ -84,9 +97,8 @@ PlacementTable::PlacementTable(const FieldTable& table, const Columns& by_hand) 
     const std::string_view first = rows[0].fields[i];
     const Role role = given[i].role;
     const bool open = told == Told::nothing;
-    if (role == Role::unused && std::ranges::all_of(rows, [&](const Row& row) {
-          return lettered_sides(row.fields[i]).has_value();
-        })) {
+    const auto lettered = [&](const Row& row) { return lettered_sides(row.fields[i]).has_value(); };
+    if (role == Role::unused && std::ranges::all_of(rows, lettered)) {
       shown = read("four letters", lettered_sides);
     } else if (role <= Role::left || (role == Role::unused && !open)) {
       continue;
@@ -105,6 +117,7 @@ PlacementTable::PlacementTable(const FieldTable& table, const Columns& by_hand) 
       values.push_back(read("a whole number", whole_number));
     }
   }
+  return {.grid = grid, .placements = placements};
 }
 
 }  // namespace e2lab

@@ -1,12 +1,38 @@
 #pragma once
 
-#include "src/formats/placement_table.hpp"
+#include "src/formats/document.hpp"
+#include "src/formats/table.hpp"
 
 namespace e2lab {
 
-/// The board that a table means. It keeps the readings that the evidence favours: the rim, the
-/// table's own sides, the pins or the official clues, and the seams. If more than one board is
-/// left, and no convention chooses, it refuses.
+/// A board or some clues as an entry for each piece, reduced to columns of numbers.
+struct PlacementTable {
+  enum class Told : std::uint8_t { nothing, by_header, by_hand };
+  struct Entry {
+    int line;
+    int index;  ///< its piece or its cell, where no column gives that
+  };
+
+  /// `Role::unused` where nothing tells the role.
+  Columns columns;
+  std::vector<std::vector<int>> values;  ///< by column
+  Told told = Told::nothing;
+  std::vector<Entry> entries;
+  int length = 0;  ///< with the entries that place nothing
+  /// The sides as placed, if the table has them too.
+  Edges shown;
+};
+
+/// Whether a table has the look of one.
+bool lists_placements(const FieldTable& table, const ReadOptions& options);
+/// Those that `--columns` or else its header names for that; perhaps none.
+Columns placement_columns(const FieldTable& table, const ReadOptions& options);
+/// With its size, if a line gives that.
+Document read_placement_table(const FieldTable& table, const ReadOptions& options);
+
+/// The board that a table means. The file's evidence chooses among the readings: the rim, the
+/// table's own sides and the seams. If more than one board is left, and no convention chooses, it
+/// refuses.
 Board read_placements(const PlacementTable& table, const Puzzle& puzzle,
                       const ReadOptions& options);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "src/formats/colours.hpp"
+#include "src/formats/board_list.hpp"
 #include "src/formats/placements.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/puzzle/score.hpp"
@@ -13,11 +13,9 @@
 namespace e2lab {
 namespace {
 
-int filled_cells(const Edges& edges) {
-  return static_cast<int>(std::ssize(edges) - std::ranges::count(edges, Sides{}));
-}
-int filled_cells(const Board& board) {
-  return static_cast<int>(std::ssize(board) - std::ranges::count(board, no_piece));
+template <class Cell>
+int filled_cells(const std::vector<Cell>& cells, Cell empty = {}) {
+  return static_cast<int>(std::ssize(cells) - std::ranges::count(cells, empty));
 }
 
 /// Names the piece in each cell. A pinned cell gets its own piece, and any other cell an unused
@@ -47,103 +45,82 @@ Board identify(const Puzzle& puzzle, const Edges& edges) {
   return board;
 }
 
-struct Fit {
-  PlacedBoard placed;
-  std::string remark;
-};
-
 /// Tries the colour order that the link names, then the others, and keeps the first that fits best.
-Fit fit_edges(const Document& document, const Puzzle& puzzle) {
+/// `remark` then says why that is another one.
+PlacedBoard fit_edges(const Document& document, const Puzzle& puzzle, std::string& remark) {
   const std::string named = document.motifs_order.empty() ? "default" : document.motifs_order;
-  Fit best{{puzzle}};
-  const auto fits_wholly = [&](const Edges& edges, const std::string& remark) {
-    Board board = identify(puzzle, edges);
-    if (best.placed.board.empty() || filled_cells(board) > filled_cells(best.placed.board))
-      best = {{puzzle, std::move(board), edges}, remark};
-    return filled_cells(best.placed.board) == filled_cells(edges);
+  const Edges as_named = recoloured(document.edges, motif_map(named));
+  PlacedBoard best{puzzle, identify(puzzle, as_named), as_named};
+  const auto fits = [&] { return filled_cells(best.board, no_piece) == filled_cells(best.edges); };
+  const auto attempt = [&](const Edges& edges, const std::string& why) {
+    const Board board = fits() ? best.board : identify(puzzle, edges);
+    if (filled_cells(board, no_piece) > filled_cells(best.board, no_piece))
+      std::tie(best.board, best.edges, remark) = std::tie(board, edges, why);
   };
-  const bool known = std::ranges::count(motif_orders, named) > 0;
-  if (known && fits_wholly(recoloured(document.edges, motif_map(named)), "")) return best;
-
+  if (fits()) return best;
   // The orders lead to the official colours, which a user's list of that set may number otherwise.
   const auto to_puzzle = match_colours(official_puzzle().pieces, puzzle.pieces);
-  if (!to_puzzle && fits_wholly(document.edges, "")) return best;
-  for (const std::string& order : to_puzzle ? motif_orders : std::vector<std::string>{}) {
-    const std::string remark = motif_map(order) == motif_map(named) && known
-                                   ? ""
-                                   : fmt::format(
-                                         "its colours are labelled as motifs_order {}, but the "
-                                         "pieces fit the {} order, which is used",
-                                         excerpt(named), order);
-    if (fits_wholly(recoloured(recoloured(document.edges, motif_map(order)), *to_puzzle), remark))
-      return best;
-  }
-  if (const auto map = match_colours(document.edges, puzzle.pieces)) {
-    fits_wholly(recoloured(document.edges, *map),
-                "its colours are numbered in another way, and were matched by the pieces");
-  }
+  attempt(to_puzzle ? recoloured(as_named, *to_puzzle) : document.edges, "");
+  for (const std::string& order : to_puzzle ? motif_orders : std::vector<std::string>{})
+    attempt(recoloured(recoloured(document.edges, motif_map(order)), *to_puzzle),
+            fmt::format("its colours are labelled as motifs_order {}, but the pieces fit the {} "
+                        "order, which is used",
+                        excerpt(named), order));
+  if (const auto map = match_colours(document.edges, puzzle.pieces))
+    attempt(recoloured(document.edges, *map),
+            "its colours are numbered in another way, and were matched by the pieces");
   return best;
 }
 
 PlacedBoard own_pieces(const Document& document) {
+  if (document.edges.empty())
+    refuse("it holds piece numbers only; give the piece list with --puzzle");
   PlacedBoard placed{{document.name, document.grid, document.edges}, {}, document.edges, false};
   for (int cell = 0; cell < document.grid.cells(); ++cell)
     placed.board.push_back(document.edges[cell] == Sides{} ? no_piece : code_of(cell, 0));
   return placed;
 }
 
+/// `assumed` if nobody named the puzzle, which is then the official set.
 PlacedBoard place_on(const Document& document, const Puzzle& puzzle, bool assumed,
                      const ReadOptions& options) {
-  if (!document.codes.empty()) {
-    const Edges coded = puzzle.edges(document.codes);
-    if (document.edges.empty() && assumed)
-      options.warn(
-          "assumed the official catalogue's piece numbers; give the author's piece list with "
-          "--puzzle");
-    if (document.edges.empty() || document.edges == coded) return {puzzle, document.codes, coded};
+  if (const Grid grid = document.grid; grid != Grid{} && grid != puzzle.grid) {
+    if (assumed) return own_pieces(document);
+    refuse("the board is {}x{}, but puzzle '{}' is {}x{}", grid.width, grid.height, puzzle.name,
+           puzzle.grid.width, puzzle.grid.height);
   }
-  Fit fit = fit_edges(document, puzzle);
+  const Board codes =
+      document.placements ? read_placements(*document.placements, puzzle, options) : document.codes;
+  if (document.edges.empty() && assumed)
+    options.warn(
+        "assumed the official catalogue's piece numbers; give the author's piece list with "
+        "--puzzle");
+  if (document.edges.empty() || document.edges == puzzle.edges(codes))
+    return {puzzle, codes, puzzle.edges(codes)};
+  std::string remark;
+  PlacedBoard placed = fit_edges(document, puzzle, remark);
   // A damaged official board is still mostly official; another puzzle's board is hardly at all.
-  if (assumed && 2 * filled_cells(fit.placed.board) < filled_cells(document.edges))
+  if (assumed && 2 * filled_cells(placed.board, no_piece) < filled_cells(document.edges))
     return own_pieces(document);
-  if (!fit.remark.empty()) options.warn(fit.remark);
-  if (!document.codes.empty())
+  if (!remark.empty()) options.warn(remark);
+  if (!codes.empty())
     options.warn(
         "its piece numbers do not give its board_edges in this catalogue; the edges are used");
-  return std::move(fit.placed);
+  return placed;
 }
 
 }  // namespace
 
 PlacedBoard place_board(Document document, const Puzzle* puzzle, const ReadOptions& options) {
-  if (document.placements) {
-    const Puzzle pieces =
-        puzzle != nullptr ? *puzzle : Puzzle{"", official_puzzle().grid, official_puzzle().pieces};
-    document.grid = pieces.grid;
-    document.codes = at_place(document.source, [&] {
-      return read_placements(*document.placements, pieces, options.at(document.source));
-    });
-  }
-  const Grid grid = document.grid;
-  if (document.puzzle) {
+  if (puzzle == nullptr && document.puzzle) puzzle = &*document.puzzle;
+  if (!document.has_board())
     document.edges = document.puzzle->edges(document.puzzle->pinned_board());
-    if (puzzle == nullptr) puzzle = &*document.puzzle;
-  }
+  const Puzzle official{document.name, official_puzzle().grid, official_puzzle().pieces};
   const ReadOptions here = options.at(document.source);
-  PlacedBoard placed;
-  if (puzzle != nullptr) {
-    if (puzzle->grid != grid) {
-      refuse("{}: the board is {}x{}, but puzzle '{}' is {}x{}", document.source, grid.width,
-             grid.height, puzzle->name, puzzle->grid.width, puzzle->grid.height);
-    }
-    placed = place_on(document, *puzzle, false, here);
-  } else if (grid == official_puzzle().grid) {
-    placed = place_on(document, {document.name, grid, official_puzzle().pieces}, true, here);
-  } else if (document.edges.empty()) {
-    refuse("{}: it holds piece numbers only; give the piece list with --puzzle", document.source);
-  } else {
-    placed = own_pieces(document);
-  }
+  PlacedBoard placed = at_place(document.source, [&] {
+    return place_on(document, puzzle != nullptr ? *puzzle : official, puzzle == nullptr, here);
+  });
+  const Grid grid = placed.puzzle.grid;
   for (const int cell : document.hints) {
     if (puzzle == nullptr && placed.board[cell] != no_piece)
       placed.puzzle.pins.push_back({cell, placed.board[cell]});
@@ -154,16 +131,16 @@ PlacedBoard place_board(Document document, const Puzzle* puzzle, const ReadOptio
   }
   std::ranges::move(piece_problems(placed.puzzle, placed.board),
                     std::back_inserter(placed.problems));
-  if (const int actual = score(grid, placed.edges);
-      document.claimed_score.value_or(actual) != actual) {
-    here.warn(
-        fmt::format("it claims a score of {}, but scores {}", *document.claimed_score, actual));
-  }
+  if (const int real = score(grid, placed.edges); document.claimed_score.value_or(real) != real)
+    here.warn(fmt::format("it claims a score of {}, but scores {}", *document.claimed_score, real));
   return placed;
 }
 
 Board start_board(const Document& document, const Puzzle& puzzle, const ReadOptions& options) {
   PlacedBoard placed = place_board(document, &puzzle, options);
+  if (filled_cells(placed.edges) == 0)
+    refuse("{}: it places no piece{}", document.source,
+           document.puzzle ? "; it is a puzzle, which goes with --puzzle" : "");
   for (const auto& [cell, code] : puzzle.pins) {
     if (placed.edges[cell] == Sides{}) placed.edges[cell] = puzzle.sides(code);
   }
@@ -178,7 +155,9 @@ Board start_board(const Document& document, const Puzzle& puzzle, const ReadOpti
 }
 
 Puzzle puzzle_of(const Document& document, const ReadOptions& options) {
-  if (document.puzzle) return *document.puzzle;
+  const PlacementTable* table = document.placements.get();
+  if (document.puzzle && (table == nullptr || std::ssize(table->entries) == table->length))
+    return *document.puzzle;
   PlacedBoard placed = place_board(document, nullptr, options);
   const int cells = placed.puzzle.grid.cells();
   const bool partial = filled_cells(placed.edges) < cells;
@@ -195,7 +174,7 @@ Puzzle with_clues(Puzzle puzzle, const ReadOptions& options) {
   if (!options.clues) return puzzle;
   ReadOptions sized = options;
   sized.expected = puzzle.grid;
-  const Document document = read_document(*options.clues, sized);
+  const Document document = read_document(only_item(*options.clues, Wanted::boards), sized);
   const Board board = start_board(document, puzzle, sized);
   const Board pinned = puzzle.pinned_board();
   for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
@@ -212,11 +191,14 @@ std::vector<Puzzle> load_puzzles(const std::string& argument, const ReadOptions&
     return builtin;
   }
   std::error_code unusable_as_path;
+  // A study puts its own folder in front of a name that is not built in.
   const bool name_like =
-      argument != "-" && argument.find_first_of("./") == std::string::npos && !is_literal(argument);
+      argument != "-" && !is_literal(argument) && !std::filesystem::path(argument).has_extension();
   if (name_like && !std::filesystem::exists(argument, unusable_as_path))
     refuse_choice("puzzle or file", argument, builtin_puzzle_names());
-  return {with_clues(puzzle_of(read_document(read_argument(argument), options), options), options)};
+  const Document document =
+      read_document(only_item(read_argument(argument), Wanted::puzzles), options);
+  return {with_clues(puzzle_of(document, options), options)};
 }
 
 }  // namespace e2lab

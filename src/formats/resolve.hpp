@@ -22,7 +22,8 @@ struct PlacedBoard {
 /// document's hints are then the pins. A puzzle, taken as a board, has its pins placed.
 PlacedBoard place_board(Document document, const Puzzle* puzzle, const ReadOptions& options);
 
-/// A board to build on: refuses one with any problem. Pins fill the cells that it leaves empty.
+/// A board to build on: refuses one with any problem, or with no piece. Pins fill the cells that
+/// it leaves empty.
 Board start_board(const Document& document, const Puzzle& puzzle, const ReadOptions& options);
 
 /// A board, taken as a puzzle, gives its pieces. Its hints are the pins; if it is partial and has

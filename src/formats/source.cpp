@@ -24,6 +24,7 @@ Source read_file(const std::string& path, std::size_t limit) {
   claim_input(path);
   std::string block(std::size_t{1} << 16U, '\0');
   while (const std::size_t got = std::fread(block.data(), 1, block.size(), file)) {
+    if (block.starts_with("\x89HDF")) refuse("{}: it is a results file, not text", source.name);
     if (block.find('\0') < got)
       refuse("{}: it is binary or UTF-16; save it as UTF-8 text", source.name);
     source.text.append(block, 0, got);
@@ -56,11 +57,11 @@ bool is_literal(std::string_view argument) {
          text.starts_with('{') || is_letters(text);
 }
 
-Source read_argument(const std::string& argument) {
+Source read_argument(const std::string& argument, std::size_t limit) {
   std::error_code unusable_as_path;
   if (is_literal(argument) && !std::filesystem::exists(argument, unusable_as_path))
     return {"the argument", argument};
-  return read_file(argument);
+  return read_file(argument, limit);
 }
 
 std::string_view take_line(std::string_view& text) {
@@ -79,10 +80,13 @@ bool is_spreadsheet_error(std::string_view text) {
                              [&](std::string_view error) { return text.starts_with(error); });
 }
 
-void require_few_lines(std::string_view text) {
+void require_within_limits(std::string_view text, std::size_t limit) {
   constexpr int most_lines = 100'000;
+  if (text.size() > limit) refuse("it is past the limit of {} MB", limit >> 20U);
   for (int count = 0; !text.empty();) {
-    if (!trim(take_line(text)).empty() && ++count > most_lines)
+    const std::string_view line = take_line(text);
+    if (line.size() > max_source_bytes) require_within_limits(line, max_source_bytes);
+    if (!trim(line).empty() && ++count > most_lines)
       refuse("it is past the limit of {} lines", most_lines);
   }
 }

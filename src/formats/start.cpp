@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/formats/board_list.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
@@ -38,11 +39,31 @@ Puzzle official_puzzle_of(const Document& document, const ReadOptions& options) 
 
 }  // namespace
 
+Source best_board(const Source& source, const std::optional<Puzzle>& named,
+                  const ReadOptions& options) {
+  const std::vector<Source> boards = split_boards(source);
+  if (boards.size() == 1) return boards[0];
+  const Source* best = nullptr;
+  std::tuple<bool, bool, int> best_rank;
+  for (const Source& board : boards) {
+    const Document document = read_document(board, {.expected = named ? named->grid : Grid{}});
+    if (named && document.grid != named->grid && document.grid != Grid{}) continue;
+    const PlacedBoard placed = place_board(document, named ? &*named : nullptr, {});
+    const Grid grid = placed.puzzle.grid;
+    const std::tuple rank(placed.problems.empty(), rim_faults(grid, placed.edges) == 0,
+                          score(grid, placed.edges));
+    if (best == nullptr || rank > best_rank) std::tie(best, best_rank) = std::pair(&board, rank);
+  }
+  if (best == nullptr) return boards[0];  // whose refusal then says why
+  options.warn(fmt::format("{}: took this board, the best of {}", best->name, boards.size()));
+  return *best;
+}
+
 std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Puzzle>& named,
                                     const ReadOptions& options) {
   ReadOptions sized = options;
   if (named) sized.expected = named->grid;
-  const Document document = read_document(source, sized);
+  const Document document = read_document(best_board(source, named, options), sized);
   const auto implied = [&] {
     const PlacedBoard placed = place_board(document, nullptr, options);
     if (is_official(placed.puzzle)) return official_puzzle_of(document, options);

@@ -4,7 +4,12 @@
 
 namespace e2lab {
 
-/// A user's board to build on, and its puzzle.
+/// Of a file's boards, the one with the highest score, and it says which. A legal rim comes first,
+/// and before that being a board of `named`.
+Source best_board(const Source& source, const std::optional<Puzzle>& named,
+                  const ReadOptions& options);
+
+/// A user's board to build on, or the best of several, and its puzzle.
 ///
 /// If none is `named`, the board tells it. With the official pieces, that is the first of
 /// `official`, `official-centre` and `official-free` that the board keeps to; with others, its own

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <set>
 
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -18,10 +20,8 @@ constexpr int most_titles = 1000;
 constexpr std::size_t longest_header = 2000;
 
 /// Where commas are decimal marks, a spreadsheet parts its fields with semicolons.
-bool by_semicolons(std::string_view text) { return std::ranges::count(text, ';') >= 3; }
-
 std::vector<std::string_view> fields_of(std::string_view text) {
-  return split(text, by_semicolons(text) ? " \t;\"|[]()" : " \t,;\"|[]()");
+  return split(text, std::ranges::count(text, ';') >= 3 ? " \t;\"|[]()" : " \t,;\"|[]()");
 }
 
 std::string_view without_remark(std::string_view text) {
@@ -34,6 +34,13 @@ bool is_data_field(std::string_view field) {
   return field.find_first_not_of("0123456789/-") == std::string_view::npos || whole_number(field) ||
          (field.size() > 2 && field[field.size() - 2] == ':' &&
           whole_number(field.substr(0, field.size() - 2)));
+}
+
+/// A row of numbers may begin with a dash too, for a field that is missing.
+bool is_rule(const Row& row) {
+  return row.fields[0].find_first_not_of("-=:") == std::string_view::npos &&
+         (!std::ranges::all_of(row.fields, is_data_field) ||
+          row.text.find_first_of("0123456789") == std::string_view::npos);
 }
 
 /// A title may hold numbers, but a row with one mistyped field is mostly numbers.
@@ -53,10 +60,6 @@ bool has_lettered_rows(const std::vector<Line>& lines) {
   return 2 * std::ranges::count_if(lines, lettered) > std::ssize(lines) && lines.size() >= 4;
 }
 
-bool describes_a_table(const Columns& columns) {
-  return !columns.side_order().empty() || columns.place_pieces();
-}
-
 /// A header may part its names otherwise than the rows their fields, or leave blanks in a name.
 /// A `#` in it may begin a comment, or name the ids.
 std::vector<Columns> headers_in(const Line& line, const Row& without_marks) {
@@ -64,17 +67,11 @@ std::vector<Columns> headers_in(const Line& line, const Row& without_marks) {
   std::vector<Columns> headers;
   for (const auto& names :
        {whole.cells(), whole.fields, without_marks.cells(), without_marks.fields}) {
-    if (Columns columns = Columns::named(names); describes_a_table(columns))
+    if (Columns columns = Columns::named(names);
+        !columns.side_order().empty() || columns.place_pieces())
       headers.push_back(std::move(columns));
   }
   return headers;
-}
-
-Columns fitting_header(const std::vector<Columns>& headers, const Row& first) {
-  const auto found = std::ranges::find_if(headers, [&](const Columns& columns) {
-    return columns.size() == first.fields.size() || columns.size() == first.cells().size();
-  });
-  return found == headers.end() ? Columns() : *found;
 }
 
 }  // namespace
@@ -110,11 +107,10 @@ std::vector<std::string_view> Row::cells() const {
     quoted = quoted != (letter == '"');
     counts[letter] += quoted ? 0 : 1;
   }
-  const char separator = counts[';'] >= 3
-                             ? ';'
-                             : std::ranges::max(std::array{',', ';', '|', '\t'}, {},
-                                                [&](unsigned char mark) { return counts[mark]; });
-  if (counts[static_cast<unsigned char>(separator)] == 0) return fields;
+  const auto count = [&](unsigned char mark) { return counts[mark]; };
+  const char separator =
+      count(';') >= 3 ? ';' : std::ranges::max(std::array{',', ';', '|', '\t'}, {}, count);
+  if (count(separator) == 0) return fields;
   std::vector<std::string_view> parts;
   quoted = false;
   for (std::size_t first = 0, at = 0; at <= text.size(); ++at) {
@@ -126,6 +122,10 @@ std::vector<std::string_view> Row::cells() const {
     first = at + 1;
   }
   return parts;
+}
+
+bool Row::fits(const Columns& columns) const {
+  return columns.size() == fields.size() || columns.size() == cells().size();
 }
 
 int Row::whole(std::size_t index, int least, int most) const {
@@ -151,16 +151,15 @@ FieldTable::FieldTable(const std::vector<Line>& lines) {
     const std::string_view text = without_remark(
         line.comment ? line.text.substr(line.text.starts_with("//") ? 2 : 1) : line.untrimmed);
     Row row{line.number, fields_of(text), text};
-    if (row.fields.empty() || row.fields[0].find_first_not_of("-=:") == std::string_view::npos)
-      continue;
-    if (!line.comment && !begun && !headers.empty() &&
-        std::ranges::count_if(row.fields, is_data_field) >= 2)
-      header = fitting_header(headers, row);
+    if (row.fields.empty() || is_rule(row)) continue;
+    const bool has_numbers = std::ranges::count_if(row.fields, is_data_field) >= 2;
+    if (!line.comment && !begun && has_numbers) {
+      const auto found = std::ranges::find_if(headers, std::bind_front(&Row::fits, &row));
+      header = found == headers.end() ? Columns() : *found;
+    }
     // Under a header, a row may have any number of words.
-    const bool title =
-        line.comment || (is_title(row, with_letters) &&
-                         (header.empty() || std::ranges::count_if(row.fields, is_data_field) < 2 ||
-                          row.cells().size() != header.size()));
+    const bool under_header = has_numbers && !header.empty() && row.cells().size() == header.size();
+    const bool title = line.comment || (is_title(row, with_letters) && !under_header);
     if (title && !begun) {
       if (++titles > most_titles || line.untrimmed.size() > longest_header) continue;
       if (const std::string order = Columns::named(row.fields).side_order(); !order.empty())
@@ -200,6 +199,20 @@ Grid take_size_header(std::vector<Row>& rows) {
   const Grid grid{header.whole(0, min_side, max_side * max_side), last};
   require_size(header, grid, rows.size());
   return grid;
+}
+
+void require_equal_rows(const std::vector<Row>& rows) {
+  for (const Row& row : rows) {
+    if (row.fields.size() != rows[0].fields.size())
+      refuse("line {} has {} fields, but line {} has {}", row.line, row.fields.size(), rows[0].line,
+             rows[0].fields.size());
+  }
+}
+
+std::size_t distinct_in(std::span<const Row> rows, std::size_t column) {
+  std::set<std::string_view> values;
+  for (const Row& row : rows) values.insert(row.fields[std::min(column, row.fields.size() - 1)]);
+  return values.size();
 }
 
 void fit_to_columns(std::vector<Row>& rows, const Columns& columns) {

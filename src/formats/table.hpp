@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "src/formats/columns.hpp"
 #include "src/formats/source.hpp"
 #include "src/puzzle/puzzle.hpp"
@@ -23,6 +25,7 @@ struct Row {
   /// The fields as a spreadsheet has them, if commas, semicolons, tabs or bars part them: with
   /// blanks inside, and perhaps empty.
   [[nodiscard]] std::vector<std::string_view> cells() const;
+  [[nodiscard]] bool fits(const Columns& columns) const;
   /// Refuses a field that is not a whole number in that range.
   [[nodiscard]] int whole(std::size_t index, int least, int most) const;
 };
@@ -43,6 +46,11 @@ Grid take_size_header(std::vector<Row>& rows);
 
 /// Refuses a size that is outside the limits, or that has not `pieces` cells.
 void require_size(const Row& header, Grid grid, std::size_t pieces);
+
+void require_equal_rows(const std::vector<Row>& rows);
+
+/// How many different fields a column has.
+std::size_t distinct_in(std::span<const Row> rows, std::size_t column);
 
 /// Makes each row's fields those of `columns`, or refuses the first row that has other ones.
 void fit_to_columns(std::vector<Row>& rows, const Columns& columns);

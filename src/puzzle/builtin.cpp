@@ -28,22 +28,14 @@ std::vector<Puzzle> all_builtins() {
   all[2].pins.clear();
 
   // The pieces in the top-left, top-right and bottom-left corners of the study's instances.
-  constexpr std::array<std::array<int, 3>, 10> corners = {{{0, 1, 2},
-                                                           {1, 0, 3},
-                                                           {2, 3, 0},
-                                                           {3, 2, 1},
-                                                           {0, 2, 3},
-                                                           {1, 3, 2},
-                                                           {2, 0, 1},
-                                                           {3, 1, 0},
-                                                           {0, 3, 1},
-                                                           {2, 1, 3}}};
+  constexpr std::array corners = {"012", "103", "230", "321", "023",
+                                  "132", "201", "310", "031", "213"};
   for (std::size_t i = 0; i < corners.size(); ++i) {
     Puzzle& instance = all.emplace_back(official_puzzle());
     instance.name = "corners-0" + std::to_string(i);
-    instance.pins.push_back({0, code_of(corners[i][0], 3)});
-    instance.pins.push_back({15, code_of(corners[i][1], 0)});
-    instance.pins.push_back({240, code_of(corners[i][2], 2)});
+    instance.pins.push_back({0, code_of(corners[i][0] - '0', 3)});
+    instance.pins.push_back({15, code_of(corners[i][1] - '0', 0)});
+    instance.pins.push_back({240, code_of(corners[i][2] - '0', 2)});
   }
   return all;
 }
@@ -56,8 +48,7 @@ const Puzzle& official_puzzle() {
 }
 
 std::vector<std::string> builtin_puzzle_names() {
-  std::vector<std::string> names;
-  for (const Puzzle& puzzle : all_builtins()) names.push_back(puzzle.name);
+  std::vector<std::string> names = names_of(all_builtins());
   names.emplace_back("corners");
   return names;
 }

@@ -1,6 +1,8 @@
 #include "src/puzzle/pool.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace e2lab {
 
@@ -37,10 +39,12 @@ void Pool::assign(std::span<const int> pieces) {
     Sides sides = puzzle_.pieces[pieces[i]];
     const unsigned shape = shaped_ ? grey_sides(sides) * 0x11 : 0;  // twice over, to be rotated
     std::ranges::replace(sides, grey, unmatchable);
-    for (int turns = 0; turns < 4; ++turns) {
-      const std::size_t lane = 4 * i + turns;
-      for (int side = 0; side < 4; ++side) planes[side * padded + lane] = sides[(side - turns) & 3];
-      planes[shape_plane * padded + lane] = shape << turns >> 4U & 15U;
+    // Each turn brings the side before to a side, so a side's four colours run backwards.
+    const std::uint32_t backwards = packed({sides[0], sides[3], sides[2], sides[1]});
+    for (int side = 0; side < 4; ++side) {
+      const std::uint32_t colours = std::rotl(backwards, 8 * side);
+      std::memcpy(&planes[side * padded + 4 * i], &colours, sizeof colours);
+      planes[shape_plane * padded + 4 * i + side] = shape << side >> 4U & 15U;
     }
   }
   std::fill_n(planes + shape_plane * padded + lanes_, kernels::block - lanes_ % kernels::block,

@@ -15,7 +15,7 @@ namespace e2lab {
 const std::vector<const OperatorInfo*>& operators_of(Axis axis) {
   static const std::array all = {infos_of<Start>(), infos_of<Destroy>(), infos_of<Repair>(),
                                  infos_of<Accept>(), infos_of<Restart>()};
-  return all[static_cast<std::size_t>(axis)];
+  return all[index_of(axis)];
 }
 
 Recipe::Recipe() {
@@ -26,6 +26,14 @@ Recipe::Recipe(std::string_view text) : Recipe() {
   for (const std::string_view part : split(text, ";")) {
     const std::size_t equals = part.find('=');
     set(trim(part.substr(0, equals)), part.substr(equals + 1));
+  }
+}
+
+std::optional<Recipe> Recipe::if_known(std::string_view text) {
+  try {
+    return Recipe(text);
+  } catch (const InputError&) {
+    return std::nullopt;
   }
 }
 
@@ -47,7 +55,7 @@ bool Recipe::paced() const { return (*this)[Axis::start].leaves(Parameter::Zero:
 
 int Recipe::revision() const {
   int revision = 1;
-  for (const Choice& choice : used()) revision += choice.info->revision - 1;
+  for (const Choice& choice : used()) revision += choice.revision() - 1;
   return revision;
 }
 
@@ -91,26 +99,10 @@ void Recipe::require_fit(Grid grid) const {
   for (const Choice& choice : used()) choice.require_fit(grid);
 }
 
-bool Recipe::operator==(const Recipe& other) const {
-  return std::ranges::equal(used(), other.used());
-}
-
 bool same_meaning(std::string_view one, std::string_view other) {
-  try {
-    return one == other || Recipe(one) == Recipe(other);
-  } catch (const InputError&) {
-    return false;  // it names an operator of a later release
-  }
-}
-
-std::string engine_signature() {
-  std::uint64_t signature = 0xaf08ff0befceaf3aU;  // what release 1.0.0 printed
-  for (const Axis axis : all_axes) {
-    for (const OperatorInfo* info : operators_of(axis)) {
-      if (info->revision > 1) signature = combine(signature ^ hash_of(info->name), info->revision);
-    }
-  }
-  return fmt::format("{:016x}", signature);
+  if (one == other) return true;
+  const std::optional<Recipe> known = Recipe::if_known(one);
+  return known && known == Recipe::if_known(other);
 }
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "src/search/operator.hpp"
@@ -14,11 +15,13 @@ class Recipe {
  public:
   /// The first operator of each axis, with its defaults.
   Recipe();
-  /// Reads back what `text` wrote, in this release or an earlier one.
+  /// Reads back what `text` wrote.
   explicit Recipe(std::string_view text);
+  /// The same, but nothing if it names an operator or a parameter that this release lacks.
+  static std::optional<Recipe> if_known(std::string_view text);
 
-  const Choice& operator[](Axis axis) const { return choices_[static_cast<std::size_t>(axis)]; }
-  Choice& operator[](Axis axis) { return choices_[static_cast<std::size_t>(axis)]; }
+  const Choice& operator[](Axis axis) const { return choices_[index_of(axis)]; }
+  Choice& operator[](Axis axis) { return choices_[index_of(axis)]; }
   /// `key` is an axis ("accept"), one of its parameters ("accept.t0"), or a parameter that only
   /// one of the chosen operators has ("t0").
   void set(std::string_view key, std::string_view value);
@@ -45,7 +48,7 @@ class Recipe {
   void require_fit(Grid grid) const;
 
   /// Whether the two are one algorithm.
-  bool operator==(const Recipe& other) const;
+  bool operator==(const Recipe& other) const { return std::ranges::equal(used(), other.used()); }
 
  private:
   std::array<Choice, 5> choices_;
@@ -53,8 +56,5 @@ class Recipe {
 
 /// Whether two stored recipes are one algorithm, whichever release spelled them.
 bool same_meaning(std::string_view one, std::string_view other);
-
-/// Names the revisions of all operators at once.
-std::string engine_signature();
 
 }  // namespace e2lab

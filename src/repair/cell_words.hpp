@@ -15,26 +15,29 @@ class CellWords {
 
   /// By slot.
   [[nodiscard]] const std::uint64_t* data() const { return words_.data(); }
-  [[nodiscard]] std::int16_t slot_of(std::uint64_t word) const;
 
   /// Catches up with any changes.
   void refresh();
   /// Catches up with the fill of one hole.
   void refresh(const Hole& hole);
   /// Puts a lane's fill on the board.
-  void commit(const kernels::HoleBatch& batch, int lane, int gain);
+  void commit(const kernels::LaneFills& fills, int lane, int gain);
 
  private:
+  /// By arithmetic, which is quicker than a table that has left the cache.
+  [[nodiscard]] int slot_of(unsigned cell) const {
+    return static_cast<int>(kernels::block + cell + (cell * row_factor_ >> 16U));
+  }
   void write(int slot);
   /// Gives a cell's word this piece, and tells the words around it.
   void put(std::ptrdiff_t slot, std::ptrdiff_t stride, std::uint64_t piece);
 
   WorkBoard& board_;
-  std::array<std::int16_t, kernels::most_lane_cells> slots_{};  // by cell
+  int stride_;
+  std::uint32_t row_factor_;  // a cell's number times this is its row << 16
   std::array<std::uint64_t, kernels::board_slots> words_{};
-  /// By slot: the code that the word holds; and for a border cell under the legal rules, the turns
-  /// from upright that its piece has, or else -1.
-  std::array<Code, kernels::board_slots> codes_{};
+  /// By slot: for a border cell under the legal rules, the turns from upright that its piece has,
+  /// or else -1.
   std::array<std::int8_t, kernels::board_slots> rim_turns_{};
 };
 

@@ -1,6 +1,7 @@
 #include "src/repair/work_board.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/tile.hpp"
 
@@ -9,13 +10,16 @@ using kernels::block;
 
 WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& frozen)
     : context_(context),
+      kernels_(context.kernels),
       planes_(std::make_unique<kernels::BoardPlanes>()),
       conflicts_(std::make_unique<kernels::ConflictMap>()),
+      blocks_((context.puzzle.grid.height * (context.puzzle.grid.width + 1) + block - 1) / block),
+      shaped_(context.rules == Rules::legal),
       tiles_(4 * board.size()),
-      blocks_((context.puzzle.grid.height * (context.puzzle.grid.width + 1) + block - 1) / block) {
+      places_(board.size()) {
   const Grid grid = context.puzzle.grid;
-  const int stride = planes_->stride = grid.width + 1;
-  planes_->shaped = context.rules == Rules::legal;
+  planes_->stride = grid.width + 1;
+  planes_->shaped = shaped_;
   std::ranges::fill(planes_->tile, kernels::empty_tile);
   for (int code = 0; code < std::ssize(tiles_); ++code)
     tiles_[code] = packed(context.puzzle.sides(code));
@@ -23,15 +27,13 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
     const int slot = slots_.emplace_back(block + cell + cell / grid.width);
     if (planes_->shaped) planes_->shape[slot] = grid.outward_sides(cell);
     if (frozen[cell] == no_piece) {
-      movable_[slot] = 1;
+      movable_[slot / block] |= 1ULL << (slot % block);
       free_slots_.push_back(slots_.back());
     }
     if (frozen[cell] == no_piece || !planes_->shaped)
       choosable_[slot / block] |= 1ULL << (slot % block);
-    for (const int near : {slot - stride, slot, slot + stride}) {
-      blocks_near_[slot] |= (1U << (near / block) >> 1U) & ((1U << blocks_) - 1);
-    }
   }
+  std::iota(places_.begin(), places_.end(), 0);
   load(board);
 }
 
@@ -42,8 +44,9 @@ void WorkBoard::load(const Board& board) {
     planes_->tile[slots_[cell]] = tile(board[cell]);
     write(*planes_, slots_[cell], board[cell], tile(board[cell]) & ~kernels::empty_tile);
   }
-  score_ = context_.kernels.score_seams(*planes_, blocks_);
-  stale_blocks_ = (1U << blocks_) - 1;
+  score_ = kernels_.score_seams(*planes_, blocks_);
+  stale_blocks_ = ~0U;
+  ++changes_;
 }
 
 void WorkBoard::copy_to(Board& board) const {
@@ -58,30 +61,56 @@ void WorkBoard::put(int slot, Code code) {
   shown = tile(code);
   if (code != no_piece) score_ += kernels::matches(shown, facing);
   write(*planes_, slot, code, shown & ~kernels::empty_tile);
-  stale_blocks_ |= blocks_near_[slot];
+  stale_blocks_ |= blocks_near(slot, stride());
+  ++changes_;
+}
+
+void WorkBoard::draw(const Urn& urn, std::uint64_t noise, Hole& hole) {
+  if (urn.groups == 0) {
+    std::copy_n(urn.slots, hole.size = urn.count, hole.slot);
+    return;
+  }
+  std::array<std::int32_t, kernels::max_cells + 16> targets;
+  kernels_.draw_targets(urn, noise, targets.data());
+  const std::int16_t* slots = urn.slots;
+  const int count = hole.size = urn.count;
+  // The swaps are done on a list of places, which is then put back in order.
+  std::int16_t* places = places_.data();
+#pragma GCC unroll 4
+  for (int i = 0; i < count; ++i)
+    hole.slot[i] = slots[std::exchange(places[targets[i]], places[i])];
+#pragma GCC unroll 4
+  for (int i = 0; i < count; ++i) places[targets[i]] = static_cast<std::int16_t>(targets[i]);
 }
 
 void WorkBoard::commit(const Hole& hole, int gain) {
   kernels::BoardPlanes& planes = *planes_;
+  const int stride = planes.stride;
   std::uint32_t touched = 0;
   for (int i = 0, size = hole.size; i < size; ++i) {
     const auto [slot, code] = hole.fill[i];
-    touched |= blocks_near_[slot] & -static_cast<std::uint32_t>(planes.code[slot] != code);
+    touched |= blocks_near(slot, stride) & -static_cast<std::uint32_t>(planes.code[slot] != code);
     write(planes, slot, code, planes.tile[slot]);
   }
   stale_blocks_ |= touched;
+  changes_ += touched != 0 ? 1 : 0;
   score_ += gain;
 }
 
 void WorkBoard::recount() {
-  context_.kernels.count_conflicts(*planes_, stale_blocks_, *conflicts_);
+  kernels_.count_conflicts(*planes_, stale_blocks_ >> 1U & ((1U << blocks_) - 1), *conflicts_);
   stale_blocks_ = 0;
-  ++recounts_;
 }
 
 std::int16_t* WorkBoard::list_conflicted(int count, std::int16_t* out) const {
-  return out + context_.kernels.list_slots(conflicts_->with_count[count - 1], &choosable_[1],
-                                           blocks_, out);
+  return out + kernels_.list_slots(conflicts_->with_count[count - 1], &choosable_[1], blocks_, out);
+}
+
+std::int16_t* WorkBoard::list_movable(int count, std::int16_t* out, int& frozen) const {
+  const std::uint64_t* conflicted = conflicts_->with_count[count - 1];
+  const int listed = kernels_.list_slots(conflicted, &movable_[1], blocks_, out);
+  frozen = shaped_ ? 0 : kernels_.count_slots(conflicted, &choosable_[1], blocks_) - listed;
+  return out + listed;
 }
 
 }  // namespace e2lab

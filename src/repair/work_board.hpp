@@ -4,12 +4,12 @@
 #include <utility>
 #include <vector>
 
-#include "src/repair/lifting.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
 
 using kernels::Hole;
+using kernels::Urn;
 
 /// Room for every cell of a board, and for what `list_conflicted` writes past them.
 inline constexpr int cell_list_room = kernels::max_cells + 8;
@@ -19,15 +19,18 @@ inline Parameter cell_count(std::string_view name, std::string_view about, int f
   return {name, about, Parameter::cells, static_cast<double>(fallback), 1, kernels::max_cells};
 }
 
-/// How far a destroy operator's holes can be drawn before the earlier ones are refilled.
-enum class Foresight : std::uint8_t {
-  none,
-  /// It forgets all that it has drawn whenever the board changes, so only its random stream has to
-  /// be wound back then.
-  until_change,
-  /// Its holes do not depend on the board.
-  always,
-};
+inline Parameter patience_parameter() {
+  return {"patience", "the iterations to wait for a new best", Parameter::whole, 400, 1, 2e9};
+}
+
+/// The revision of every destroy operator, which tells how holes are drawn.
+inline constexpr int draw_revision = 2;
+
+/// Gives just these cells, in this order.
+inline Urn listed_urn(const std::int16_t* slots, int count) {
+  static constexpr std::int16_t any_slot = kernels::block;
+  return {count > 0 ? slots : &any_slot, 0, count};
+}
 
 /// The board that the repair loop edits, as planes, with its score and conflict counts kept up to
 /// date edit by edit. Cells are addressed by slot; see kernels/planes.hpp.
@@ -46,20 +49,23 @@ class WorkBoard {
   /// board by value, as any store of a byte would make the compiler load that again.
   class Moves {
    public:
-    explicit Moves(WorkBoard& board) : board_(board), planes_(*board.planes_) {}
+    explicit Moves(WorkBoard& board)
+        : board_(board), planes_(*board.planes_), stride_(planes_.stride) {}
     void add(int slot, Code code, std::uint32_t tile) {
       planes_.tile[slot] = tile;
       write(planes_, slot, code, tile);
-      touched_ |= board_.blocks_near_[slot];
+      touched_ |= blocks_near(slot, stride_);
     }
     void finish(int gain) {
       board_.stale_blocks_ |= touched_;
       board_.score_ += gain;
+      ++board_.changes_;
     }
 
    private:
     WorkBoard& board_;
     kernels::BoardPlanes& planes_;
+    int stride_;
     std::uint32_t touched_ = 0;
   };
 
@@ -70,13 +76,10 @@ class WorkBoard {
     for (int i = 0; i < hole.size; ++i) planes_->tile[hole.slot[i]] = hole.lifted_tile[i];
   }
 
-  /// Lifts those cells, less the frozen ones.
-  template <class Lifting>
-  Lifting lift(const std::int16_t* slots, int count, Lifting lifting) const {
-#pragma GCC unroll 4
-    for (int i = 0; i < count; ++i) lifting.add(slots[i], movable_[slots[i]]);
-    return lifting;
-  }
+  /// Draws a hole from `urn`. The same noise gives the same hole.
+  void draw(const Urn& urn, std::uint64_t noise, Hole& hole);
+  /// How often the board has changed.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
 
   /// Recounts only the blocks that edits have touched since the last call.
   const kernels::ConflictMap& conflicts() {
@@ -86,15 +89,24 @@ class WorkBoard {
   /// Whether the board has changed since the call that left `seen`. Brings the conflicts and
   /// `seen` up to date.
   bool recounted_since(std::uint64_t& seen) {
+    if (seen == changes_) [[likely]]
+      return false;
     conflicts();
-    return std::exchange(seen, recounts_) != recounts_;
+    seen = changes_;
+    return true;
   }
   /// Appends the cells that have exactly `count` conflicts and that a destroy operator may choose.
   /// Needs room for four more.
   std::int16_t* list_conflicted(int count, std::int16_t* out) const;
+  /// The same without the frozen ones. `frozen` gets how many of those may be chosen.
+  std::int16_t* list_movable(int count, std::int16_t* out, int& frozen) const;
   /// Under the study's rules a frozen cell is chosen like any other, and then dropped.
   [[nodiscard]] bool choosable(int slot) const {
     return (choosable_[slot / kernels::block] >> (slot % kernels::block) & 1U) != 0;
+  }
+
+  [[nodiscard]] bool movable(int slot) const {
+    return (movable_[slot / kernels::block] >> (slot % kernels::block) & 1U) != 0;
   }
 
   [[nodiscard]] int score() const { return score_; }
@@ -114,21 +126,31 @@ class WorkBoard {
     for (int side = 0; side < 4; ++side)
       planes.side[side][slot] = static_cast<std::uint8_t>(sides >> (8 * side));
   }
+  /// A bit for each block whose conflicts an edit of that slot may change. The blocks that pad the
+  /// board count too, from bit 0.
+  static std::uint32_t blocks_near(unsigned slot, unsigned stride) {
+    return (2U << ((slot + stride) / kernels::block)) - (1U << ((slot - stride) / kernels::block));
+  }
   void recount();
 
+  // What every iteration reads comes first, to share a cache line.
   const Context& context_;
+  const kernels::Kernels& kernels_;
   std::unique_ptr<kernels::BoardPlanes> planes_;
   std::unique_ptr<kernels::ConflictMap> conflicts_;
-  std::vector<std::uint32_t> tiles_;  // by code
-  std::vector<std::int16_t> slots_;   // by cell
-  std::vector<std::int16_t> free_slots_;
-  std::array<std::uint8_t, kernels::board_slots> movable_{};
-  std::array<std::uint32_t, kernels::board_slots> blocks_near_{};
-  std::array<std::uint64_t, kernels::board_blocks + 2> choosable_{};
   int blocks_;
   int score_ = 0;
   std::uint32_t stale_blocks_ = 0;
-  std::uint64_t recounts_ = 0;
+  bool shaped_;
+  std::uint64_t changes_ = 0;
+  // A bit for each slot.
+  std::array<std::uint64_t, kernels::board_blocks + 2> movable_{};
+  std::array<std::uint64_t, kernels::board_blocks + 2> choosable_{};
+
+  std::vector<std::uint32_t> tiles_;  // by code
+  std::vector<std::int16_t> places_;  // 0, 1, 2...
+  std::vector<std::int16_t> slots_;   // by cell
+  std::vector<std::int16_t> free_slots_;
 };
 
 }  // namespace e2lab

@@ -11,20 +11,20 @@ constexpr double slice_seconds = 1e-3;
 
 }  // namespace
 
-double Clock::seconds() const {
-  return earlier_seconds_ +
-         share_ * std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+double Clock::cpu_seconds() const {
+  return earlier_cpu_seconds_ + (share_ > 0 ? share_ * (cpu_seconds_here() - cpu_mark_) : 0);
 }
 
 void Clock::set_share(double share) {
-  const auto now = std::chrono::steady_clock::now();
-  earlier_seconds_ +=
-      share_ * std::chrono::duration<double>(now - std::exchange(began_, now)).count();
+  const double cpu_now = cpu_seconds_here();
+  earlier_cpu_seconds_ += share_ * (cpu_now - std::exchange(cpu_mark_, cpu_now));
+  earlier_seconds_ += share_ * std::exchange(wall_, {}).seconds();
   share_ = share;
 }
 
-void Clock::throw_if_stopped() const {
-  if (stop_requested()) throw Interrupted();
+void Clock::transfer(const Transfer& move) {
+  set_share(share_);
+  move(&earlier_cpu_seconds_, sizeof earlier_cpu_seconds_);
 }
 
 std::uint64_t Clock::decide(std::uint64_t value) {
@@ -37,7 +37,7 @@ std::uint64_t Clock::decide(std::uint64_t value) {
 }
 
 bool Clock::work_slice(std::uint64_t units, double target_seconds, const Work& work) {
-  throw_if_stopped();
+  stop_.throw_if_requested();
   const double before = seconds();
   const bool more = work(units);
   const double took = seconds() - before;

@@ -1,41 +1,42 @@
 #pragma once
 
-#include <atomic>
-#include <chrono>
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <optional>
 #include <vector>
 
-namespace e2lab {
+#include "src/search/checkpoint.hpp"
+#include "src/util/parallel.hpp"
+#include "src/util/stop.hpp"
 
-/// Thrown out of a run that was asked to stop. Such a run has no result.
-class Interrupted : public std::exception {};
+namespace e2lab {
 
 /// The decisions that a run took by looking at the time, in order. They are all that a replay
 /// needs to repeat a timed run exactly.
 using Tape = std::vector<std::uint64_t>;
 
-/// A run's only view of time and of the stop flag.
+/// A run's only view of time and of being stopped.
 class Clock {
  public:
   /// Does up to that many units of work; false once there is none left.
   using Work = std::function<bool(std::uint64_t units)>;
 
   /// With `replay`, decisions come from that tape and not from the time.
-  explicit Clock(const std::atomic<bool>* stop = nullptr, std::optional<Tape> replay = {})
+  explicit Clock(const Stop& stop, std::optional<Tape> replay = {})
       : stop_(stop), replay_(std::move(replay)) {}
 
   /// The run's own time: the wall time, or its share of that while it shares a core.
-  [[nodiscard]] double seconds() const;
-  /// From now on, counts this part of the wall time.
+  [[nodiscard]] double seconds() const { return earlier_seconds_ + share_ * wall_.seconds(); }
+  /// Likewise its processor time, with that of the threads that helped it.
+  [[nodiscard]] double cpu_seconds() const;
+  /// From now on, counts this part of both times. It must be 0 while the run changes threads.
   void set_share(double share);
-  [[nodiscard]] bool stop_requested() const { return stop_ != nullptr && *stop_; }
-  void throw_if_stopped() const;
+  /// Saves the processor time with a checkpoint, or goes on from the saved one.
+  void transfer(const Transfer& move);
+
+  [[nodiscard]] const Stop& stop() const { return stop_; }
+
   [[nodiscard]] bool replaying() const { return replay_.has_value(); }
-  /// Whether the run being repeated took more decisions than this one has so far.
-  [[nodiscard]] bool decisions_left() const { return replay_ && tape_.size() < replay_->size(); }
   [[nodiscard]] const Tape& tape() const { return tape_; }
 
   /// Records `value` and returns it; in a replay, returns what was recorded in its place.
@@ -51,10 +52,12 @@ class Clock {
  private:
   bool work_slice(std::uint64_t units, double target_seconds, const Work& work);
 
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  Stopwatch wall_;
   double earlier_seconds_ = 0;
+  double cpu_mark_ = cpu_seconds_here();
+  double earlier_cpu_seconds_ = 0;
   double share_ = 1;
-  const std::atomic<bool>* stop_;
+  const Stop& stop_;
   std::optional<Tape> replay_;
   Tape tape_;
   std::uint64_t slice_ = 1;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <span>
 
 #include "src/search/machine.hpp"
 #include "src/search/operator.hpp"
@@ -10,12 +10,20 @@
 
 namespace e2lab {
 
-/// Told a run's start board, and then each board that beats all before it.
-using OnBest = std::function<void(const Event&, const Board&)>;
-
 /// The state of one run that its operators share. The engine makes it, and its clock starts then.
 struct Context {
-  Context(RunSpec spec, const Machine& own_machine, bool with_loop = true, OnBest listener = {});
+  Context(RunSpec spec, const Machine& own_machine, bool with_loop = true)
+      : puzzle(*spec.puzzle),
+        rules(spec.rules),
+        budget(spec.budget),
+        given(std::move(spec.given)),
+        machine(own_machine),
+        kernels(*machine.kernels),
+        loops(with_loop),
+
+        checkpoint(spec.checkpoint),
+        clock(spec.anytime ? never_stop : *machine.stop, std::move(spec.replay)),
+        stream_seed_(combine(combine(spec.seed, puzzle.fingerprint()), spec.frame)) {}
 
   /// A stream for one purpose. The variant plays no part in it, so that siblings share a start
   /// board and compare in pairs.
@@ -24,9 +32,6 @@ struct Context {
   [[nodiscard]] Board given_or_pins() const {
     return given.empty() ? puzzle.pinned_board() : given;
   }
-  /// Refuses a beam that is wider than the `widest` that the machine's memory holds.
-  void require_width(std::size_t width, std::size_t widest) const;
-
   const Puzzle& puzzle;
   const Rules rules;
   const Budget budget;
@@ -35,11 +40,21 @@ struct Context {
   const kernels::Kernels& kernels;
   /// Whether the repair loop follows the start, and needs a share of the budget.
   const bool loops;
-  const OnBest on_best;
+
+  Checkpoint* const checkpoint;
   Clock clock;
 
  private:
   std::uint64_t stream_seed_;
 };
+
+/// Fills the empty cells row by row, each with the best fit among `pieces`. Of equal fits it takes
+/// the first; with `random`, the first that draws a one, if any does.
+void fill_greedily(const Context& context, Board& board, const std::vector<int>& pieces,
+                   Random* random);
+
+/// Reorders and turns `codes` at random, as the rules allow, for `cells` to take one each.
+void deal_at_random(const Context& context, std::span<const int> cells, std::span<Code> codes,
+                    Random& random);
 
 }  // namespace e2lab

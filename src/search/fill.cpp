@@ -1,4 +1,4 @@
-#include "src/search/fill.hpp"
+#include "src/search/context.hpp"
 
 #include <algorithm>
 

@@ -1,46 +1,48 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "kernels/kernels.hpp"
+#include "src/util/error.hpp"
+#include "src/util/parallel.hpp"
+#include "src/util/stop.hpp"
 
 namespace e2lab {
 
-inline constexpr std::size_t default_beam_memory = std::size_t{1800} << 20U;
+inline constexpr std::size_t default_search_memory = std::size_t{1800} << 20U;
 inline constexpr int max_beam_width = 100'000'000;
 
 /// How the repair loop refills: a hole at a time, or a hole in each lane. Tests force each.
 enum class LoopForm : std::uint8_t { fastest, plain, lanes };
 
-class Checkpoint;
 class IdleThreads;
 
 /// How runs are carried out. None of it changes the board that a budget in work gives.
 struct Machine {
   const kernels::Kernels* kernels = nullptr;
   int threads = 1;
-  std::size_t beam_memory = default_beam_memory;  ///< the bytes that the user allows one beam
-  std::size_t host_memory = SIZE_MAX;             ///< the bytes that all runs together can get
-  /// Once set, runs end without a result.
-  const std::atomic<bool>* stop = nullptr;
-  /// Once set, a search that can finish at once, with a weaker board, does so.
-  const std::atomic<bool>* hurry = nullptr;
+  std::size_t search_memory = default_search_memory;  ///< the bytes that one search may take
+  /// Whether the searches that run at once share those bytes.
+  bool shares_memory = false;
+  std::size_t host_memory = SIZE_MAX;  ///< the bytes that the host has for all runs together
+  const Stop* stop = &never_stop;
   LoopForm form = LoopForm::fastest;
-  /// Where a group of runs finds a thread to hand half of them to.
+  /// Where a group of runs finds a thread to hand some of them to.
   IdleThreads* idle = nullptr;
-  /// For a machine that carries out a single run.
-  Checkpoint* checkpoint = nullptr;
 
-  [[nodiscard]] std::size_t memory() const { return std::min(beam_memory, host_memory); }
-  /// For a guided beam whose width is fixed: it may pass the allowance by a third, so that every
-  /// width that release 1.0 took is still taken.
-  [[nodiscard]] std::size_t memory_at_most() const {
-    return std::min(beam_memory + beam_memory / 3, host_memory);
+  /// What one search can get.
+  [[nodiscard]] std::size_t memory() const { return std::min(search_memory, host_memory); }
+  /// Ends with an error if a search of that many bytes cannot get them. `what` names the search.
+  void require_memory(std::size_t bytes, std::string_view what) const {
+    if (bytes <= memory()) return;
+    const std::string cause = fmt::format("{} needs {} MB, and may take {}", what,
+                                          chunks_of(bytes, 1U << 20U), memory() >> 20U);
+    if (search_memory <= host_memory) refuse("{}; raise --memory", cause);
+    throw std::runtime_error(cause + "; the limits of this host or job leave no more memory");
   }
-  [[nodiscard]] bool stopped() const { return stop != nullptr && *stop; }
-  [[nodiscard]] bool hurried() const { return hurry != nullptr && *hurry; }
 };
 
 }  // namespace e2lab

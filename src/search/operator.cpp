@@ -1,6 +1,5 @@
 #include "src/search/operator.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -15,9 +14,7 @@ std::size_t parameter_index(const OperatorInfo& info, std::string_view name) {
   const auto found = std::ranges::find(info.parameters, name, &Parameter::name);
   if (found != info.parameters.end()) return found - info.parameters.begin();
   if (info.parameters.empty()) refuse("{} has no parameters", info.name);
-  std::vector<std::string> names;
-  for (const Parameter& parameter : info.parameters) names.emplace_back(parameter.name);
-  refuse_choice(fmt::format("{} parameter", info.name), name, names);
+  refuse_choice(fmt::format("{} parameter", info.name), name, names_of(info.parameters));
 }
 
 double parse_value(const OperatorInfo& info, const Parameter& parameter, std::string_view text) {
@@ -37,26 +34,6 @@ double parse_value(const OperatorInfo& info, const Parameter& parameter, std::st
 }
 
 }  // namespace
-
-std::string_view describe(Trait trait) {
-  switch (trait) {
-    case Trait::builds_on_given:
-      return "builds on a given board or frame";
-    case Trait::needs_given:
-      return "needs one";
-    case Trait::starts_from_frame:
-      return "starts from a perfect frame";
-    case Trait::legal_only:
-      return "makes legal boards only";
-    case Trait::uses_threads:
-      return "uses idle cores";
-    case Trait::skips_loop:
-      return "skips the repair loop";
-  }
-  return {};
-}
-
-bool OperatorInfo::has(Trait trait) const { return std::ranges::count(traits, trait) > 0; }
 
 Choice Choice::of(const OperatorInfo& info) {
   Choice choice{&info, {}};
@@ -101,6 +78,11 @@ const std::string& Choice::word(std::string_view parameter) const {
 void Choice::set(std::string_view parameter, std::string_view value) {
   const std::size_t index = parameter_index(*info, parameter);
   values[index] = parse_value(*info, info->parameters[index], trim(value));
+  given |= 1U << index;
+}
+
+bool Choice::is_given(std::string_view parameter) const {
+  return (given >> parameter_index(*info, parameter) & 1U) != 0;
 }
 
 std::string Choice::text() const {

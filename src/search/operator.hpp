@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -17,7 +18,8 @@ inline constexpr std::array all_axes = {Axis::start, Axis::destroy, Axis::repair
                                         Axis::restart};
 inline constexpr std::array<std::string_view, 5> axis_names = {"start", "destroy", "repair",
                                                                "accept", "restart"};
-constexpr std::string_view name_of(Axis axis) { return axis_names[static_cast<std::size_t>(axis)]; }
+constexpr std::size_t index_of(Axis axis) { return static_cast<std::size_t>(axis); }
+constexpr std::string_view name_of(Axis axis) { return axis_names[index_of(axis)]; }
 
 struct Parameter {
   enum Kind : std::uint8_t {
@@ -49,8 +51,9 @@ enum class Trait : std::uint8_t {
   uses_threads,
   skips_loop,
 };
-/// "builds on a given board or frame".
-std::string_view describe(Trait trait);
+inline constexpr std::array<std::string_view, 6> trait_phrases = {
+    "builds on a given board or frame", "needs one",       "starts from a perfect frame",
+    "makes legal boards only",          "uses idle cores", "skips the repair loop"};
 
 struct Choice;
 struct RunSpec;
@@ -59,11 +62,12 @@ struct RunSpec;
 struct OperatorInfo {
   std::string_view name;
   std::string_view about;
-  /// A new one goes last, with the default that gives the boards of before.
   std::vector<Parameter> parameters;
   std::vector<Trait> traits;
   /// Rises whenever a seed would give another board.
   int revision = 1;
+  /// Further revisions, which concern only some values of its parameters.
+  int (*partial_revisions)(const Choice&) = nullptr;
 
   /// Refuses values that are each in range, but make no sense together.
   void (*check)(const Choice&) = nullptr;
@@ -72,13 +76,14 @@ struct OperatorInfo {
   /// Cuts the work down for a short trial, and returns how many times more the whole is.
   double (*shorten)(Choice&) = nullptr;
 
-  [[nodiscard]] bool has(Trait trait) const;
+  [[nodiscard]] bool has(Trait trait) const { return std::ranges::count(traits, trait) > 0; }
 };
 
 /// An operator with a value for each of its parameters.
 struct Choice {
   const OperatorInfo* info = nullptr;
   std::vector<double> values;
+  std::uint32_t given = 0;  ///< a bit for each parameter that was set, even if to its default
 
   /// With every parameter at its default.
   static Choice of(const OperatorInfo& info);
@@ -88,6 +93,11 @@ struct Choice {
     return static_cast<int>(real(parameter));
   }
   [[nodiscard]] const std::string& word(std::string_view parameter) const;
+  [[nodiscard]] bool is_given(std::string_view parameter) const;
+  [[nodiscard]] int revision() const {
+    return info->revision +
+           (info->partial_revisions != nullptr ? info->partial_revisions(*this) : 0);
+  }
   /// Whether a parameter that gives 0 this meaning is 0.
   [[nodiscard]] bool leaves(Parameter::Zero meaning) const;
   /// Refuses an unknown parameter, and a value outside its range.
@@ -99,7 +109,9 @@ struct Choice {
   /// Refuses values that make no sense on this board.
   void require_fit(Grid grid) const;
 
-  bool operator==(const Choice&) const = default;
+  bool operator==(const Choice& other) const {
+    return info == other.info && values == other.values;
+  }
 };
 
 /// Reads "name", "name(1, 2)" or "name(b=2)". Parameters that are left out take their defaults.

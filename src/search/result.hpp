@@ -37,8 +37,8 @@ struct Opening {
   /// placed neighbour; -1 elsewhere.
   std::vector<std::int16_t> fits;
   bool exhaustive = false;  ///< the guided beam never filled up, so a wider one is no better
-  /// The guided beam was hurried. A run of width 0 with this tape repeats it.
-  std::optional<Tape> hurried_tape;
+  /// A stop narrowed the guided beam. A run of width 0 with this tape repeats it.
+  std::optional<Tape> stopped_tape;
   /// The exact search proved that no board on this start scores more.
   std::optional<int> bound;
 };

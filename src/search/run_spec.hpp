@@ -40,6 +40,9 @@ struct RunSpec {
   int frame = -1;              ///< the given frame's number, or -1
   Board given;                 ///< a frame or a user's board; empty for none
   std::optional<Tape> replay;  ///< the decisions of a timed run that is being repeated
+  /// At a stop it finishes at once with a weaker board, where any other run ends without one.
+  bool anytime = false;
+  Checkpoint* checkpoint = nullptr;  ///< where a long run saves its progress
 };
 
 }  // namespace e2lab

@@ -5,24 +5,14 @@
 #include <utility>
 
 #include "kernels/tile.hpp"
-#include "src/beam/driver.hpp"
+#include "src/beam/guided_beam.hpp"
+#include "src/beam/planner.hpp"
 #include "src/cas/ring_beam.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/start/frame.hpp"
 
 namespace e2lab {
 namespace {
-
-void fill_guided(Context& context, Board& board, const std::vector<int>& walk, std::size_t width) {
-  GuidedBeam beam(context.puzzle, board, walk, Guidance{}, BeamKind::ring, context.kernels,
-                  context.stream(-1 - walk.front()));
-  require_room(context, beam, {.width = width});
-  while (beam.cells_left() > 0) {
-    context.clock.throw_if_stopped();
-    beam.advance(width);
-  }
-  board = beam.board(beam.best_by_key(1).front());
-}
 
 /// Walks the ring again from `before`, to count what each cell could have taken and what it won.
 RingResult survey_ring(const Context& context, Board before, const std::vector<int>& walk,
@@ -66,13 +56,15 @@ const OperatorInfo& CasStart::info() {
             1e6}},
       .traits = {Trait::builds_on_given, Trait::starts_from_frame, Trait::legal_only,
                  Trait::uses_threads},
+      .partial_revisions =
+          [](const Choice& choice) { return choice.word("shell") == "guided" ? 1 : 0; },
       .memory =
           [](const Choice& choice, const RunSpec& spec, std::size_t /*limit*/) {
             const Puzzle& puzzle = *spec.puzzle;
             const CasStart start(choice);
-            return start.width_ * (start.shell_ == Shell::guided
-                                       ? GuidedBeam::bytes_a_state(puzzle)
-                                       : RingBeam::bytes_a_state(puzzle.grid));
+            return start.shell_ == Shell::guided
+                       ? BeamPlanner(puzzle).bytes({start.width_, start.width_})
+                       : start.width_ * RingBeam::bytes_a_state(puzzle.grid);
           },
       .shorten =
           [](Choice& choice) {
@@ -106,7 +98,9 @@ Opening CasStart::open(Context& context) const {
     if (beam) {
       beam->fill(board, walk);
     } else {
-      fill_guided(context, board, walk, width_);
+      board = run_guided_beam(context, before, walk, {.width = static_cast<int>(width_)},
+                              context.stream(-1 - walk.front()))
+                  .board;
     }
     const MipProof proof = shell_ == Shell::mip ? improve_ring_by_mip(context, board, walk, limit_)
                                                 : MipProof{-1, false};

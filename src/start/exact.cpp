@@ -33,6 +33,7 @@ const OperatorInfo& ExactStart::info() {
                      {"breaks", "the most breaks of a board that it looks for", Parameter::whole,
                       99, 0, 9999}},
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
+      .revision = 2,
       .shorten = [](Choice& choice) { return choice.cap("nodes", 1e6); }};
   return info;
 }
@@ -43,16 +44,15 @@ Opening ExactStart::open(Context& context) const {
   Clock& clock = context.clock;
   const bool timed = most_nodes_ == 0;
   Machine machine = context.machine;
-  // Where a count of nodes runs out would depend on the threads.
+  // Where a count of nodes runs out would depend on the threads, and on a search short of memory.
   if (!timed) machine.threads = 1;
-  ExactSearch search({context.puzzle, start, Goal::best}, machine);
-
+  if (!timed) machine.require_memory(start.size() * (60U << 10U), "the exact search");
   double deadline = context.budget.seconds * (context.loops ? 0.9 : 1);
-  ExactSearch::Options options;
-  options.give_up = [&](std::uint64_t nodes) {
-    return machine.stopped() ||
-           (timed ? machine.hurried() || clock.seconds() > deadline : nodes >= most_nodes_);
-  };
+  const double began = clock.seconds();
+  Stop time_up(machine.stop, timed && !clock.replaying() ? deadline - began : INFINITY);
+  machine.stop = &time_up;
+  ExactSearch search({context.puzzle, start, Goal::best}, machine);
+  ExactSearch::Options options{.most_nodes = timed ? UINT64_MAX : most_nodes_};
   options.begin = [&](int allowance, TreeSize size) {
     const double left = deadline - clock.seconds();
     const double seconds = size.nodes / std::max(size.fills, 1.0) / machine.threads /
@@ -61,10 +61,11 @@ Opening ExactStart::open(Context& context) const {
     if (!timed || seconds <= left) return true;
     deadline -=
         left - std::min(left, std::max(left * share_at_long_odds, least_seconds_at_long_odds));
+    time_up.set_seconds(deadline - began);
     return allowance == 0 && seconds <= left * longest_odds;
   };
   if (!timed || !clock.replaying()) search.run(options);
-  clock.throw_if_stopped();
+  clock.stop().throw_if_requested();
 
   if (timed) {
     // All that the time decided is whether the search got to a fill, and in which part.

@@ -9,6 +9,8 @@ namespace e2lab {
 class ExactStart {
  public:
   static const OperatorInfo& info();
+  /// The choice that looks for a board with at most that many breaks, for the run's seconds.
+  static Choice timed(int most_breaks) { return {&info(), {0, static_cast<double>(most_breaks)}}; }
   explicit ExactStart(const Choice& choice)
       : most_breaks_(choice.whole("breaks")),
         most_nodes_(static_cast<std::uint64_t>(choice.real("nodes"))) {}

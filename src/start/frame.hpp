@@ -1,7 +1,7 @@
 #pragma once
 
 #include "src/cas/frame.hpp"
-#include "src/search/fill.hpp"
+#include "src/search/context.hpp"
 
 namespace e2lab {
 

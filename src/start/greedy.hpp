@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/search/fill.hpp"
+#include "src/search/context.hpp"
 
 namespace e2lab {
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace e2lab {
@@ -13,6 +15,11 @@ struct EmbeddedFile {
 /// The files of data/, compiled in by cmake/Embed.cmake.
 std::span<const EmbeddedFile> embedded_files();
 
-std::string_view embedded_text(std::string_view path);
+inline std::string_view embedded_text(std::string_view path) {
+  for (const auto& file : embedded_files()) {
+    if (file.path == path) return file.text;
+  }
+  throw std::logic_error("not embedded: " + std::string(path));
+}
 
 }  // namespace e2lab

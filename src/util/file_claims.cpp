@@ -29,6 +29,10 @@ bool same_file(const std::string& one, const std::string& other) {
   return fs::is_regular_file(one, unreachable) && fs::equivalent(one, other, unreachable);
 }
 
+bool is_redirected_to(const std::string& path) {
+  return same_file("/dev/stdout", path) || same_file("/dev/stderr", path);
+}
+
 void refuse_clash(const std::string& path, const std::vector<std::string>& others,
                   std::string_view clash) {
   for (const std::string& other : others) {
@@ -48,10 +52,6 @@ std::string follow_links(const std::string& path) {
   }
   const fs::path resolved = fs::weakly_canonical(fs::absolute(target), unreachable);
   return unreachable ? target : resolved;
-}
-
-bool is_redirected_to(const std::string& path) {
-  return same_file("/dev/stdout", path) || same_file("/dev/stderr", path);
 }
 
 void claim_input(const std::string& path) {

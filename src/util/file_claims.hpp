@@ -12,9 +12,6 @@ void claim_input(const std::string& path);
 /// Returns the path with every link followed, even one that leads to no file yet.
 std::string claim_output(const std::string& path);
 
-/// Whether `path` leads to the plain file to which standard output or standard error goes.
-bool is_redirected_to(const std::string& path);
-
 /// Like `claim_output`, but claims nothing.
 std::string follow_links(const std::string& path);
 

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <ctime>
 #include <list>
 #include <system_error>
 #include <thread>
@@ -35,7 +36,31 @@ class Helper {
   std::thread thread_;
 };
 
+thread_local std::atomic<double> borrowed_seconds = 0;
+
+/// Charges the thread that makes it with the time that other threads spend on its work.
+class CpuAccount {
+ public:
+  template <class Work>
+  void charge(const Work& work) const {
+    if (owner_ == &borrowed_seconds) return work();
+    const double before = cpu_seconds_here();
+    work();
+    *owner_ += cpu_seconds_here() - before;
+  }
+
+ private:
+  std::atomic<double>* owner_ = &borrowed_seconds;
+};
+
 }  // namespace
+
+double cpu_seconds_here() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec) +
+         borrowed_seconds;
+}
 
 void with_threads(int threads, const std::function<void(int)>& work) {
   // oneTBB aborts if one of its own workers cannot start. So every slot is kept for ours.
@@ -56,7 +81,14 @@ void for_each_chunk(std::size_t count, const ChunkWork& work) {
     for (std::size_t chunk = 0; chunk < count; ++chunk) work(chunk);
     return;
   }
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
+  using Range = tbb::blocked_range<std::size_t>;
+  const CpuAccount account;
+  const auto work_on = [&](const Range& range) {
+    account.charge([&] {
+      for (std::size_t chunk = range.begin(); chunk < range.end(); ++chunk) work(chunk);
+    });
+  };
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Range(0, count), work_on); });
 }
 
 void with_tasks(const std::function<void(const Spawn&)>& work) {
@@ -87,17 +119,22 @@ void pipe_chunks(std::size_t count, const ChunkWork& make, const ChunkWork& plac
     if (next >= count) flow.stop();
     return next++;
   };
-  const auto stage = [](Mode mode, const ChunkWork& work) {
+  const auto stage = [](Mode mode, const auto& work) {
     return tbb::make_filter<std::size_t, std::size_t>(mode, [&work](std::size_t chunk) {
       work(chunk);
       return chunk;
     });
   };
+  const CpuAccount account;
+  const auto charged = [&](const ChunkWork& work) {
+    return [&](std::size_t chunk) { account.charge([&] { work(chunk); }); };
+  };
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_pipeline(4 * threads,
                            tbb::make_filter<void, std::size_t>(Mode::serial_in_order, number) &
-                               stage(Mode::parallel, make) & stage(Mode::serial_in_order, place) &
-                               tbb::make_filter<std::size_t, void>(Mode::parallel, use));
+                               stage(Mode::parallel, charged(make)) &
+                               stage(Mode::serial_in_order, place) &
+                               tbb::make_filter<std::size_t, void>(Mode::parallel, charged(use)));
   });
 }
 

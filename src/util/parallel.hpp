@@ -21,6 +21,9 @@ void for_each_chunk(std::size_t count, const ChunkWork& work);
 void pipe_chunks(std::size_t count, const ChunkWork& make, const ChunkWork& place,
                  const ChunkWork& use);
 
+/// The processor time of this thread, and of the others while they did chunks for it.
+double cpu_seconds_here();
+
 /// Counts the threads that have no work left. It may go below zero, while work is waiting.
 class IdleThreads {
  public:

@@ -27,6 +27,12 @@ class Random {
 
   /// Passes over that many calls of `bits`.
   void skip(std::uint64_t draws) { state_ += draws * kernels::scramble_step; }
+  /// A stream of its own for one iteration, whatever other iterations have drawn.
+  [[nodiscard]] Random for_iteration(std::uint64_t iteration) const {
+    Random own;
+    own.state_ = state_ + iteration * 0x9E3779B97F4A7C15U;
+    return own;
+  }
 
   std::uint64_t bits() { return kernels::scramble(state_ += kernels::scramble_step); }
 
@@ -34,6 +40,13 @@ class Random {
   int below(int count) { return static_cast<int>(index_below(static_cast<unsigned>(count))); }
   std::size_t index_below(std::size_t count) {
     return static_cast<std::size_t>(static_cast<kernels::Wide>(bits()) * count >> 64U);
+  }
+
+  /// The same from `bits`, of which it leaves the rest for a few more small counts.
+  static int take_below(std::uint64_t& bits, unsigned count) {
+    const kernels::Wide product = static_cast<kernels::Wide>(bits) * count;
+    bits = static_cast<std::uint64_t>(product);
+    return static_cast<int>(product >> 64U);
   }
 
   /// Uniform in [0, 1).

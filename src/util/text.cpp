@@ -1,9 +1,10 @@
 #include "src/util/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdint>
 
 namespace e2lab {
 
@@ -50,12 +51,7 @@ std::vector<std::string> split_list(std::string_view text) {
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
-  std::string text;
-  for (const auto& item : items) {
-    if (&item != items.data()) text += separator;
-    text += item;
-  }
-  return text;
+  return fmt::to_string(fmt::join(items, separator));
 }
 
 std::string listed(std::vector<std::string> items, std::size_t most) {

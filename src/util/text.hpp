@@ -36,6 +36,15 @@ std::string excerpt(std::string_view text);
 /// Text that is safe inside an HTML or SVG element or attribute.
 std::string escape_markup(std::string_view text);
 
+/// The `name` of each item.
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
 /// The number that the whole of `text` spells, if it fits `Number`.
 template <class Number>
 std::optional<Number> to_number(std::string_view text, int base = 10) {

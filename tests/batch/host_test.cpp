@@ -15,7 +15,8 @@ class Host : public testing::Test {
     for (const char* name :
          {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU"})
       unsetenv(name);
-    root_.write("proc/meminfo", "MemTotal: 9999999 kB\nMemAvailable: 8388608 kB\nSwapFree: 0 kB\n");
+    root_.write("proc/meminfo",
+                "MemTotal: 9999999 kB\nMemAvailable: 8388608 kB\nSwapFree: 99999 kB\n");
   }
   [[nodiscard]] HostLimits limits() const { return host_limits(root_ / ""); }
 
@@ -55,6 +56,8 @@ TEST_F(Host, SlurmsAllowanceCounts) {
   EXPECT_EQ(limits().memory, 300 * megabyte);
   setenv("SLURM_MEM_PER_NODE", "250", 1);
   EXPECT_EQ(limits().memory, 250 * megabyte);
+  EXPECT_THAT(limits().from_slurm,
+              testing::IsSupersetOf({"SLURM_MEM_PER_NODE=250", "SLURM_MEM_PER_CPU=100"}));
 }
 
 TEST_F(Host, ThreadsAndBeamsShareWhatThereIs) {

@@ -1,4 +1,3 @@
-
 #include <zlib.h>
 
 #include <algorithm>
@@ -22,9 +21,10 @@ namespace fs = std::filesystem;
 class Store : public testing::Test {
  protected:
   Store() {
-    Backlog backlog(plan_, {});
+    const Machine machine{&kernels::best_kernels()};
+    GridSource backlog(plan_);
     while (const auto job = backlog.next())
-      records_.push_back(run_job(*job, {&kernels::best_kernels()}));
+      records_.push_back(job->finished(Engine(machine).run(*job->recipe, job->spec()), machine));
   }
 
   /// Unfinished, it leaves what a kill would.
@@ -137,7 +137,8 @@ TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
     Plan plan(
         read_study({"study", "variants = ['accept-strict', 'accept-late']\nseeds = " + seeds}),
         {50}, {});
-    run_grid(plan, {}, path, machine, "test");
+    GridSource source(plan);
+    run_pipeline(source, machine, {path, "test"});
   };
   grid("'1-2'", path_);
   grid("4", folder_ / "old.h5");
@@ -151,20 +152,58 @@ TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
   const Cohort& cohort = report.digest.cohorts.at(0);
   EXPECT_EQ(cohort.arm("accept-late")->runs, 4U);
   EXPECT_EQ(cohort.arm("accept-strict")->runs, 3U);
-  EXPECT_EQ(cohort.arm("accept-strict (revision 1)")->runs, 3U);
+  EXPECT_EQ(cohort.arm("accept-strict (revision 2)")->runs, 3U);
   EXPECT_THAT(report.warnings, testing::Contains(HasSubstr("another revision")));
 
   StoreReader for_replay(path_);
   int identical = 0;
   int unrepeatable = 0;
-  replay_rows(
-      for_replay, [](std::uint64_t, const Record&) { return true; }, machine,
+  ReplaySource replay(
+      for_replay, [](std::uint64_t, const Record&) { return true; },
       [&](const Record& stored, const Record* again) {
         unrepeatable +=
-            again == nullptr && stored.variant == "accept-strict" && stored.revision == 1 ? 1 : 0;
+            again == nullptr && stored.variant == "accept-strict" && stored.revision == 2 ? 1 : 0;
         identical += again != nullptr && again->outcome() == stored.outcome() ? 1 : 0;
       });
+  run_pipeline(replay, machine);
   EXPECT_EQ(std::pair(identical, unrepeatable), std::pair(7, 3));
+}
+
+TEST_F(Store, ARunIsTheSameWhateverItsTimesAndAnotherFromAnotherFrame) {
+  const Record& run = records_[0];
+  const auto same_after = [&](const std::function<void(Record&)>& change,
+                              const char* kind = row_kind::run) {
+    Record one = run;
+    one.kind = kind;
+    Record other = one;
+    change(other);
+    return other.identity() == one.identity();
+  };
+  EXPECT_EQ(run.run_id, run.identity());
+  EXPECT_TRUE(same_after([](Record& other) { other.seconds = other.cpu_seconds = 9; }));
+  EXPECT_FALSE(same_after([&](Record& other) { other.given = records_[2].given; }));
+  EXPECT_FALSE(same_after([](Record& other) { ++other.revision; }));
+  EXPECT_FALSE(same_after([](Record& other) { other.rules = "study"; }));
+  const auto other_board = [&](Record& other) { other.board = records_[1].board; };
+  EXPECT_TRUE(same_after(other_board));
+  EXPECT_FALSE(same_after(other_board, row_kind::attempt));
+}
+
+TEST_F(Store, AReportWarnsOfSharedCoresAndTimesRunsByTheProcessor) {
+  for (const double wall : {1.05, 2.0}) {
+    for (Record& record : records_)
+      std::tie(record.seconds, record.cpu_seconds) = std::pair(wall, 1.0);
+    fs::remove(path_);
+    write(path_, records_, true);
+    Readers readers;
+    readers.emplace_back(path_);
+    const Report report(readers, {});
+    EXPECT_DOUBLE_EQ(report.digest.cohorts.at(0).arms.at(0).core_seconds.mean(), 1);
+    EXPECT_THAT(
+        report.warnings,
+        testing::Contains(HasSubstr("shared their cores with other work, and waited for 50%"))
+            .Times(wall > 1.5 ? 1 : 0));
+  }
 }
 
 TEST(Catalog, AStoredRecipeWithoutALaterParameterIsTheSameVariant) {

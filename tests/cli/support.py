@@ -13,11 +13,12 @@ from pathlib import Path
 PROGRAM = os.path.abspath(os.environ["E2LAB"])
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
-TIMES = {"seconds", "iters_per_sec", "isa"}
+SANITIZED = os.environ.get("E2LAB_SANITIZE", "OFF") != "OFF"
+PATIENCE = 3600 if SANITIZED else 600  # seconds for one call
+TIMES = {"seconds", "cpu_seconds", "iters_per_sec", "isa"}
 
 needs_root = unittest.skipUnless(os.geteuid() == 0, "it needs root")
-needs_plain_build = unittest.skipIf(os.environ.get("E2LAB_SANITIZE") == "ON",
-                                    "the sanitizers need more memory and threads")
+needs_plain_build = unittest.skipIf(SANITIZED, "the sanitizers need more memory and threads")
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the folder ../shared is absent")
 
 
@@ -45,19 +46,24 @@ class ProgramTest(unittest.TestCase):
 
     def call(self, *arguments, status=0, **options):
         done = subprocess.run([PROGRAM, *words(arguments)], cwd=self.folder, text=True,
-                              capture_output=True, timeout=600, **options)
+                              capture_output=True, timeout=PATIENCE, **options)
         if status is not None:
             self.assertEqual(done.returncode, status, done.stderr)
         return done
 
     def rows(self, *arguments, **options):
         lines = self.call(*arguments, "--json", **options).stdout.splitlines()
-        return [json.loads(line) for line in lines]
+        rows = [json.loads(line) for line in lines]
+        # Tests run side by side, so any of their runs may have waited for a core.
+        if rows and "warnings" in rows[-1]:
+            warnings = [text for text in rows.pop()["warnings"] if "shared their cores" not in text]
+            rows += [{"warnings": warnings}] if warnings else []
+        return rows
 
     def shell(self, script, status=0):
         """Runs lines of bash, in which `e2lab` is the program."""
-        done = subprocess.run(["bash", "-c", script], cwd=self.folder, text=True, timeout=600,
-                              capture_output=True, env={
+        done = subprocess.run(["bash", "-c", script], cwd=self.folder, text=True,
+                              timeout=PATIENCE, capture_output=True, env={
                                   **os.environ,
                                   "PATH": f"{os.path.dirname(PROGRAM)}:{os.environ['PATH']}"})
         if status is not None:

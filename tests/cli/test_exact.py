@@ -17,6 +17,16 @@ class Exact(ProgramTest):
         super().setUp()
         self.call("generate --size 6x5 --colours 7 -o p.json")
 
+    def test_a_second_writer_of_a_progress_file_is_refused(self):
+        self.call("generate --size 12 -o big.json")
+        count = "exact --puzzle big.json --count --seconds 500 -o x.json --shard"
+        first = self.start(count, "0/2")
+        self.assertIn("hopelessly", first.stderr.readline())
+        self.refuses("x.json: another e2lab is writing it", count, "1/2")
+        first.terminate()
+        first.wait()
+        self.assertEqual([name for name in self.files() if "x.json" in name], ["x.json"])
+
     def test_it_finds_counts_and_lists_the_same_solutions(self):
         [first] = self.rows("exact --puzzle p.json")
         *listed, last = self.rows("exact --puzzle p.json --all")

@@ -91,6 +91,18 @@ class Faults(ProgramTest):
             self.assertEqual(process.wait(60), 128 + number)
             self.assertEqual((list(self.files()), self.stored("a.h5")), (["a.h5"], []))
 
+    def test_a_kill_keeps_runs_that_would_have_shared_the_lanes_for_long(self):
+        [alone] = self.rows("run --variant band-destroy --seconds 0.5")
+        # Together in one vector, these would take half a minute and all end at once.
+        process = self.start("grid --variants band-destroy --puzzle official --seeds 1-64",
+                             "--threads 1 --json -q -o a.h5 --iterations", alone["iterations"])
+        first = json.loads(process.stdout.readline())
+        ended = json.loads(process.stdout.readline())
+        process.kill()
+        process.wait()
+        self.assertLessEqual(set(outcomes([first, ended])), set(self.stored("a.h5")))
+        self.assertLess(len(self.stored("a.h5")), 64)
+
     def test_a_running_grid_can_be_read_and_not_written(self):
         process = self.start(ENDLESS, "-q -o a.h5")
         self.wait_until((self.folder / "a.h5").exists)

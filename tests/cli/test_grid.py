@@ -1,5 +1,7 @@
 """Grids, and the file that they leave."""
 
+import os
+
 import h5py
 from support import ProgramTest, outcomes
 
@@ -13,14 +15,26 @@ class Grids(ProgramTest):
         printed = self.rows(GRID, "-o a.h5")
         self.assertEqual(list(self.files()), ["a.h5"])
         self.assertEqual(self.rows("export a.h5"), printed)
-        self.assertEqual(list(printed[0]), FIELDS + ["board_edges", "url"])
+        later = ["revision", "kind", "cpu_seconds", "run_id"]
+        self.assertEqual(list(printed[0]), FIELDS + ["board_edges", "url"] + later)
         table = self.table("a.h5")
-        for field in FIELDS:
+        header = self.call("export a.h5 --format csv").stdout.splitlines()[0].split(",")
+        self.assertCountEqual(header, [*table.columns, "board_edges", "url",
+                                       "width", "height", "board"])
+        for field in FIELDS + later:
             stored = [v.decode() if isinstance(v, bytes) else v for v in table[field]]
             self.assertEqual(stored, [row[field] for row in printed])
         for row in printed:
             [verdict] = self.rows("verify", row["url"], "--puzzle", row["puzzle"])
             self.assertEqual(verdict["score"], row["score"])
+
+    def test_rates_come_from_processor_time(self):
+        core = min(os.sched_getaffinity(0))
+        for row in self.rows("grid --variants random-destroy --puzzle official --seeds 1-8",
+                             "--iterations 20000 --isa scalar --threads 8 -o a.h5",
+                             preexec_fn=lambda: os.sched_setaffinity(0, [core])):
+            self.assertGreaterEqual(row["iters_per_sec"] * row["cpu_seconds"], row["iterations"])
+            self.assertLess(row["iters_per_sec"] * row["cpu_seconds"], 1.5 * row["iterations"])
 
     def test_run_gives_the_board_of_a_grid(self):
         alone = self.rows("run --variant accept-anneal --iterations 300 --seed 4")
@@ -87,6 +101,8 @@ class Grids(ProgramTest):
     def test_slurm_limits_the_threads(self):
         done = self.call(GRID, "-o a.h5", env={"SLURM_CPUS_PER_TASK": "1"})
         self.assertIn("threads 1,", done.stderr)
+        if len(os.sched_getaffinity(0)) > 1:
+            self.assertIn("keeping to SLURM_CPUS_PER_TASK=1", done.stderr)
 
 
 class Refusals(ProgramTest):
@@ -103,6 +119,13 @@ class Refusals(ProgramTest):
                 ("gird", "choose from: run, grid")]:
             with self.subTest(arguments):
                 self.refuses_untouched(message, arguments, "-o a.h5")
+
+    def test_an_empty_value_or_a_bracketed_name_is_taken_as_typed(self):
+        self.call("run --iterations 10 -o [x]")
+        self.call("run --iterations 10 --seed 2 -o x")
+        self.refuses_untouched("--output is given an empty value", "merge --output= x [x]")
+        self.call("merge [x] --output=[y]")
+        self.assertEqual([row["seed"] for row in self.rows("export [y]")], [1])
 
     def test_a_target_above_a_perfect_board_is_refused(self):
         self.call("run --iterations 10 -o a.h5")

@@ -1,13 +1,18 @@
 """Limits on memory and processes, and the script for Slurm."""
 
+import glob
 import os
 import re
 import shutil
 import subprocess
+import sys
+import unittest
+from unittest import mock
 
 from support import PROGRAM, PROJECT, ProgramTest, needs_plain_build, needs_root, outcomes
 
 GRID = "grid --variants random-destroy --puzzle official --iterations 100 --seeds 1-64 -q -o a.h5"
+THREADED_BLAS = glob.glob("/usr/lib/*/openblas-pthread") + glob.glob("/usr/lib/*/openblas-openmp")
 
 
 @needs_plain_build
@@ -34,7 +39,7 @@ class Limits(ProgramTest):
 
     def test_wide_beams_take_turns(self):
         self.call("generate --size 4 -o p.json")
-        beams = ("grid --variants guided --puzzle p.json --set width=60000 --set finish=0 "
+        beams = ("grid --variants guided --puzzle p.json --set width=50000  "
                  "--memory 16 --seeds 1-8 -q")
         self.limited(90, f"{beams} --threads 8 -o a.h5")
         self.assertEqual(outcomes(self.rows("export a.h5")), outcomes(self.rows(beams, "-o b.h5")))
@@ -49,6 +54,60 @@ class Limits(ProgramTest):
             self.assertEqual(len(self.table("a.h5")), 64)
             (self.folder / "a.h5").unlink()
 
+    @needs_root
+    def test_an_exact_search_with_a_time_limit_needs_no_second_thread(self):
+        self.folder.chmod(0o777)
+        shutil.copy(PROGRAM, self.folder / "copy")
+        self.call("generate --size 5 -o p.json")
+        for limit in (1, 3):
+            done = subprocess.run(
+                ["bash", "-c", f"ulimit -u {limit}; exec ./copy exact --puzzle p.json --count "
+                 "--threads 4 --seconds 500 --json"],
+                cwd=self.folder, user=54322, check=True, timeout=600, capture_output=True)
+            self.assertIn(b'"complete":true', done.stdout)
+
+    def test_every_search_keeps_to_its_memory(self):
+        self.call("generate --size 32 -o big.json")
+        self.write("a.url", self.rows("solve --width 20")[0]["url"])
+        for command, threads in [
+                ("solve --seconds 3", 1), ("solve --width 100000", 1),
+                ("polish a.url --seconds 1", 1),
+                ("hunt --width 100000 --rounds 1 -o a.h5", 1),
+                ("grid --variants guided --set width=30000 --puzzle official --seeds 1-8 -ob", 8),
+                ("exact --puzzle big.json --count --seconds 1", 256)]:
+            with self.subTest(command):
+                # A small parent, as a child's peak begins at that of the process that starts it.
+                peak = self.shell(
+                    f"{sys.executable} -S -c 'import os, sys; print(os.wait4(os.spawnvp("
+                    'os.P_NOWAIT, "e2lab", sys.argv[1:]), 0)[2].ru_maxrss)\' '
+                    f"e2lab {command} --memory 16 --threads {threads} --json").stdout.splitlines()
+                self.assertIn('"score"', peak[0])
+                self.assertLess(int(peak[-1]) / 1024, 16 + 20 + 10 * min(threads, 2))
+        self.refuses("raise --memory", "run --variant guided --set width=50000 --memory 16")
+
+    def test_only_the_mip_shell_loads_lapack(self):
+        self.assertNotRegex(self.shell(f"ldd {PROGRAM}").stdout, "lapack|blas|Cbc")
+
+    @unittest.skipUnless(THREADED_BLAS, "it needs Debian's libopenblas0-pthread or -openmp")
+    @needs_root
+    def test_limits_hold_with_a_threaded_openblas(self):
+        self.folder.chmod(0o777)
+        shutil.copy(PROGRAM, self.folder / "copy")
+        self.call("generate --size 6 --colours 5 -o p.json")
+        mip = "cas --puzzle p.json --shell mip --width 1 --frames 2 -o b.h5"
+        for folder in THREADED_BLAS:
+            for limit, command in [("-v 200000", GRID), ("-u 1", "--version"), ("-u 1", mip),
+                                   ("-v 200000", mip), ("-v 9000000", mip)]:
+                with self.subTest(command, limit=limit, folder=folder):
+                    done = subprocess.run(
+                        ["bash", "-c", f"rm -f ?.h5; ulimit {limit}; exec ./copy {command}"],
+                        cwd=self.folder, user=54323, timeout=120, capture_output=True, text=True,
+                        env={"LD_LIBRARY_PATH": folder, "OMP_PROC_BIND": "true"})
+                    refused = (limit, command) == ("-v 200000", mip)
+                    self.assertEqual(done.returncode, 2 if refused else 0, done.stderr)
+                    self.assertEqual("raise `ulimit -v`" in done.stderr, refused)
+            self.assertIn(f"threads {len(os.sched_getaffinity(0))},", done.stderr)
+
     def test_timed_runs_that_share_cores_get_a_warning(self):
         threads = len(os.sched_getaffinity(0)) + 1
         done = self.call("grid --variants random-destroy --puzzle official --seconds 0.001 -o a.h5",
@@ -59,7 +118,8 @@ class Limits(ProgramTest):
 class Slurm(ProgramTest):
     def submit(self, words, status=0):
         """Calls e2lab-slurm with stand-ins for Slurm, and returns what sbatch was given."""
-        self.write("sbatch", f'#!/bin/sh\necho "$PWD $*" >>{self.folder}/calls; echo 7')
+        self.write("sbatch",
+                   f'#!/bin/bash\necho "$PWD $* ${{!SLURM_*}}" >>{self.folder}/calls; echo 7')
         self.write("scontrol", "#!/bin/sh\necho 'MaxArraySize            = 1001'")
         return self.shell(
             f"chmod +x sbatch scontrol; mkdir -p sub; PATH=$PWD:$PATH E2LAB={PROGRAM} "
@@ -72,6 +132,13 @@ class Slurm(ProgramTest):
         self.assertNotRegex(merge, "--array|--chdir")
         self.assertTrue(merge.split()[0].endswith("/sub"))
         self.assertTrue((self.folder / "sub/a.h5.shards").is_dir())
+
+    def test_the_limits_of_the_submitting_job_are_not_passed_on(self):
+        with mock.patch.dict(os.environ, SLURM_MEM_PER_NODE="100", SLURM_CPUS_PER_TASK="1",
+                             SLURM_CONF="kept"):
+            self.submit("8 a.h5")
+        self.assertEqual(set(re.findall(r"SLURM_\w+", (self.folder / "calls").read_text())),
+                         {"SLURM_CONF"})
 
     def test_more_shards_than_an_array_holds_are_refused(self):
         self.assertIn("MaxArraySize", self.submit("1002 a.h5", status=2).stderr)

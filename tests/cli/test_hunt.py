@@ -1,7 +1,9 @@
 """The commands hunt and bench, and the harvest."""
 
 import json
+import os
 import signal
+import time
 
 from support import ProgramTest, outcomes
 
@@ -46,12 +48,77 @@ class Hunt(ProgramTest):
         self.assertEqual(self.stored("a.h5"), self.stored("b.h5"))
         self.assertEqual(sorted(self.files()), ["a.h5", "b.h5", "p.json"])
 
+    def test_the_hosts_memory_never_changes_the_search(self):
+        def on_host(megabytes):
+            return {**os.environ, "SLURM_MEM_PER_NODE": str(megabytes)}
+        for flags in ("--width 8e6", "--seconds 1000", "--memory 32000 --width 1e8"):
+            [planned] = self.rows("hunt --dry-run", flags)
+            for megabytes in (100, 1000):
+                self.assertEqual(self.rows("hunt --dry-run", flags, env=on_host(megabytes)),
+                                 [planned])
+        done = self.call("hunt --width 8e6 -o a.h5", env=on_host(100), status=2)
+        self.assertRegex(done.stderr, r"needs \d+ MB, and this host or job leaves \d+")
+        self.assertNotIn("a.h5", self.files())
+
+    def test_a_hunt_with_other_settings_leaves_a_saved_round_alone(self):
+        hunt = "hunt --width 100000 --memory 16 --rounds 1 --save-every 0 -o a.h5"
+        saved = self.folder / "a.h5.round-1000000000"
+        saved.touch()
+        process = self.start(hunt)
+        self.wait_until(lambda: saved.stat().st_size > 0)
+        process.kill()
+        process.wait()
+        progress = saved.read_bytes()
+        for other in ("--width 300", "--width 100000 --memory 20"):
+            self.assertEqual(len(self.rows("hunt --rounds 1 --save-every 0 -o a.h5", other)), 1)
+            self.assertEqual(sorted(self.files()), ["a.h5", saved.name, "p.json"])
+            self.assertEqual(saved.read_bytes(), progress)
+        self.assertNotIn("warning", self.call(hunt).stderr)
+        self.assertEqual(sorted(self.files()), ["a.h5", "p.json"])
+
+    def test_a_kill_during_the_first_save_leaves_no_draft_for_long(self):
+        hunt = "hunt --width 100000 --rounds 1 --save-every 0 -o a.h5"
+        self.call("run --iterations 1 -o a.h5")
+        process = self.start(hunt)
+        while not any("draft" in name for name in os.listdir(self.folder)):
+            process.send_signal(signal.SIGCONT)
+            self.assertIsNone(process.poll())
+            time.sleep(0.0005)
+            process.send_signal(signal.SIGSTOP)
+            os.waitpid(process.pid, os.WUNTRACED)
+        process.kill()
+        process.wait()
+        self.call("run --iterations 1 -o a.h5")
+        self.assertFalse(any("draft" in name for name in os.listdir(self.folder)))
+
+    def test_rounds_count_only_for_their_own_settings(self):
+        hunt = "hunt --puzzle p.json -o a.h5"
+        self.assertEqual(len(self.rows(hunt, "--width 200 --rounds 3")), 3)
+        self.assertEqual(len(self.rows(hunt, "--width 400 --rounds 4")), 4)
+        self.assertEqual(len(self.rows(hunt, "--width 400 --rounds 2 --set turn=0")), 2)
+        self.assertEqual(self.rows("merge a.h5 -o b.h5")[0]["missing"], 0)
+        for flags in ("--width 200 --rounds 3", "--width 500 --target 100"):
+            done = self.call(hunt, flags)
+            self.assertNotIn("resumes", done.stderr)
+            self.assertEqual("The target is met" in done.stderr, "target" in flags)
+
+    def test_a_rows_kind_does_not_follow_from_its_name(self):
+        self.write("s.toml", 'variant = ['
+                   '{ name = "hunt", parent = "guided", sweep.width = [4, 8] },'
+                   '{ name = "solve", parent = "guided", sweep.attempt = [1, 2] }]')
+        rows = self.rows("grid s.toml --puzzle p.json -o a.h5")
+        self.assertEqual({row["kind"] for row in rows}, {"run"})
+        self.assertEqual({row.get("kind", "study") for row in self.rows("report a.h5")}, {"study"})
+        self.assertEqual({row["kind"] for row in self.rows(HUNT, "-o a.h5")}, {"round"})
+        self.assertEqual(self.rows("solve --seconds 0.01")[0]["kind"], "attempt")
+
     def test_rounds_are_shaken_unless_told_otherwise(self):
         for flags, name in [("--width 300", "hunt/width=300/shake=0.05"),
                             ("--width 20000000 --set kept=1000000",
                              "hunt/width=20000000/kept=1000000/shake=0.1"),
                             ("--width 300 --set shake=0", "hunt/width=300"),
-                            ("--set start=guided(300,shake=0.2)", "hunt/width=300/shake=0.2")]:
+                            ("--set start=guided(300,shake=0.2)", "hunt/width=300/shake=0.2"),
+                            ("--set start=guided(4096,shake=0)", "hunt/width=4096")]:
             self.assertEqual(self.rows("hunt --dry-run", flags)[0]["variant"], name)
 
     def test_each_new_best_is_printed_with_the_command_that_repeats_it(self):
@@ -75,7 +142,7 @@ class Hunt(ProgramTest):
         self.assertEqual(len(set(seeds)), 24)
 
     def test_the_yield_marks_what_is_extrapolated(self):
-        done = self.call(HUNT, "-o a.h5")
+        done = self.call(HUNT, "--set shake=1 -o a.h5")
         self.call("report a.h5 --html a.html")
         for text in (done.stderr, self.call("report a.h5").stdout):
             self.assertRegex(text, r"\d+ +0 .* core-.* extrapolated")

@@ -31,6 +31,19 @@ INSPECT = """<script>onload = () => {
         note("cut off", item);
       if (box.height < 10) note("too small", item);
     }
+    for (const name of page.querySelectorAll(".rows > svg + span:not(:empty)")) {
+      const [above, box, own] = [name.previousElementSibling, name, name.nextElementSibling]
+        .map(item => item.getBoundingClientRect());
+      if (own.top > box.top + 5 && box.top - above.bottom < own.top - box.bottom + 10)
+        note("nearer another row's marks", name);
+    }
+    for (const part of page.querySelectorAll("h2")) {
+      let next = part.nextElementSibling;
+      while (next && !next.matches("h2, .board")) next = next.nextElementSibling;
+      const large = next && next.matches(".board") && next.clientWidth > 200;
+      if (/^A (solve|hunt)/.test(part.textContent) && !large)
+        note("no large board", part);
+    }
     for (const item of page.querySelectorAll(".answer, .warning, .beside + * ~ .command"))
       if (item.matches(":not(nav ~ *)") && item.getBoundingClientRect().bottom > frame.height)
         note("below the first screen", item);
@@ -84,6 +97,62 @@ class Page(ProgramTest):
             capture_output=True, text=True, timeout=300, check=True)
         faults = json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.S)[1]))
         self.assertEqual(faults[:10], [])
+
+    def sweep_page(self, sweep):
+        self.write("s.toml", 'iterations = 60\nseeds = "1-2"\nvariant = [{ name = "s", parent = '
+                   f'"restart-kick", sweep = {{ {sweep} }} }}]')
+        (self.folder / "f.h5").unlink(missing_ok=True)
+        self.call("grid s.toml -o f.h5")
+        return self.call("report f.h5 --html -").stdout
+
+    def test_the_leaders_share_a_chart_and_each_variant_keeps_a_style_of_its_own(self):
+        self.call("grid --seed 1 --iterations 300 -o f.h5")
+        page = self.call("report f.h5 --html -").stdout
+        leaders = sorted(self.rows("report f.h5"), key=lambda arm: arm["rank"])[:2]
+        chart = page.split(">Convergence of the leaders</h3>")[1].split("</figure>")[0]
+        for arm in leaders:
+            self.assertIn(f"</svg> {arm['variant']}</span>", chart)
+        keys = set(re.findall(r'mark (c\d) (d\d)"><polyline [^>]*>(.*?)</svg> ([^<]*)', page))
+        self.assertEqual(len(keys), 15)
+        self.assertEqual(len({(dashes, marker) for _, dashes, marker, _ in keys}), 15)
+        self.assertNotIn(">leader<", page)
+
+    def test_a_sweep_marks_its_best_value_on_an_axis_that_suits_its_values(self):
+        def chart(values):
+            return self.sweep_page(f"patience = {values}").split("The sweep of s</h3>")[1].split(
+                "</figure>")[0]
+
+        even = chart(list(range(1, 202, 25)))
+        self.assertIn(f">best: {re.search('is at (patience=[0-9]+)', even)[1]}<", even)
+        self.assertIn(">150</text>", even)
+        self.assertIn(">10</text>", chart([1, 4, 16, 64]).split('class="axis"')[1])
+        self.assertIn(">1</text>", chart([1, 4, 16, 64]).split('class="axis"')[1])
+
+    def test_a_wide_heat_map_keeps_its_numbers_and_labels(self):
+        page = self.sweep_page(f'patience = {list(range(1, 10))}, '
+                               f'"restart.k" = {list(range(11, 20))}')
+        self.assertEqual(len(re.findall(r'hsl[^>]*>\d+\.\d</span>', page)), 81)
+        for value in [*range(1, 10), *range(11, 20)]:
+            self.assertIn(f"<b>{value}</b>", page)
+        self.assertIn('<span class="best"', page)
+
+    def test_cas_answers_with_its_band_and_stays_short_in_a_terminal(self):
+        scores = [row["score"] for row in self.rows("cas --frames 300 --width 4 -o f.h5")]
+        text = self.call("report f.h5").stdout
+        self.assertIn(f"The band of cas is {min(scores)} to {max(scores)}",
+                      " ".join(text.split("\n## ")[0].split()))
+        self.assertLess(len(text), 10_000)
+        self.assertEqual(self.call("report f.h5 --frames 30 --table each").stdout.count("http"), 30)
+
+    def test_latex_tables_have_captions_and_one_can_be_chosen(self):
+        self.call("grid example --iterations 20 -o f.h5")
+        latex = self.call("report f.h5 --latex").stdout
+        self.assertEqual(latex.count(r"\caption{"), latex.count(r"\begin{tabular}"))
+        one = self.call("report f.h5 --latex --table scores").stdout
+        self.assertEqual(re.findall(r"caption\{(\w+)", one), ["Scores"])
+        self.assertTrue(one.startswith(r"\begin{table}"))
+        self.refuses("--table: no table is about 'x y'; there are 'Scores', ",
+                     "report f.h5 --latex --table", ["x y"])
 
     def test_every_eye_can_tell_a_boards_colours_apart(self):
         self.call("generate --size 9 --colours 25 -o p.json --solution s.url")

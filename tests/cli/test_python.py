@@ -3,14 +3,14 @@
 import contextlib
 import io
 import os
+import pickle
 import re
 import shutil
 import signal
-import subprocess
 import sys
 import threading
-import tomllib
 import unittest
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 from unittest import mock
 
@@ -18,7 +18,7 @@ import h5py
 import numpy as np
 from matplotlib.figure import Figure
 
-from support import PROGRAM, PROJECT, ProgramTest
+from support import PROJECT, ProgramTest
 
 PACKAGE = PROJECT / "batch/python"
 sys.path.insert(0, str(PACKAGE))
@@ -36,8 +36,8 @@ class PackageTest(ProgramTest):
 
     def assert_loads_as_exported(self, name):
         results = e2lab.load(name)
-        for table, fields in [("runs", ["score", "seconds", "isa"]), ("rings", ["breaks"]),
-                              ("events", ["iteration", "score"])]:
+        for table, fields in [("runs", ["score", "seconds", "isa", "kind", "run_id"]),
+                              ("rings", ["breaks"]), ("events", ["iteration", "score"])]:
             expected = [[row[key] for key in KEY + fields]
                         for row in self.rows("export", name, "--table", table)]
             self.assertEqual(getattr(results, table)[KEY + fields].to_numpy().tolist(), expected)
@@ -57,6 +57,24 @@ class Loading(PackageTest):
                 results = self.assert_loads_as_exported(name)
             self.assertGreater(len(results.runs), len(self.table("killed.h5")))
             self.assertEqual(self.files(), before)
+
+    def test_a_finished_file_of_any_version_loads_without_the_program(self):
+        for archive in (PROJECT / "tests/data").glob("version-*.tar.xz"):
+            self.unpack(archive)
+            scores = [row["score"] for row in self.rows("export solve-1.h5")]
+            with mock.patch.dict(os.environ, E2LAB="absent"):
+                self.assertEqual(e2lab.load("solve-1.h5").runs.score.to_list(), scores)
+
+    def test_python_merge_and_the_report_count_the_same_runs(self):
+        for name, seconds in (("a.h5", 0.02), ("b.h5", 0.03)):
+            self.call("solve --seconds", seconds, "-o", name)
+            self.call("grid --variants random-destroy --iterations 9 --seed 1 -o", name)
+        shutil.copy("a.h5", "c.h5")
+        [merged] = self.rows("merge a.h5 b.h5 c.h5 -o all.h5")
+        self.assertGreaterEqual(merged["duplicates"], 21)
+        self.assertEqual(len(e2lab.load("a.h5", "b.h5", "c.h5").runs), merged["runs"])
+        self.assertEqual(sum(arm.get("runs", 0) for arm in self.rows("report a.h5 b.h5 c.h5")),
+                         merged["runs"])
 
     def test_a_running_grid_is_seen_to_its_newest_run_and_goes_on(self):
         process = self.start("grid --seeds 1-9999 --iterations 2000 --json -o a.h5")
@@ -119,6 +137,48 @@ class Running(PackageTest):
         self.assertFalse(e2lab.verify("official").legal)
         self.assertGreater(e2lab.solve(start=best.board, keep_rows=8, width=16).score, 400)
 
+    def test_results_come_back_whole_from_a_worker_process(self):
+        flags = dict(variants="cas-refine", puzzle="official", frames=2, set="width=4",
+                     seed=1, iterations=50, quiet=True)
+        with ProcessPoolExecutor(1) as pool:
+            returned = pool.submit(e2lab.grid, **flags).result()
+        e2lab.grid(**flags, output="a.h5")
+        with mock.patch("e2lab._snapshot.BYTES_TO_READ_AT_ONCE", 0):
+            unread = pickle.loads(pickle.dumps(e2lab.load("a.h5")))
+        self.assertEqual(sorted(returned.runs.score), sorted(unread.runs.score))
+        self.assertEqual((len(returned.rings), len(unread.rings)), (14, 14))
+        self.assertEqual(returned.board().score, unread.board().score)
+        self.assertEqual(returned.report()["mean"][0], unread.runs.score.mean())
+
+    def test_numpy_values_work_as_numbers_and_codes_as_boards(self):
+        self.call("generate --size 6x4 -o p.json")
+        results = e2lab.grid(variants=np.array(["random-destroy"]), puzzles=["official", "p.json"],
+                             seeds=np.arange(1, 3), iterations=np.float64(50), quiet=np.True_,
+                             set={"k": np.int64(5)})
+        self.assertEqual((len(results.runs), set(results.runs["destroy.k"])), (4, {5}))
+        for run, name in enumerate(results.runs.puzzle):
+            flags = {} if name == "official" else {"puzzle": "p.json"}
+            self.assertEqual(e2lab.verify(results.board(run).codes, **flags).score,
+                             results.runs.score[run])
+        with self.assertRaisesRegex(e2lab.InputError, "each board on its own"):
+            e2lab.verify(results.board().sides)
+
+    @needs_optuna
+    def test_tune_takes_arrays_ranges_and_a_variant_of_a_study(self):
+        os.mkdir("deep")
+        self.call("generate --size 6 -o deep/p.json")
+        self.write("deep/s.toml", 'puzzles = "p.json"\niterations = 40\nvariant = [{ name = "warm",'
+                   ' parent = "random-destroy", set = { accept = "anneal" } }]')
+        tuned = e2lab.tune("warm", study="deep/s.toml", trials=np.int64(4), seeds=np.arange(1, 3),
+                           check_seeds=np.arange(7, 9), set={"t1": np.float32(0.125)},
+                           parameters={"k": range(4, 9, 2), "t0": np.linspace(0.5, 1, 3)})
+        self.assertLessEqual(set(tuned.trials["destroy.k"]), {4, 6, 8})
+        self.assertLessEqual(set(tuned.trials["accept.t0"]), {0.5, 0.75, 1})
+        runs = tuned.results.runs
+        self.assertEqual((set(runs.max_score), set(runs.iterations), set(runs.seed)),
+                         ({60}, {40}, {1, 2, 7, 8}))
+        self.assertIn('parent = "warm"', tuned.toml)
+
     def test_a_failure_raises_the_programs_message(self):
         with self.assertRaisesRegex(e2lab.InputError, "^--variants: unknown variant 'x'"):
             e2lab.grid(variants="x")
@@ -176,22 +236,34 @@ class Running(PackageTest):
 
 class Installing(PackageTest):
     @needs_optuna
-    @unittest.skipUnless(find_spec("pip") and find_spec("wheel"), "it needs pip and wheel")
-    def test_the_manuals_code_runs_on_the_installed_wheel(self):
-        shutil.copytree(PACKAGE, "source")
-        pip = [sys.executable, "-m", "pip", "--quiet"]
-        offline = ["--no-deps", "--no-index", "--no-build-isolation"]
-        subprocess.run([*pip, "wheel", *offline, "./source"], check=True)
-        subprocess.run([*pip, "install", *offline, "--target", "site", *self.folder.glob("*.whl")],
-                       check=True)
-        self.assertTrue((self.folder / "site/e2lab/py.typed").exists())
-        code = "".join(re.findall(r"```python\n(.*?)```", (PROJECT / "docs/python.md").read_text(),
-                                  re.S))
-        printed = subprocess.check_output([sys.executable, "-c", code], text=True, env={
-            **os.environ, "PYTHONPATH": "site", "E2LAB": PROGRAM})
-        self.assertIn("[[variant]]", printed)
+    @unittest.skipUnless(all(map(find_spec, ("ensurepip", "wheel"))), "it needs venv and wheel")
+    def test_the_manuals_commands_and_code_run_as_written(self):
+        manual = (PROJECT / "docs/python.md").read_text()
+        shutil.copytree(PACKAGE, "batch/python")
+        self.shell("git init -q . && git add batch && "
+                   "git -c user.name=test -c user.email=test@localhost commit -qm test")
+        *prepare, first = re.search(r"```sh\n(.*?)```", manual, re.S)[1].splitlines()
+        others = re.findall(r"`(pip .*?)`", manual)
+        self.assertEqual(len(others), 2)
+        # The system's packages stand in for an index, which a test must not need.
+        offline = (f"set -e; export HOME=$PWD PATH={os.path.dirname(sys.executable)}:$PATH "
+                   "PIP_NO_INDEX=1 PIP_NO_DEPS=1 PIP_NO_BUILD_ISOLATION=0 "
+                   "PYTHONPATH=/usr/lib/python3/dist-packages")
+        installs = [line for install in [first, *others] for line in (
+            "pip uninstall -qy e2lab", install, "ls ~/.venvs/*/lib/*/site-packages/e2lab/py.typed")]
+        self.write("manual.py", "".join(re.findall(r"```python\n(.*?)```", manual, re.S)))
+        done = self.shell("\n".join([offline, *prepare, *installs, "python manual.py"]))
+        self.assertIn("[[variant]]", done.stdout)
+        self.assertIn(f"e2lab-{e2lab.__version__}", done.stdout)
         self.assertTrue((self.folder / "study.png").exists())
 
+    def test_the_h5py_example_gives_names_as_text(self):
+        self.call("grid --variants random-destroy --seed 1 --iterations 9 -o study.h5")
+        names = {}
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(re.search(r"```python\n(.*?)```", (PROJECT / "docs/results.md").read_text(),
+                           re.S)[1], names)
+        self.assertEqual((names["runs"].variant == "random-destroy").sum(), 10)
+
     def test_the_package_has_the_programs_version(self):
-        version = tomllib.loads((PACKAGE / "pyproject.toml").read_text())["project"]["version"]
-        self.assertIn(f"e2lab {version} ", self.call("--version").stdout)
+        self.assertIn(f"e2lab {e2lab.__version__} ", self.call("--version").stdout)

@@ -3,12 +3,10 @@
 import csv
 import io
 import json
-import subprocess
-import sys
 from html.parser import HTMLParser
 
 from scipy import stats
-from support import PROJECT, ProgramTest
+from support import ProgramTest
 
 
 class Page(HTMLParser):
@@ -89,13 +87,3 @@ class Reports(ProgramTest):
             self.call(f"grid --seeds 1 --iterations 10 --rules {rules} -o {rules}.h5")
             done = self.call(f"report {rules}.h5")
             self.assertEqual("402.0" in done.stdout, rules == "study")
-
-    def test_the_python_example_draws_a_fresh_file(self):
-        best = max(row["score"] for row in self.rows("grid example --iterations 500 -o a.h5"))
-        self.call("generate --size 6 -o p.json")
-        [small] = self.rows("run --variant random-destroy --iterations 500 --puzzle p.json -o a.h5")
-        printed = subprocess.check_output(
-            [sys.executable, PROJECT / "docs/analyse.py", "a.h5", "a.png"], cwd=self.folder)
-        self.assertIn(f"best board: {best} matched seams", printed.decode())
-        self.assertRegex(printed.decode(), rf"6x6.* random-destroy +1.0 +{small['score']}\.0")
-        self.assertTrue(self.files()["a.png"].startswith(b"\x89PNG"))

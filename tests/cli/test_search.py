@@ -88,6 +88,14 @@ class Solve(ProgramTest):
         self.assertEqual(new["board_edges"][:384], old["board_edges"][:384])
         self.assertGreater(new["score"], old["score"])
 
+    def test_beams_and_runs_from_different_start_boards_share_a_file(self):
+        [old] = self.rows("solve --width 20")
+        for rows in (4, 8, 4):
+            self.call("solve --width 30 -o a.h5 --keep-last-rows", rows, "--start", old["url"])
+        for row in self.rows("export a.h5"):
+            self.call("run --iterations 10 -o a.h5 --start", row["url"])
+        self.assertIn("4 of 4", self.call("replay a.h5").stdout)
+
     def test_it_works_away_from_what_it_keeps(self):
         [old] = self.rows("solve --width 200 --set turn=0")
         keep = "solve --width 200 --keep-rows 8 --start"
@@ -108,6 +116,27 @@ class AnyPuzzle(ProgramTest):
                             f"cas --frames 1 --width 8 -o {size}.h5"):
                 [row] = self.rows(command, f"--puzzle {size}.json")
                 self.call("verify", row["url"], f"--puzzle {size}.json")
+
+    def test_a_results_file_and_its_exports_give_their_boards(self):
+        for colours in (10, 40):
+            self.call(f"generate --size 8x6 --colours {colours} --pins 2 -o p.json --force")
+            name = f"{colours}.h5"
+            runs = self.rows("grid --variants random-destroy --puzzle p.json --iterations 9",
+                             "-o", name)
+            csv = self.write("a.csv", self.call("export --format csv", name).stdout)
+            for source in (name, f"{csv} --puzzle p.json"):
+                self.assertEqual([(row["score"], row["pins_held"], row["legal"])
+                                  for row in self.rows("verify", source)],
+                                 [(row["score"], 2, True) for row in runs])
+            [again] = self.rows("run --iterations 1 --start", name)
+            self.assertEqual(again["start_score"], max(row["score"] for row in runs))
+        self.call("cas --frames 3 --width 8 -o cas.h5")
+        self.assertEqual(len(self.rows("cas --frames-from cas.h5 --width 8 -o again.h5")), 3)
+
+    def test_a_part_to_keep_that_has_no_piece_is_refused(self):
+        [whole] = self.rows("solve --width 50 --puzzle official-free")
+        self.refuses("no piece in the part that is to be kept", "solve --keep-rows 1 --start",
+                     self.write("part.txt", "a" * 64 + whole["board_edges"][64:]))
 
     def test_a_partial_board_from_standard_input_is_a_start(self):
         [whole] = self.rows("solve --width 50")

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #include "kernels/scramble.hpp"
+#include "kernels/urn.hpp"
 
 namespace e2lab {
 
@@ -47,6 +49,15 @@ struct EmulatedLanes {
   static Vector splat(int value) {
     return make([&](int) { return value; });
   }
+  static Vector number(int place) { return splat(place); }
+  static Vector draw_up_to(std::uint32_t* counters, const std::uint32_t* steps,
+                           const Vector& most) {
+    return make([&](int i) {
+      const int at = i % 4 * (count / 4) + i / 4;
+      return kernels::draw_below(std::exchange(counters[at], counters[at] + steps[at]),
+                                 static_cast<std::uint8_t>(most.lane[i]) + 1U);
+    });
+  }
   static Vector load(const void* from) {
     return make([&](int i) { return static_cast<const std::int8_t*>(from)[i]; });
   }
@@ -57,15 +68,18 @@ struct EmulatedLanes {
   static Vector select(const Mask& mask, const Vector& yes, const Vector& no) {
     return make([&](int i) { return mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]; });
   }
-  static Vector max(const Vector& a, const Vector& b) { return select(a > b, a, b); }
+  static Vector min(const Vector& a, const Vector& b) { return select(a > b, b, a); }
   static Vector max_unsigned(const Vector& a, const Vector& b) {
     return apply(a, b, [](std::uint8_t x, std::uint8_t y) { return x > y ? x : y; });
   }
   static Vector min_unsigned(const Vector& a, const Vector& b) {
     return a + b - max_unsigned(a, b);
   }
-  static Mask and_differ(const Mask& mask, const Vector& a, const Vector& b) {
-    return mask > (a == b);
+  static Vector set_if(const Mask& mask, const Vector& value) {
+    return select(mask, splat(-1), value);
+  }
+  static Vector minus_count(const Mask (&four)[4]) {
+    return splat(0) - four[0] - four[1] - four[2] - four[3];
   }
   static Mask among(const Vector& value, const Vector (&four)[4]) {
     return (value == four[0]) | (value == four[1]) | (value == four[2]) | (value == four[3]);

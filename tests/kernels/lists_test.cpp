@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "tests/kernels/each_table.hpp"
@@ -8,7 +10,7 @@ namespace e2lab::kernels {
 namespace {
 
 using List = std::vector<std::uint32_t>;
-constexpr int longest = 3 * block;
+constexpr int longest_list = 3 * block;
 
 class ListKernels : public EachTable {
  protected:
@@ -22,7 +24,7 @@ class ListKernels : public EachTable {
 
 template <class Kernel>
 List listed_by(const Kernel& kernel) {
-  List list(8 * std::size_t{longest});
+  List list(8 * std::size_t{longest_list});
   list.resize(kernel(list.data()));
   return list;
 }
@@ -42,8 +44,8 @@ bool holds(const std::uint32_t* used, std::uint32_t entry) {
 }
 
 TEST_P(ListKernels, LanesAreListedAtEveryTailLength) {
-  for (int count = 0; count <= longest; ++count) {
-    const auto plane = random_items<std::uint8_t>(longest, 3);
+  for (int count = 0; count <= longest_list; ++count) {
+    const auto plane = random_items<std::uint8_t>(longest_list, 3);
     for (const bool equal : {true, false}) {
       ASSERT_EQ(listed_by([&](auto* out) {
                   return table().list_lanes(plane.data(), count, 2, equal, out);
@@ -59,6 +61,7 @@ TEST_P(ListKernels, SlotsAreThoseInBothSets) {
     const auto among = random_items<std::uint64_t>(blocks, ~0ULL);
     std::vector<std::int16_t> slots(board_slots);
     slots.resize(table().list_slots(set.data(), among.data(), blocks, slots.data()));
+    ASSERT_EQ(table().count_slots(set.data(), among.data(), blocks), std::ssize(slots));
     ASSERT_EQ(List(slots.begin(), slots.end()), indices_where((blocks + 1) * block, [&](int slot) {
                 return slot >= block &&
                        ((set[slot / block - 1] & among[slot / block - 1]) >> (slot % block) & 1U) !=
@@ -99,11 +102,11 @@ TEST_P(ListKernels, KeysAreCountedAndKeptAtEveryTailLength) {
 }
 
 TEST_P(ListKernels, RingListsHaveTheWantedGainAtEveryTailLength) {
-  List codes(longest);
+  List codes(longest_list);
   std::iota(codes.begin(), codes.end(), 0);
-  for (int count = 0; count <= longest; ++count) {
-    const auto ratings = random_items<std::uint8_t>(longest, 3);
-    const auto side = random_items<std::uint8_t>(longest, 1);
+  for (int count = 0; count <= longest_list; ++count) {
+    const auto ratings = random_items<std::uint8_t>(longest_list, 3);
+    const auto side = random_items<std::uint8_t>(longest_list, 1);
     ASSERT_EQ(listed_by([&](auto* out) {
                 return table().ring_list(ratings.data(), side.data(), codes.data(), count, 1, 3,
                                          out);
@@ -112,42 +115,68 @@ TEST_P(ListKernels, RingListsHaveTheWantedGainAtEveryTailLength) {
   }
 }
 
-TEST_P(ListKernels, RingChildrenAddOneUnusedPieceToTheirParent) {
-  constexpr int states = 5;
-  for (int trial = 0; trial < 80; ++trial) {
-    const int words = trial % 2 == 0 ? 8 : 32;
-    auto used = random_items<std::uint32_t>(states * words, ~0ULL);
-    auto ends = random_items<std::uint16_t>(states, 0x0F01);
-    const List entries = random_items<std::uint32_t>(block + list_slack, 128 * words - 1);
-    const ListSpan lists[2] = {{0, static_cast<std::uint32_t>(trial / 2)}, {7, 19}};
-    const RingLayer layer{used.data(), ends.data(), words};
-    const auto used_of = [&](const List& sets, std::size_t state) { return &sets[state * words]; };
+TEST_P(ListKernels, RingChildrenTakeOneAvailablePieceFromTheirParent) {
+  constexpr std::uint32_t states = 19;
+  for (int trial = 0; trial < 120; ++trial) {
+    const int words = trial % 3 == 0 ? 32 : 8;
+    const bool padded = trial % 3 == 2;
+    auto sets = random_items<std::uint32_t>(states * words, ~0ULL);
+    const List made_by = random_items<std::uint32_t>(states, 0xFFFF01FF);
+    const auto size = static_cast<std::uint32_t>(trial / 3 % (padded ? list_slack + 1 : 40));
+    const ListSpan spans[2] = {{0, size}, {padded ? list_slack : 7U, 5}};
+    List entries(block + list_slack, ring_padding);
+    for (const ListSpan span : spans) {
+      for (std::uint32_t i = span.first; i < span.first + span.count; ++i)
+        entries[i] = ring_entry(random_.below(128 * words)) | random_.below(64)
+                                                                  << ring_colour_shift;
+    }
+    const auto has = [&](const List& all, std::size_t state, std::uint32_t piece) {
+      return (all[state * words + ring_set_word(piece)] & ring_set_bit(piece)) != 0;
+    };
     List expected;
     for (std::uint32_t state = 0; state < states; ++state) {
-      const ListSpan list = lists[ends[state] & 1];
-      for (std::uint32_t i = list.first; i < list.first + list.count; ++i) {
-        if (!holds(used_of(used, state), entries[i]))
-          expected.push_back(state << code_bits | entries[i]);
+      const ListSpan list = spans[ring_colour(made_by[state])];
+      for (const std::uint32_t entry : std::span(entries).subspan(list.first, list.count)) {
+        if (has(sets, state, ring_lane(entry) / 4))
+          expected.push_back(state << ring_parent_shift | (entry & ring_placement));
       }
     }
-    ASSERT_EQ(listed_by([&](auto* out) {
-                return table().ring_expand(layer, 0, states, lists, entries.data(), out);
-              }),
+    const RingLayer layer{sets.data(), made_by.data(), words};
+    const RingLists lists{spans, entries.data(), static_cast<int>(std::max(size, 5U)), padded};
+    ASSERT_EQ(listed_by([&](auto* out) { return table().ring_expand(layer, states, lists, out); }),
               expected);
 
-    const auto code_ends = random_items<std::uint16_t>(4 * max_cells, 63);
-    List next_used(expected.size() * words);
-    std::vector<std::uint16_t> next_ends(expected.size());
-    table().ring_grow(layer, 0, expected.data(), static_cast<int>(expected.size()),
-                      code_ends.data(), {next_used.data(), next_ends.data(), words}, 0);
+    List grown(expected.size() * words);
+    table().ring_grow(layer, expected.data(), static_cast<int>(expected.size()), grown.data());
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      const std::uint32_t parent = expected[i] >> code_bits;
-      const auto placed = static_cast<int>(expected[i] & code_mask);
-      ASSERT_EQ(next_ends[i], (ends[parent] & 0xFF00) | code_ends[placed]);
-      for (int code = 0; code < 128 * words; code += 4) {
-        ASSERT_EQ(holds(used_of(next_used, i), code),
-                  holds(used_of(used, parent), code) || code / 4 == placed / 4);
+      for (std::uint32_t piece = 0; piece < 32U * words; ++piece) {
+        ASSERT_EQ(has(grown, i, piece), has(sets, expected[i] >> ring_parent_shift, piece) &&
+                                            piece != ring_piece(expected[i]));
       }
+    }
+  }
+}
+
+TEST_P(ListKernels, TargetsAreThoseOfTheScalarTwinAndStayInTheirGroups) {
+  for (int trial = 0; trial < 200; ++trial) {
+    std::array<int, 4> lasts{};
+    for (int& last : lasts) last = random_.below(trial % 2 == 0 ? 30 : max_cells);
+    std::ranges::sort(lasts);
+    Urn urn{.count = random_.below(lasts.back() + 2)};
+    for (int group = 0; group < 4; ++group)
+      urn.groups |= static_cast<std::uint64_t>(lasts[group]) << (16 * group);
+    const std::uint64_t noise = random_.bits();
+    const auto targets_by = [&](const Kernels& kernels) {
+      std::vector<std::int32_t> targets(max_cells + 16);
+      kernels.draw_targets(urn, noise, targets.data());
+      targets.resize(urn.count);
+      return targets;
+    };
+    const std::vector<std::int32_t> targets = targets_by(table());
+    ASSERT_EQ(targets, targets_by(scalar_kernels));
+    for (int place = 0; place < urn.count; ++place) {
+      ASSERT_GE(targets[place], place);
+      ASSERT_LE(targets[place], *std::ranges::lower_bound(lasts, place));
     }
   }
 }

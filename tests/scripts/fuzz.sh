@@ -18,7 +18,7 @@ done
 for format in board-json link bucas edges grid course editor; do
   ./e2lab convert solution.url --puzzle puzzle.json --to $format --allow-loss >corpus/document/$format
 done
-cp ../tests/data/cas-437.txt corpus/document
+cp ../tests/data/cas-437.txt ../tests/data/misread/* corpus/document
 cp corpus/document/{pieces,grid,course,editor} corpus/table
 printf 'id,top,right,bottom,left\n1,,,1,2\n2,,,2,1\n3,,,1,2\n4,,,2,1\n' >corpus/table/header
 printf 'A 1 12 1 XABX\nB 2 3 0 XBFA\n' >corpus/table/lettered

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# Runs the tests under the address and undefined-behaviour sanitizers, in build-sanitize/. It needs
+# Runs all tests under the address and undefined-behaviour sanitizers, in build-sanitize/. It needs
 # the packages of `./setup.sh test`, and takes longer than all of .ci/run.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-cmake -S . -B build-sanitize -G Ninja -DE2LAB_TESTS=ON -DE2LAB_SANITIZE=ON -DE2LAB_WERROR=ON \
-  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-g1
+cmake -S . -B build-sanitize -G Ninja -DE2LAB_TESTS=ON -DE2LAB_SANITIZE=ON \
+  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 cmake --build build-sanitize --parallel "$(nproc)"
-ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 1800 --output-on-failure \
-  --exclude-regex 'FullSize|test_published|test_python'
+ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 1800 --output-on-failure

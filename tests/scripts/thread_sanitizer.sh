@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the flow graph, the parallel beams and the store's background thread under ThreadSanitizer.
+# Runs all tests under ThreadSanitizer, and then each search on more threads than most tests use.
 # The sanitizer cannot see the locks inside a packaged oneTBB, so this first builds an instrumented
 # one from Debian's source package. Needs dpkg-dev. Everything stays in build-threads/.
 set -euo pipefail
@@ -21,11 +21,12 @@ if [[ ! -d $work/tbb ]]; then
   cmake --install "$work/tbb-build" --prefix "$work/tbb"
 fi
 
-cmake -S . -B "$work/e2lab" "${sanitize[@]}" -DCMAKE_PREFIX_PATH="$work/tbb" -DE2LAB_TESTS=ON
+cmake -S . -B "$work/e2lab" "${sanitize[@]}" -DCMAKE_PREFIX_PATH="$work/tbb" -DE2LAB_TESTS=ON \
+  -DE2LAB_SANITIZE=thread
 cmake --build "$work/e2lab"
 
 export TSAN_OPTIONS=halt_on_error=1
-"$work/e2lab/tests/e2lab_tests" --gtest_filter='*Flow*:*Thread*:*SeveralChunks*:Cas.Rebuilds*'
+ctest --test-dir "$work/e2lab" --parallel "$(nproc)" --timeout 3600 --output-on-failure
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 for command in "grid --seeds 1-3 --iterations 3000" "cas --frames 3 --width 20000" \

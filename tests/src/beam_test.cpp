@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <set>
 
+#include "src/beam/children.hpp"
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/order.hpp"
+#include "src/beam/planner.hpp"
 #include "src/beam/schedule.hpp"
-#include "src/beam/select.hpp"
-#include "src/start/guided.hpp"
+#include "src/formats/json.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {
@@ -16,10 +17,12 @@ int breaks_of(const Puzzle& puzzle, const Board& board) {
 }
 
 GuidedBeam beam_on(const Puzzle& puzzle, const kernels::Kernels& table) {
-  return {
-      puzzle,     puzzle.pinned_board(), fill_order(puzzle.grid, puzzle.pinned_board(), {3, 0, 2}),
-      Guidance{}, BeamKind::board,       table,
-      Random(1)};
+  return {puzzle,
+          puzzle.pinned_board(),
+          fill_order(puzzle.grid, puzzle.pinned_board(), {3, 0, 2}),
+          BeamOptions{},
+          table,
+          Random(1)};
 }
 
 std::uint64_t hash_of_layer(const GuidedBeam& beam) {
@@ -32,12 +35,13 @@ std::uint64_t hash_of_layer(const GuidedBeam& beam) {
 /// Fills the next cell plainly, or the next few as a stage.
 void advance(GuidedBeam& beam, std::size_t width, bool staged) {
   if (!staged || beam.size() < width / 4) return beam.advance(width);
-  beam.advance(std::vector(std::min(beam.cells_left(), 5), width), [] { return false; });
+  beam.advance(std::vector(std::min(beam.cells_left(), 5), width), never_stop);
 }
 
 /// A key as docs/methods.md defines it, up to a constant, from the board alone. The sides that face
 /// the `next` cell count as closed already.
-double key_by_definition(const Puzzle& puzzle, const Board& board, int next, Guidance guidance) {
+double key_by_definition(const Puzzle& puzzle, const Board& board, int next,
+                         const BeamOptions& options) {
   std::vector<Sides> pool;
   for (const int piece : puzzle.unused_pieces(board)) pool.push_back(puzzle.pieces[piece]);
   const std::array unused = sides_by_colour(pool);
@@ -50,7 +54,7 @@ double key_by_definition(const Puzzle& puzzle, const Board& board, int next, Gui
     }
   }
   const auto factorial = [](int n) { return std::tgamma(n + 1); };
-  double key = -guidance.break_cost * breaks_of(puzzle, board);
+  double key = -options.break_cost * breaks_of(puzzle, board);
   for (int colour = 1; colour <= max_colour; ++colour) {
     const int u = unused[colour];
     const int o = open[colour];
@@ -62,32 +66,32 @@ double key_by_definition(const Puzzle& puzzle, const Board& board, int next, Gui
         const int single = u - met - 2 * pairs;
         ways += factorial(o) / factorial(met) / factorial(o - met) * factorial(u) /
                 factorial(single) / factorial(pairs) / std::pow(2, pairs) *
-                std::pow(guidance.slack, o - met + single);
+                std::pow(options.slack, o - met + single);
       }
     }
-    key += std::log(ways) + guidance.focus * std::log(factorial(u));
+    key += std::log(ways) + options.focus * std::log(factorial(u));
   }
   return key;
 }
 
 TEST(GuidedBeam, KeysFollowTheirDefinition) {
-  const Guidance guidance{.noise = 0, .focus = 0.2};
+  const BeamOptions options{.noise = 0, .focus = 0.2};
   // The second has twins, and a shuffled order gives cells with three and four varying seams.
   for (const int colours : {6, 2}) {
     const Puzzle puzzle = made_up(7, 6, colours, 3);
     const Board pins = puzzle.pinned_board();
     std::vector<int> order = fill_order(puzzle.grid, pins, {3, 0, 2});
     if (colours == 2) Random(1).shuffle(order);
-    const double root = key_by_definition(puzzle, pins, order[0], guidance);
+    const double root = key_by_definition(puzzle, pins, order[0], options);
     for (const kernels::Kernels* table : kernels::available_kernels()) {
       for (const bool staged : {false, true}) {
-        GuidedBeam beam(puzzle, pins, order, guidance, BeamKind::board, *table, Random(1));
+        GuidedBeam beam(puzzle, pins, order, options, *table, Random(1));
         while (beam.cells_left() > 0) {
           advance(beam, 20, staged);
           const int next = beam.cells_left() > 0 ? *(order.end() - beam.cells_left()) : -1;
           for (std::size_t i = 0; i < beam.size(); ++i) {
             ASSERT_NEAR(static_cast<double>(beam.key(i)) / key_unit,
-                        key_by_definition(puzzle, beam.board(i), next, guidance) - root, 0.01)
+                        key_by_definition(puzzle, beam.board(i), next, options) - root, 0.01)
                 << table->name << ", " << beam.cells_left() << " cells left";
           }
         }
@@ -136,13 +140,12 @@ TEST(GuidedBeam, StatesAreDistinctAndUseEachPieceOnce) {
   }
 }
 
-TEST(GuidedBeam, AStageThatIsGivenUpLeavesNoTrace) {
+TEST(GuidedBeam, AStageThatIsStoppedLeavesNoTrace) {
   const Puzzle puzzle = made_up(7, 6, 6, 3);
   GuidedBeam plain = beam_on(puzzle, kernels::best_kernels());
   GuidedBeam disturbed = beam_on(puzzle, kernels::best_kernels());
   while (plain.cells_left() > 5) {
-    ASSERT_FALSE(disturbed.advance(std::vector<std::size_t>(5, 5000),
-                                   [asked = 0]() mutable { return ++asked > 0; }));
+    ASSERT_FALSE(disturbed.advance(std::vector<std::size_t>(5, 5000), Stop(nullptr, 0)));
     for (GuidedBeam* beam : {&plain, &disturbed}) advance(*beam, 2000, true);
     ASSERT_EQ(hash_of_layer(disturbed), hash_of_layer(plain));
   }
@@ -213,13 +216,14 @@ TEST(GuidedBeam, DeadPathsAreDropped) {
 
 TEST(GuidedBeam, AWidthPastTheMemoryLimitIsRefused) {
   Trial trial(official_puzzle());
-  trial.machine.beam_memory = 1U << 20U;
-  const Recipe recipe("start=guided(100000)");
-  const std::size_t widest = GuidedStart(recipe[Axis::start])
-                                 .capacity(trial.puzzle, trial.puzzle.pinned_board(), 1U << 20U)
-                                 .widest;
-  const std::string advice = fmt::format("in 1 MB, which holds width {}; raise --memory", widest);
-  EXPECT_THAT(refusal_of([&] { trial.run(recipe.text()); }), HasSubstr(advice));
+  trial.machine.search_memory = 1U << 20U;
+  const std::size_t widest =
+      BeamPlanner(trial.puzzle, trial.puzzle.pinned_board(), {}).widest_whole(1U << 20U);
+  const auto run = [&](std::size_t width) {
+    return refusal_of([&] { trial.run(fmt::format("start=guided({})", width)); });
+  };
+  EXPECT_EQ(run(widest), "nothing was refused");
+  EXPECT_THAT(run(widest + 1), HasSubstr("needs 2 MB, and may take 1; raise --memory"));
 }
 
 TEST(GuidedBeam, OnlyAPacedBeamIsCountedAtTheMemoryLimit) {
@@ -228,14 +232,44 @@ TEST(GuidedBeam, OnlyAPacedBeamIsCountedAtTheMemoryLimit) {
   const auto counted = [&](std::string_view recipe) {
     return Engine(trial.machine).memory(Recipe(recipe), trial.spec, 1);
   };
-  EXPECT_EQ(counted("start=guided(0); destroy=none"), default_beam_memory);
+  EXPECT_EQ(counted("start=guided(0); destroy=none"), default_search_memory);
   EXPECT_EQ(counted("start=guided(5000000); destroy=none"),
-            5'000'000 * GuidedBeam::bytes_a_state(trial.puzzle));
+            BeamPlanner(trial.puzzle).bytes({5'000'000, 5'000'000}));
 }
 
-TEST(GuidedBeam, TakesTheWidestBeamOfTheFirstRelease) {
-  const GuidedBeam beam = beam_on(official_puzzle(), kernels::scalar_kernels);
-  EXPECT_GE(beam.widest(Machine{}.memory_at_most()), 5'551'284U);
+TEST(BeamPlanner, WhateverItChoosesFitsTheMemory) {
+  Random random(1);
+  for (const Puzzle& puzzle : {official_puzzle(), made_up(5, 5, 4), made_up(32, 32, 63)}) {
+    const BeamPlanner planner(puzzle, puzzle.pinned_board(), {});
+    for (int trial = 0; trial < 200; ++trial) {
+      const std::size_t memory = (16 + random.index_below(1U << random.below(14))) << 20U;
+      const std::size_t width = 1 + random.index_below(std::size_t{1} << random.below(31));
+      EXPECT_LE(planner.bytes(planner.nearest(memory, {width, width})), memory);
+      EXPECT_LE(planner.bytes(planner.widest_in_part(memory)), memory);
+    }
+  }
+}
+
+// The published boards were found with this, and saved rounds resume only with it.
+TEST(BeamPlanner, KeepsAsManyStatesAsTheBestBoardsCommandsSay) {
+  const Puzzle& puzzle = official_puzzle();
+  EXPECT_EQ(BeamPlanner(puzzle, puzzle.pinned_board(), {})
+                .within(default_search_memory, {.width = 1 << 25})
+                .kept,
+            3'188'237);
+}
+
+// From a width of 262,144, a stage corrects its cuts between waves of sub-beams.
+TEST(FullSizeGuidedBeam, ABeamThatRunsInWavesKeepsItsBoard) {
+  on_threads(2, [] {
+    for (const auto& [beam, hash] : {std::pair("300000", "f3f808307311f015"),
+                                     {"600000, kept=60000, shake=0.05", "f9c11bf0b54eaa07"}}) {
+      const Board board = Trial(official_puzzle())
+                              .run(fmt::format("start=guided({}); destroy=none", beam))
+                              .loop.board;
+      EXPECT_EQ(fmt::format("{:016x}", board_hash(board)), hash);
+    }
+  });
 }
 
 TEST(GuidedBeam, KeepsTheGivenPart) {

@@ -1,5 +1,8 @@
 // Generated puzzles and boards, written in each dialect: they read back the same, or are refused.
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <numeric>
 
 #include "src/formats/colour_grids.hpp"
 #include "src/formats/letters.hpp"
@@ -7,12 +10,17 @@
 #include "src/formats/piece_grid.hpp"
 #include "src/formats/start.hpp"
 #include "src/util/text.hpp"
+#include "tests/src/placement_text.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {
 namespace {
 
 using Texts = std::vector<std::string>;
+
+const Texts placement_dialects = {
+    "column:0,row:0:bottom,turn:cw",    "piece:0,turn:cw+2",      "piece:0,column:0,row:0,turn:ccw",
+    "row:0,column:0,piece:1,turn:cw+1", "cell:0,piece:1,turn:cw", "piece:1,row:1,column:1,turn:cw"};
 
 class Dialects : public testing::Test {
  protected:
@@ -53,36 +61,19 @@ class Dialects : public testing::Test {
     return text;
   }
 
-  std::vector<int> order_of(std::size_t columns, bool shuffled) {
+  std::vector<int> any_order(std::size_t columns) {
     std::vector<int> order(columns);
     std::iota(order.begin(), order.end(), 0);
-    if (shuffled) random_.shuffle(order);
+    random_.shuffle(order);
     return order;
   }
 
-  /// A line for each piece of `board`, as `columns` describe it.
-  [[nodiscard]] std::vector<Texts> placements(const Columns& columns, const Board& board) const {
-    const Grid grid = puzzle_.grid;
-    std::map<int, Texts> lines;
-    for (int cell = 0; cell < grid.cells(); ++cell) {
-      if (board[cell] == no_piece) continue;
-      Texts& line = lines[columns.find(Role::piece) < 0 ? piece_of(board[cell]) : cell];
-      for (const auto& [role, base, from_bottom, turning] : columns) {
-        int value = role == Role::piece    ? piece_of(board[cell])
-                    : role == Role::column ? cell % grid.width
-                                           : cell;
-        if (role == Role::row)
-          value =
-              from_bottom.value_or(false) ? grid.height - 1 - cell / grid.width : cell / grid.width;
-        if (turning)
-          value = (rotation_of(board[cell]) - turning->offset) * (turning->clockwise ? 1 : -1) & 3;
-        line.push_back(std::to_string(value + base.value_or(0)));
-      }
-    }
-    std::vector<Texts> rows;
-    rows.reserve(lines.size());
-    for (const auto& entry : lines) rows.push_back(entry.second);
-    return rows;
+  /// Plain clues have their columns in any order. Those that turn in another way need their
+  /// dialect's order, or they could as well have been turned on purpose.
+  Columns clue_columns(int choice) {
+    Columns columns = Columns::parse(placement_dialects[2 + choice % 4]);
+    if (choice % 4 >= 2) random_.shuffle(columns);
+    return columns;
   }
 
   Random random_{1};
@@ -92,19 +83,15 @@ class Dialects : public testing::Test {
   ReadOptions options_;
 };
 
-const Texts placement_dialects = {
-    "column:0,row:0:bottom,turn:cw",    "piece:0,turn:cw+2",      "piece:0,column:0,row:0,turn:ccw",
-    "row:0,column:0,piece:1,turn:cw+1", "cell:0,piece:1,turn:cw", "piece:1,row:1,column:1,turn:cw"};
-
 TEST_F(Dialects, PlacementsInAnyColumnOrderAreReadRightlyOrRefused) {
   int read = 0;
   for (int trial = 0; trial < 240; ++trial) {
     next_puzzle(trial % 2 == 0, trial / 2 % 2 * 2);
-    const Columns columns =
-        Columns::parse(placement_dialects[trial / 4 % placement_dialects.size()]);
+    Columns columns = Columns::parse(placement_dialects[trial / 4 % placement_dialects.size()]);
     const bool shuffled = trial >= 48;
-    const std::string text = table(placements(columns, board_), order_of(columns.size(), shuffled),
-                                   trial % 3 == 0 ? "," : " ");
+    if (shuffled) random_.shuffle(columns);
+    const std::string text =
+        placement_text(puzzle_.grid, board_, columns, trial % 3 == 0 ? "," : " ");
     const Edges edges = read_board(text);
     read += edges.empty() ? 0 : 1;
     // Only a quarter turn of a square with no pins can be open, and not in a known dialect.
@@ -121,15 +108,14 @@ TEST_F(Dialects, CluesAreReadRightlyOrRefusedAndColumnsSettleThem) {
   for (int trial = 0; trial < 200; ++trial) {
     next_puzzle(trial % 2 == 0, 2 + trial % 4);
     const Board clues = puzzle_.pinned_board();
-    const Columns dialect = Columns::parse(placement_dialects[2 + trial / 4 % 4]);
-    const std::vector<int> order = order_of(dialect.size(), true);
-    const std::string text = table(placements(dialect, clues), order, " ");
+    const Columns dialect = clue_columns(trial / 4);
+    const std::string text = placement_text(puzzle_.grid, clues, dialect);
     ASSERT_EQ(read_board(text), puzzle_.edges(clues)) << text;
     puzzle_.pins.clear();
     const Edges edges = read_board(text);
     refused += edges.empty() ? 1 : 0;
     ASSERT_TRUE(edges.empty() || edges == puzzle_.edges(clues)) << text;
-    for (const int column : order) options_.placement_columns.push_back(dialect[column]);
+    options_.placement_columns = dialect;
     options_.clues = std::make_shared<Source>(Source{"clues", text});
     ASSERT_EQ(with_clues(puzzle_, options_).pinned_board(), clues) << text;
   }
@@ -141,8 +127,7 @@ TEST_F(Dialects, TheOfficialCluesAreKnownInAnyColumnOrder) {
   const Board clues = puzzle_.pinned_board();
   puzzle_.pins.clear();
   for (int trial = 0; trial < 12; ++trial) {
-    const Columns dialect = Columns::parse(placement_dialects[2 + trial % 4]);
-    EXPECT_EQ(read_board(table(placements(dialect, clues), order_of(dialect.size(), true), "\t")),
+    EXPECT_EQ(read_board(placement_text(puzzle_.grid, clues, clue_columns(trial), "\t")),
               puzzle_.edges(clues));
   }
 }
@@ -168,7 +153,7 @@ TEST_F(Dialects, AHeaderGivesThePieceListsColumns) {
     }
     random_.shuffle(rows);
     rows.insert(rows.begin(), headers[trial / 4 % 4]);
-    const std::string text = table(rows, order_of(6, true), separators[trial % 4]);
+    const std::string text = table(rows, any_order(6), separators[trial % 4]);
     ASSERT_EQ(read_puzzle(text).pieces, puzzle_.pieces) << text;
   }
 }

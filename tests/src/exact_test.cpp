@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "src/exact/best_fill.hpp"
-#include "src/exact/ledger_text.hpp"
+#include "src/exact/bounded_tree.hpp"
+#include "src/exact/ledger.hpp"
 #include "src/exact/search.hpp"
 #include "tests/support.hpp"
 
@@ -125,8 +125,7 @@ TEST(ExactSearch, CountsTheFillsOfAnyCellsOfABoardOfAnySize) {
     std::set<std::uint64_t> nodes;
     for (const kernels::Kernels* table : kernels::available_kernels()) {
       const Ledger ledger =
-          searched(puzzle, puzzle.pinned_board(), Goal::count,
-                   {.give_up = [](std::uint64_t done) { return done > 300'000; }}, *table);
+          searched(puzzle, puzzle.pinned_board(), Goal::count, {.most_nodes = 300'001}, *table);
       nodes.insert(ledger.total().nodes);
       EXPECT_EQ(ledger.breaks(), 0);
       EXPECT_TRUE(piece_problems(puzzle, ledger.board).empty());
@@ -228,8 +227,8 @@ TEST(ExactSearch, StoppedAnywhereItIsIncompleteAndResumesToTheSameList) {
   for (; !ledger.complete(); ++stops) {
     ExactSearch search(read_ledger(ledger_text(ledger)), {&kernels::best_kernels()});
     const std::uint64_t allowed = expected.total().nodes / 5;
-    search.run({.give_up = [&](std::uint64_t nodes) { return nodes > allowed; },
-                .solution = [&](const Board& board) { listed.insert(board); }});
+    search.run(
+        {.most_nodes = allowed + 1, .solution = [&](const Board& board) { listed.insert(board); }});
     ledger = search.ledger();
   }
   EXPECT_GE(stops, 4);

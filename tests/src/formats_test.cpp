@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "src/formats/binary_csv.hpp"
-#include "src/formats/colours.hpp"
 #include "src/formats/convert.hpp"
 #include "src/formats/draw.hpp"
 #include "src/formats/json.hpp"
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
+#include "src/formats/official.hpp"
 #include "src/formats/piece_list.hpp"
 #include "src/formats/resolve.hpp"
 #include "src/util/text.hpp"

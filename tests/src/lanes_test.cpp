@@ -1,4 +1,8 @@
+#include <deque>
 #include "kernels/lane_refill.hpp"
+
+#include "src/repair/loop/loop.hpp"
+#include "src/repair/loop/speculation.hpp"
 #include "tests/kernels/emulated_lanes.hpp"
 #include "tests/support.hpp"
 
@@ -98,6 +102,17 @@ TEST(Lanes, HolesThatAreTooLargeTakeTheirTurnAlone) {
                       specs_for(puzzle, Rules::study, {500}, 2));
 }
 
+TEST(Lanes, HolesThatAreSortedBySizeKeepTheirTurns) {
+  const Puzzle puzzle = instance(1);
+  for (const char* recipe : {"destroy=component; accept=strict",
+                             "destroy=adaptive(0.05); accept=late; restart=kick(300)",
+                             "destroy=random-range(1, 60); accept=strict"}) {
+    for (const int runs : {1, 20})
+      expect_like_plain(every_table(LoopForm::lanes), recipe,
+                        specs_for(puzzle, Rules::study, {1500}, runs));
+  }
+}
+
 TEST(Lanes, ARunMayChangeFormAtAnyTime) {
   const Puzzle puzzle = instance(2);
   for (const char* recipe : {"destroy=random; restart=kick", "destroy=mismatched"}) {
@@ -123,41 +138,87 @@ TEST(Lanes, SixtyFourWorkOnAnyMachine) {
 
 TEST(Lanes, AGroupThatIsSplitAmongThreadsGivesTheSame) {
   const Puzzle puzzle = instance(5);
-  const auto specs = specs_for(puzzle, Rules::legal, {3000}, 13);
+  const auto specs = specs_for(puzzle, Rules::legal, {.iterations = 30'000, .stall = 1000}, 13);
   const auto alone = results_of({&kernels::best_kernels()}, "accept=anneal", specs);
-  // Threads fall idle while the runs open, and in the middle of the loop.
-  for (const std::uint64_t idle_from : {0, 1000}) {
+  // Threads are idle while the runs open, or fall idle when the first has stalled.
+  for (const bool from_the_start : {true, false}) {
     IdleThreads idle;
-    std::atomic<bool> offered = false;
+    if (from_the_start) idle.add(3);
     std::atomic<std::size_t> finished = 0;
-    const Engine::GroupListener listener{
-        [&](std::size_t run, const RunResult& result) {
-          ++finished;
-          EXPECT_EQ(course_of(result), course_of(alone[run]));
-        },
-        [&](std::size_t, const Event& event, const Board&) {
-          if (event.iteration >= idle_from && !offered.exchange(true)) idle.add(3);
-        }};
+    const auto listener = [&](std::size_t run, const RunResult& result) {
+      if (++finished == 1 && !from_the_start) idle.add(3);
+      EXPECT_EQ(course_of(result), course_of(alone[run]));
+    };
     on_threads(4, [&] {
       Engine({.kernels = &kernels::best_kernels(), .idle = &idle})
           .run_group(Recipe("accept=anneal"), specs, listener);
     });
-    EXPECT_TRUE(offered);
+
     EXPECT_EQ(finished, specs.size());
   }
 }
 
 TEST(Lanes, RunsThatShareACoreShareItsTime) {
   const Puzzle puzzle = instance(0);
-  const Clock wall;
+  const Stopwatch wall;
+  const double cpu_before = cpu_seconds_here();
   const auto results = results_of({&kernels::best_kernels()}, "destroy=random",
                                   specs_for(puzzle, Rules::legal, {5000}, 16));
   double total = 0;
+  double cpu_total = 0;
   for (const RunResult& result : results) {
     total += result.seconds;
+    cpu_total += result.cpu_seconds;
+    EXPECT_GT(result.cpu_seconds, result.start_cpu_seconds);
     EXPECT_LE(result.loop.events.back().seconds, result.seconds);
   }
   EXPECT_LE(total, wall.seconds());
+  EXPECT_LE(cpu_total, cpu_seconds_here() - cpu_before);
+}
+
+TEST(Lanes, RunsThatWouldEndTooLateTogetherAreSplitAndGiveTheSameBoards) {
+  const Puzzle puzzle = instance(0);
+  const Machine machine{&kernels::best_kernels()};
+  const Recipe recipe("destroy=random; accept=anneal");
+  const auto specs = specs_for(puzzle, Rules::legal, {3000}, 6);
+  const auto expected = results_of(machine, recipe.text(), specs);
+  std::deque<Context> contexts;
+  std::deque<Speculation> runs;
+  RepairLoop::Runs all;
+  for (const RunSpec& spec : specs) {
+    all.push_back(&runs.emplace_back(contexts.emplace_back(spec, machine), recipe.used(),
+                                     expected[all.size()].opening, all.size()));
+  }
+  std::deque<RepairLoop> loops = {RepairLoop(all)};
+  const auto divide = [&](RepairLoop& loop) {
+    EXPECT_EQ(loop.runs_within(1e9), loop.size());
+    if (const std::size_t fit = loop.runs_within(1e-9); fit < loop.size())
+      loops.push_back(loop.split(loop.size() - fit));
+  };
+  std::size_t ended = 0;
+  const auto compare = [&](Speculation& each) {
+    EXPECT_EQ(each.run.take_result().board, expected[ended++].loop.board);
+  };
+  std::size_t parts = 0;
+  for (; !loops.empty(); loops.pop_front(), ++parts) loops.front().run({compare, divide});
+  EXPECT_EQ(parts, specs.size());
+  EXPECT_EQ(ended, specs.size());
+}
+
+TEST(CpuTime, ARunIsChargedForTheThreadsThatHelpIt) {
+  const auto own_seconds = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  };
+  on_threads(4, [&] {
+    const double before = cpu_seconds_here();
+    for_each_chunk(64, [&](std::size_t /*chunk*/) {
+      for (const double until = own_seconds() + 0.002; own_seconds() < until;) {
+      }
+    });
+    EXPECT_GE(cpu_seconds_here() - before, 64 * 0.002);
+  });
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ class Holes : public testing::Test {
  protected:
   std::set<int> cells_chosen_by(const std::string& text) {
     auto destroy = make_operator<Destroy>(Recipe("destroy=" + text)[Axis::destroy], work_);
-    std::visit([&](auto& op) { choose_hole(op, work_, random_, *hole_); }, destroy);
+    const Urn urn = std::visit([&](auto& op) { return op.urn(work_, random_); }, destroy);
+    work_.draw(urn, random_.bits(), *hole_);
     std::set<int> cells;
     for (int i = 0; i < hole_->size; ++i) cells.insert(work_.cell_of(hole_->slot[i]));
     EXPECT_EQ(std::ssize(cells), hole_->size);
@@ -83,10 +84,13 @@ TEST_F(Holes, AssignmentEqualsTheExactRefillOnScatteredCells) {
 
 TEST_F(Holes, TheRouletteFollowsItsRewards) {
   AdaptiveDestroy adaptive(Recipe("destroy=adaptive(0.1)")[Axis::destroy], work_);
-  for (int draw = 0; draw < 500; ++draw) {
-    choose_hole(adaptive, work_, random_, *hole_);
-    adaptive.learn(hole_->size > 12 ? Outcome::rejected : Outcome::improved);
+  int large = 0;
+  for (int draw = 0; draw < 1000; ++draw) {
+    const Urn urn = adaptive.urn(work_, random_);
+    adaptive.learn(urn, urn.count > 12 ? Outcome::rejected : Outcome::improved);
+    large += draw >= 500 && urn.tag == 2 ? 1 : 0;
   }
+  EXPECT_LT(large, 10);
   EXPECT_GT(adaptive.weights()[0], 5 * adaptive.weights()[2]);
 }
 

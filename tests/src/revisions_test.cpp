@@ -15,43 +15,44 @@ struct Behaviour {
 };
 
 // If a hash changes, the operator gives other boards. Raise its revision, and then change its line.
-// test_compatibility.py holds the operators of release 1.0.0 to the files that it wrote.
+// test_compatibility.py holds the start operators of earlier releases to the files that they wrote.
 const std::vector<Behaviour> behaviours = {
-    {Axis::start, "greedy", 1, "bbb18d9557c029d0"},
-    {Axis::start, "random", 1, "33c3fdd0760abc29"},
-    {Axis::start, "greedy-rare", 1, "01793836a0238b98"},
-    {Axis::start, "dfs", 1, "eedca13c09843ba1"},
-    {Axis::start, "board", 1, "bbb18d9557c029d0"},
-    {Axis::start, "frame", 1, "fe394ab81dfc66d5"},
-    {Axis::start, "cas(width=32, rings=2)", 1, "3ec8f86aa9f8c5a6"},
-    {Axis::start, "cas(width=32, shell=guided)", 1, "22cae7c1072fb7ea"},
-    {Axis::start, "guided(width=300)", 2, "2073bbbf64d3c157"},
-    {Axis::start, "guided(width=300, kept=40, finish=12)", 2, "b2ccf99f3baeb4aa"},
-    {Axis::start, "guided(width=300, shake=0.1)", 2, "e20c8189c3a7b4c0"},
-    {Axis::start, "exact(nodes=1000)", 1, "61b750cc26636b7a"},
-    {Axis::destroy, "mismatched", 1, "d360cb8159f50132"},
-    {Axis::destroy, "random", 1, "a84f32331bf3445f"},
-    {Axis::destroy, "random-range", 1, "f72d89f3c09e4b68"},
-    {Axis::destroy, "band", 1, "bf06b3871b88f5f8"},
-    {Axis::destroy, "component", 1, "f8322e4babcf9b79"},
-    {Axis::destroy, "scattered", 1, "a28bf65bb366ac78"},
-    {Axis::destroy, "adaptive", 1, "89b466ce2f969c43"},
+    {Axis::start, "greedy", 1, "b5656561f157263b"},
+    {Axis::start, "random", 1, "dd2ef1f70734b30e"},
+    {Axis::start, "greedy-rare", 1, "c56010cb86e3c773"},
+    {Axis::start, "dfs", 1, "d607e651bdeb46a9"},
+    {Axis::start, "board", 1, "b5656561f157263b"},
+    {Axis::start, "frame", 1, "c124fdb6bb3eb982"},
+    {Axis::start, "cas(width=32, rings=2)", 1, "6d8b3ac0a8fef030"},
+    {Axis::start, "cas(width=32, shell=guided)", 2, "176b6f57d5e30ce6"},
+    {Axis::start, "guided(width=300)", 2, "a805f5ab159fd154"},
+    {Axis::start, "guided(width=300, kept=40)", 2, "eba8dfd6d95bf0e3"},
+    {Axis::start, "guided(width=300, shake=0.1)", 2, "c11e13442eec1f33"},
+    {Axis::start, "exact(nodes=1000)", 2, "f54510b5847104ce"},
+    {Axis::destroy, "mismatched", 2, "6a5c3f87f85232e3"},
+    {Axis::destroy, "random", 2, "34b9f1f66663adcd"},
+    {Axis::destroy, "random-range", 2, "9d612d4f9404897a"},
+    {Axis::destroy, "band", 2, "bf06b3871b88f5f8"},
+    {Axis::destroy, "component", 2, "4d486150d57e20e7"},
+    {Axis::destroy, "scattered", 2, "36e026b27e9797ee"},
+    {Axis::destroy, "adaptive", 2, "19dc30e2a801c115"},
     {Axis::destroy, "none", 1, "b5656561f157263b"},
-    {Axis::repair, "greedy", 1, "bbb18d9557c029d0"},
-    {Axis::repair, "jitter", 1, "a5d2c6ea37867f6b"},
-    {Axis::repair, "in-order", 1, "6565e1b5bb609de3"},
-    {Axis::repair, "exact", 1, "1a8ed23b9ee1cd5b"},
-    {Axis::repair, "exact(10); destroy=random(10)", 1, "378faba291c9c1e6"},
-    {Axis::repair, "assignment", 1, "ac08785c824d3506"},
-    {Axis::accept, "not-worse", 1, "93353192b29eb33d"},
-    {Axis::accept, "strict", 1, "917197ed9f059577"},
-    {Axis::accept, "anneal", 1, "789de1d9c86c5b2c"},
-    {Axis::accept, "late", 1, "b1e791cd9fd8898b"},
-    {Axis::restart, "none", 1, "bbb18d9557c029d0"},
-    {Axis::restart, "kick(20)", 1, "3b641db916647066"},
-    {Axis::restart, "revert(20)", 1, "0b36acbea8c2fae0"}};
+    {Axis::repair, "greedy", 1, "d72c6ac49468b881"},
+    {Axis::repair, "jitter", 1, "cb4fbcd2a9567fa4"},
+    {Axis::repair, "in-order", 1, "5c0a73abc6c3d781"},
+    {Axis::repair, "exact", 1, "a34b8686f564dc9c"},
+    {Axis::repair, "exact(10); destroy=random(10)", 1, "c681475f58f2645c"},
+    {Axis::repair, "assignment", 1, "8b30518fa72b3318"},
+    {Axis::accept, "not-worse", 1, "82f84619f76af36f"},
+    {Axis::accept, "strict", 1, "5bc9b67ecdc57cee"},
+    {Axis::accept, "anneal", 1, "97e58a9d2bf2fca2"},
+    {Axis::accept, "late", 1, "ad8e9284a7e681d7"},
+    {Axis::restart, "none", 1, "d72c6ac49468b881"},
+    {Axis::restart, "kick(20)", 1, "bd44b3234ac1addd"},
+    {Axis::restart, "revert(20)", 1, "1f29c803535f33e5"}};
 
 std::string recipe_of(const Behaviour& behaviour) {
+  if (behaviour.axis == Axis::start) return "destroy=none; start=" + behaviour.choice;
   return fmt::format("destroy=mismatched(6); accept=late(5); {}={}", name_of(behaviour.axis),
                      behaviour.choice);
 }
@@ -61,7 +62,7 @@ TEST(Revisions, EveryOperatorIsPinnedAtItsRevision) {
     for (const OperatorInfo* info : operators_of(axis)) {
       EXPECT_TRUE(std::ranges::any_of(behaviours, [&](const Behaviour& behaviour) {
         return behaviour.axis == axis && Recipe(recipe_of(behaviour))[axis].info == info &&
-               behaviour.revision == info->revision;
+               behaviour.revision == Recipe(recipe_of(behaviour))[axis].revision();
       })) << info->name;
     }
   }
@@ -90,6 +91,11 @@ TEST(Registry, EveryOperatorAndParameterDescribesItself) {
         EXPECT_FALSE(parameter.about.empty()) << parameter.name;
     }
   }
+}
+
+TEST(Revisions, TheGuidedShellHasOneOfItsOwn) {
+  EXPECT_EQ(Recipe("start=cas; destroy=none").revision(), 1);
+  EXPECT_EQ(Recipe("start=cas(shell=guided); destroy=none").revision(), 2);
 }
 
 TEST(Recipe, IsComparedByMeaning) {

@@ -87,30 +87,25 @@ TEST(Run, ATimedRunRepeatsFromItsTape) {
   }
 }
 
-TEST(Engine, AGroupGivesWhatItsRunsGiveAloneAndReportsEachBestBoard) {
+TEST(Engine, AGroupGivesWhatItsRunsGiveAlone) {
   const std::vector<Puzzle> puzzles = {instance(0), instance(1), made_up(6, 6, 5)};
   std::vector<RunSpec> specs;
   specs.reserve(puzzles.size());
   for (const Puzzle& puzzle : puzzles) specs.push_back({&puzzle, Rules::legal, {2000}});
   const Engine engine({&kernels::best_kernels()});
   for (const Recipe& recipe : {Recipe("destroy=random"), Recipe("destroy=none")}) {
-    std::vector<std::vector<int>> reported(specs.size());
     std::size_t finished = 0;
     const auto compare = [&](std::size_t run, const RunResult& result) {
       ++finished;
       EXPECT_EQ(result.loop.board, engine.run(recipe, specs[run]).loop.board);
-      EXPECT_TRUE(std::ranges::equal(reported[run], result.loop.events, {}, {}, &Event::score));
     };
-    engine.run_group(recipe, specs,
-                     {compare, [&](std::size_t run, const Event&, const Board& board) {
-                        reported[run].push_back(score_of(puzzles[run], board));
-                      }});
+    engine.run_group(recipe, specs, compare);
     EXPECT_EQ(finished, specs.size());
   }
 }
 
 TEST(Run, AStoppedRunHasNoResult) {
-  const std::atomic<bool> stop = true;
+  const Stop stop(nullptr, 0);
   for (const std::string& recipe : recipes) {
     if (!Recipe(recipe).loops()) continue;
     Trial trial(official_puzzle());

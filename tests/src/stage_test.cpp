@@ -17,46 +17,46 @@ class LowCuts : public testing::Test {
   const Puzzle& puzzle = official_puzzle();
   Board start = puzzle.pinned_board();
   std::vector<int> order = fill_order(puzzle.grid, start, {3, 0, 2});
-  BeamSteps steps{puzzle, start, order, Guidance{}, BeamKind::board, Random(1)};
+  BeamSteps steps{puzzle, start, order, BeamOptions{}, Random(1)};
   Layer layer = steps.root();
 };
 
 /// Cuts that stop nothing, so that one state fills every layer.
-class RichTile : public LowCuts {
+class FloodingSubBeam : public LowCuts {
  protected:
-  RichTile() {
+  FloodingSubBeam() {
     for (int depth = 0; depth < 8; ++depth) plan.push_back({steps.prepare(depth), {}, width});
   }
-  bool carry(const std::function<bool()>& relieve) {
-    return Tile(table).carry(plan, layer, 0, 1, cargo, relieve);
+  bool run(const std::function<bool()>& flush) {
+    return SubBeam(table).run(plan, layer, 0, 1, output, flush);
   }
 
-  Cargo cargo{layer.record_bytes()};
+  SubBeamOutput output{layer.record_bytes()};
   std::vector<PlannedStep> plan;
 };
 
-TEST_F(RichTile, AsksForReliefAndStopsIfItGetsNone) {
-  EXPECT_FALSE(carry([] { return false; }));
-  EXPECT_TRUE(carry([] { return true; }));
-  EXPECT_EQ(cargo.states.size(), width);
+TEST_F(FloodingSubBeam, AsksToBeFlushedAndStopsIfItIsNot) {
+  EXPECT_FALSE(run([] { return false; }));
+  EXPECT_TRUE(run([] { return true; }));
+  EXPECT_EQ(output.states.size(), width);
 }
 
-TEST_F(RichTile, StopsOnceNoMoreStatesCanPassALayer) {
+TEST_F(FloodingSubBeam, StopsOnceNoMoreStatesCanPassALayer) {
   plan[3].width = plan[4].width = plan[5].width = plan[6].width = 1'000'000;
-  ASSERT_TRUE(carry([] { return true; }));
-  EXPECT_EQ(cargo.made.back(), width);
-  EXPECT_LT(cargo.made[6], plan[6].width);
+  ASSERT_TRUE(run([] { return true; }));
+  EXPECT_EQ(output.made.back(), width);
+  EXPECT_LT(output.made[6], plan[6].width);
 }
 
-/// The pilot sees a layer with far lower keys than the tiles get, so every tile is rich.
-class RichStage : public LowCuts {
+/// The pilot sees a layer with far lower keys than the sub-beams get, so each leaves far too many.
+class FloodedStage : public LowCuts {
  protected:
   static constexpr int depth = 20;
   /// A state's key, its parent, and its placements.
   using State = std::vector<std::int64_t>;
 
-  RichStage() {
-    LayerStep step(table, BeamKind::board, layer.record_bytes());
+  FloodedStage() {
+    LayerStep step(table, layer.record_bytes());
     for (int filled = 0; filled < depth; ++filled) {
       step.advance(steps.prepare(filled), layer, width, raised);
       std::swap(layer, raised);
@@ -73,10 +73,10 @@ class RichStage : public LowCuts {
       Stage stage(table, layer.record_bytes());
       stage.plan(steps, depth, layer, std::vector(2, width));
       Layer next(layer.record_bytes());
-      const Stretch stretch = stage.run(raised, next, [] { return false; }).value();
+      const Origins origins = stage.run(raised, next, never_stop).value();
       for (std::size_t i = 0; i < next.size(); ++i) {
-        State& state = states.emplace_back(State{next.key(i), stretch.parents[i]});
-        std::copy_n(&stretch.codes[i * stretch.steps], stretch.steps, std::back_inserter(state));
+        State& state = states.emplace_back(State{next.key(i), origins.parents[i]});
+        std::copy_n(&origins.codes[i * origins.steps], origins.steps, std::back_inserter(state));
       }
     });
     return states;
@@ -85,7 +85,7 @@ class RichStage : public LowCuts {
   Layer raised{layer.record_bytes()};
 };
 
-TEST_F(RichStage, StaysInItsRoomAndStoresTheSameStatesOnAnyThreads) {
+TEST_F(FloodedStage, StaysInItsRoomAndStoresTheSameStatesOnAnyThreads) {
   const std::vector<State> states = stored_on(1);
   EXPECT_GT(states.size(), width / 2);
   EXPECT_LE(states.size(), Stage::room_for(width));

@@ -52,10 +52,9 @@ TEST(WorkBoard, ScoreAndConflictsEqualARescanAfterKeptAndDroppedRefills) {
     Trial trial(instance(1), rules);
     WorkBoard work(trial.context, trial.run("destroy=none").loop.board,
                    trial.puzzle.pinned_board());
-    RandomDestroy destroy(20, work);
     const auto hole = std::make_unique<Hole>();
     for (int edit = 0; edit < 1000; ++edit) {
-      choose_hole(destroy, work, random, *hole);
+      work.draw(urn_of_free_cells(work, 20), random.bits(), *hole);
       const int gain = trial.context.kernels.refill(work.planes(), *hole,
                                                     kernels::RefillMode::jitter, random.bits());
       random.below(2) == 0 ? work.commit(*hole, gain) : work.restore(*hole);

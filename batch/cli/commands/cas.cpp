@@ -1,12 +1,9 @@
 #include "src/start/cas.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "batch/cli/batch_command.hpp"
-#include "batch/cli/console.hpp"
 #include "batch/cli/operator_help.hpp"
-#include "batch/cli/outputs.hpp"
 #include "src/formats/letters.hpp"
 #include "src/util/error.hpp"
 
@@ -20,7 +17,7 @@ std::string frame_lines(Plan& plan) {
   for (std::uint64_t index = 0; index < plan.space().size();
        index += plan.variants().size() * plan.space().rules.size()) {
     const RunSpace::Point point = plan.space().point(index);
-    lines += letters_of(plan.puzzles()[point.puzzle].edges(plan.given(point))) + '\n';
+    lines += letters_of(plan.puzzles()[point.puzzle].edges(plan.job(point).record.given)) + '\n';
   }
   return lines;
 }
@@ -28,11 +25,6 @@ std::string frame_lines(Plan& plan) {
 class CasCommand : public BatchCommand {
  public:
   explicit CasCommand(Flags& flags) {
-    output_flag(flags, output_, "The results file. The same command again resumes");
-    flags.whole("--frames", "N", frames_, 1, max_frames,
-                "How many distinct perfect frames (default 20)");
-    flags.text("--frames-from", "FILE", frames_from_,
-               "Take the outer rings of these boards, one a line");
     flags.text("--frames-to", "FILE", frames_to_,
                "Write the frames, one a line; without -o, do no more");
     force_flag(flags, force_);
@@ -59,18 +51,18 @@ class CasCommand : public BatchCommand {
       if (std::ranges::count(study.variants, arm.name, &Variant::name) == 0)
         study.variants.push_back(arm);
     }
-    Plan plan(study, budget_, reading_.options());
+    Plan plan(study, budget_, reading.options());
     if (baseline_frames_ > plan.space().frames)
       warn(fmt::format("--baseline {} is more than the {} frames; it runs on them all",
                        baseline_frames_, plan.space().frames));
-    if (!output_.empty()) claim_results(output_);
+    claim_output();
     if (!frames_to_.empty() && !dry_run_) {
       const std::string lines = frame_lines(plan);
       // The first of these frames are its own file, so that the command resumes, and can grow.
       TextOutput(frames_to_, force_, [&](std::string_view old) {
         return lines.starts_with(old);
       }).write(lines);
-      if (output_.empty()) return 0;
+      if (output.empty()) return 0;
     }
     return carry_out(plan, Ending::whole_report);
   }
@@ -84,22 +76,12 @@ class CasCommand : public BatchCommand {
     for (const auto& [key, value] : settings_.settings()) recipe.set(key, value);
     std::string name = "cas";
     if (const Choice& start = recipe[Axis::start];
-        start.info == &CasStart::info() && start.word("shell") != "beam" && !stored_as_cas(recipe))
+        start.info == &CasStart::info() && start.word("shell") != "beam")
       name += '-' + start.word("shell");
     Variant arm = variant_named(builtin_variants(), name);
     if (arm.parent.empty() || arm.recipe != recipe) arm.change = recipe.text();
     arm.recipe = recipe;
     return arm;
-  }
-
-  /// Release 1.0.0 named the rows of every shell "cas". Its files resume under that name.
-  [[nodiscard]] bool stored_as_cas(const Recipe& recipe) const {
-    std::error_code unreachable;
-    return std::filesystem::exists(output_, unreachable) &&
-           std::ranges::any_of(
-               StoreReader(output_).catalog().variants, [&](const VariantEntry& entry) {
-                 return entry.name == "cas" && same_meaning(entry.recipe, recipe.text());
-               });
   }
 
   std::string frames_to_;
@@ -109,11 +91,8 @@ class CasCommand : public BatchCommand {
   int baseline_frames_ = 0;
 };
 
+const bool has_cas = add_command<CasCommand>({"cas", "Perfect frames, then a beam ring by ring",
+                                              "e2lab cas --frames 200 --baseline 8 -o cas.h5"});
+
 }  // namespace
-
-CommandInfo cas_command() {
-  return {"cas", "Perfect frames, then a beam ring by ring",
-          "e2lab cas --frames 200 --baseline 8 -o cas.h5", declare<CasCommand>};
-}
-
 }  // namespace e2lab

@@ -1,27 +1,26 @@
 #include <algorithm>
 
 #include "batch/cli/board_input.hpp"
-#include "batch/cli/command.hpp"
-#include "batch/cli/console.hpp"
-#include "batch/cli/deadline.hpp"
 #include "batch/cli/ledger_file.hpp"
+#include "batch/cli/search_command.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/record/run_space.hpp"
 #include "batch/report/page.hpp"
 #include "src/exact/bounded_tree.hpp"
 #include "src/exact/search.hpp"
-#include "src/formats/cell_names.hpp"
+#include "src/puzzle/cell_names.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/parallel.hpp"
 #include "src/util/text.hpp"
+#include "src/util/ticker.hpp"
 
 namespace e2lab {
 namespace {
 
 constexpr double seconds_between_saves = 10;
 
-class ExactCommand : public Command {
+class ExactCommand : public SearchCommand {
  public:
   explicit ExactCommand(Flags& flags) {
     puzzle_flag(flags, puzzle_,
@@ -38,41 +37,41 @@ class ExactCommand : public Command {
     flags.real("--seconds", "S", seconds_, 1e-6, max_seconds,
                "Stop after this time, with what is known by then");
     output_flag(
-        flags, output_,
+        flags, output,
         "Keep the progress in this file. The same command resumes it, and `merge` joins shards");
-    flags.text("--shard", "I/N", shard_, "Do only part I of N, with I from 0");
+    shard_flag(flags, shard_);
     flags.toggle("--dry-run", dry_run_, "Only estimate the search");
-    json_flag(flags, json_);
-    quiet_flag(flags, quiet_);
-    machine_.declare(flags);
-    reading_.declare(flags);
+    declare_search(flags);
   }
 
   int run() override {
-    const Machine machine = machine_.machine();
-    const Shard shard = at_place("--shard", [&] { return Shard::parse(shard_); });
+    Machine machine = machine_flags.machine();
     Ledger ledger = task();
-    if (!output_.empty()) file_.emplace(output_).add_to(ledger);
-    const std::atomic<bool>& signal = catch_stop_signals();
-    with_threads(machine.threads, [&](int /*threads*/) {
-      ExactSearch search(ledger, machine);
-      if (dry_run_) return describe(search);
-      require_hope(search);
-      search_on(search, shard, signal);
-      ledger = search.ledger();
-      print_ledger(ledger, clock_.seconds(), json_);
-      flush_output();
-      if (file_) file_->write(ledger);
-      if (!search.answered()) warn(why_unfinished(shard, signal));
-    });
-    return signal ? stopped_status() : 0;
+    if (!output.empty()) file_.emplace(output, !dry_run_).add_to(ledger);
+
+    const Stop& signal = catch_stop_signals();
+    const Stop stop(&signal, seconds_ > 0 ? seconds_ - clock_.seconds() : INFINITY);
+    machine.stop = &stop;
+    std::optional<ExactSearch> search;
+    with_threads(1, [&](int /*threads*/) { search.emplace(ledger, machine); });
+    if (dry_run_) {
+      with_threads(machine.threads, [&](int /*threads*/) { describe(*search); });
+      return 0;
+    }
+    search_on(*search, machine.threads);
+    ledger = search->ledger();
+    print_ledger(ledger, clock_.seconds(), json);
+    flush_output();
+    if (file_) file_->write(ledger);
+    if (!search->answered()) warn(why_unfinished(stop.requested()));
+    return signal.requested() ? stopped_status() : 0;
   }
 
  private:
   [[nodiscard]] Ledger task() const {
     if (!free_.empty() && start_.empty())
       refuse("--free lifts cells of a board; give one with --start");
-    const ReadOptions options = reading_.options();
+    const ReadOptions options = reading.options();
     Ledger ledger{.goal = count_  ? Goal::count
                           : all_  ? Goal::all
                           : best_ ? Goal::best
@@ -82,7 +81,7 @@ class ExactCommand : public Command {
       ledger.start = ledger.puzzle.pinned_board();
     } else {
       std::tie(ledger.puzzle, ledger.start) =
-          read_start(read_argument(start_), named_puzzle(puzzle_, options), options);
+          read_start(read_boards(start_), named_puzzle(puzzle_, options), options);
     }
     const Puzzle& puzzle = ledger.puzzle;
     puzzle.require_legal_rim();
@@ -106,9 +105,9 @@ class ExactCommand : public Command {
   void describe(ExactSearch& search) const {
     const double nodes = search.outlook();
     const int cells = search.ledger().region().size();
-    print_line(json_ ? Fields().add("cells", cells).add("estimated_nodes", nodes).json()
-                     : fmt::format("{}; {} placements to search", counted(cells, "open cell"),
-                                   size_text(nodes)));
+    print_line(json ? Fields().add("cells", cells).add("estimated_nodes", nodes).json()
+                    : fmt::format("{}; {} placements to search", counted(cells, "open cell"),
+                                  size_text(nodes)));
   }
 
   [[nodiscard]] std::string size_text(double nodes) const {
@@ -130,35 +129,42 @@ class ExactCommand : public Command {
     warn(reason);
   }
 
-  void search_on(ExactSearch& search, Shard shard, const std::atomic<bool>& signal) {
+  void search_on(ExactSearch& search, int threads) {
     const Puzzle puzzle = search.ledger().puzzle;
-    double next_report = clock_.seconds() + 1;
-    double next_save = clock_.seconds() + seconds_between_saves;
-    const Clock searching;
-    const Deadline deadline(signal, seconds_ > 0 ? std::max(seconds_ - clock_.seconds(), 1e-6) : 0,
-                            [&] {
-                              const double now = clock_.seconds();
-                              if (!quiet_ && now >= next_report) {
-                                next_report = now + std::min(now, 600.0);
-                                report(search.status(), searching.seconds());
-                              }
-                              if (file_ && now >= next_save) {
-                                next_save = now + seconds_between_saves;
-                                save(search);
-                              }
-                            });
-    ExactSearch::Options options{static_cast<std::size_t>(shard.index),
-                                 static_cast<std::size_t>(shard.count)};
-    options.give_up = [&](std::uint64_t /*nodes*/) { return deadline.stop.load(); };
+    double next_report = 1;
+    double next_save = seconds_between_saves;
+    const Stopwatch searching;
+    const Ticker ticker(0.1, [&](const Stop& /*stop*/) {
+      const double now = searching.seconds();
+      if (!quiet && now >= next_report) {
+        next_report = now + std::min(now, 600.0);
+        report(search.status(), now);
+      }
+      if (!file_ || now < next_save) return;
+      next_save = now + seconds_between_saves;
+      try {
+        file_->write(search.ledger());
+      } catch (const std::exception& error) {
+        warn(error.what());  // the search goes on, and the next save may succeed
+      }
+    });
+    if (file_ && !ticker.ticking())
+      warn(
+          fmt::format("the system allows no more threads, so {} is saved only at the end", output));
+    ExactSearch::Options options{static_cast<std::size_t>(shard_.index),
+                                 static_cast<std::size_t>(shard_.count)};
     options.solution = [&](const Board& board) {
-      print_line(json_ ? Fields()
-                             .add("score", score(puzzle.grid, puzzle.edges(board)))
-                             .add_board(puzzle, board)
-                             .json()
-                       : link_or_grid(puzzle, board));
+      print_line(json ? Fields()
+                            .add("score", score(puzzle.grid, puzzle.edges(board)))
+                            .add_board(puzzle, board)
+                            .json()
+                      : link_or_grid(puzzle, board));
       flush_output();
     };
-    search.run(options);
+    with_threads(threads, [&](int /*threads*/) {
+      require_hope(search);
+      search.run(options);
+    });
   }
 
   void report(const ExactSearch::Status& status, double seconds) const {
@@ -172,48 +178,32 @@ class ExactCommand : public Command {
                     compact(rate), duration(status.nodes_left / rate)));
   }
 
-  /// A save that fails must not end the search: the next may succeed.
-  void save(const ExactSearch& search) const {
-    try {
-      file_->write(search.ledger());
-    } catch (const std::exception& error) {
-      warn(error.what());
-    }
-  }
-
-  [[nodiscard]] std::string why_unfinished(Shard shard, bool signalled) const {
-    if (signalled || (seconds_ > 0 && clock_.seconds() >= seconds_))
+  [[nodiscard]] std::string why_unfinished(bool stopped) const {
+    if (stopped)
       return fmt::format("the search was cut short, so this is no proof and no full count; {}",
                          file_ ? "the same command resumes it" : "with -o FILE it can be resumed");
-    if (shard.count > 1)
+    if (shard_.count > 1)
       return "this is one shard; `e2lab merge` joins the -o files of all into the answer";
     return fmt::format("fills with breaks are searched for at most {} open cells",
                        most_bounded_pieces);
   }
 
-  const Clock clock_;
+  const Stopwatch clock_;
   std::optional<LedgerFile> file_;
   std::string puzzle_;
   std::string start_;
   std::string free_;
-  std::string output_;
-  std::string shard_ = "0/1";
+  Shard shard_;
   double seconds_ = 0;
   bool count_ = false;
   bool all_ = false;
   bool best_ = false;
   bool dry_run_ = false;
-  bool json_ = false;
-  bool quiet_ = false;
-  MachineFlags machine_;
-  ReadingFlags reading_;
 };
 
+const bool has_exact = add_command<ExactCommand>(
+    {"exact", "Solve or count a small puzzle, or prove a region's best fill",
+     "e2lab exact --start record.url --free L1:P5 --best"});
+
 }  // namespace
-
-CommandInfo exact_command() {
-  return {"exact", "Solve or count a small puzzle, or prove a region's best fill",
-          "e2lab exact --start record.url --free L1:P5 --best", declare<ExactCommand>};
-}
-
 }  // namespace e2lab

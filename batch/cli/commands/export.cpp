@@ -38,11 +38,9 @@ class ExportCommand : public Command {
   bool json_ = false;
 };
 
+const bool has_export =
+    add_command<ExportCommand>({"export", "Runs, curves or best boards, to standard output",
+                                "e2lab export study.h5 --format csv > runs.csv"});
+
 }  // namespace
-
-CommandInfo export_command() {
-  return {"export", "Runs, curves or best boards, to standard output",
-          "e2lab export study.h5 --format csv > runs.csv", declare<ExportCommand>};
-}
-
 }  // namespace e2lab

@@ -3,10 +3,8 @@
 #include "batch/cli/command.hpp"
 #include "batch/cli/outputs.hpp"
 #include "batch/cli/shared_flags.hpp"
+#include "batch/record/fields.hpp"
 #include "src/formats/json.hpp"
-#include "src/formats/letters.hpp"
-#include "src/formats/link.hpp"
-#include "src/formats/piece_grid.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -23,7 +21,8 @@ class GenerateCommand : public Command {
                 "Pin this many pieces of the solution (default 0)");
     flags.whole("--seed", "N", seed_, 0, INT64_MAX, "Default 1");
     output_flag(flags, output_, "Instance JSON (default: standard output)");
-    flags.text("--solution", "FILE", solution_, "A link, or past 25 colours a piece/rotation grid");
+    flags.text("--solution", "FILE", solution_,
+               "A link; past 22 colours letters, and past 25 a piece/rotation grid");
     force_flag(flags, force_);
   }
 
@@ -35,11 +34,7 @@ class GenerateCommand : public Command {
     std::optional<TextOutput> solution_output;
     if (!solution_.empty()) solution_output.emplace(solution_, force_);
     output.write(instance_json(puzzle) + '\n');
-    if (solution_output) {
-      solution_output->write((puzzle.colours() <= max_letter_colour ? viewer_link(puzzle, solution)
-                                                                    : piece_grid(grid, solution)) +
-                             '\n');
-    }
+    if (solution_output) solution_output->write(link_or_grid(puzzle, solution) + '\n');
     return 0;
   }
 
@@ -53,12 +48,9 @@ class GenerateCommand : public Command {
   bool force_ = false;
 };
 
+const bool has_generate = add_command<GenerateCommand>(
+    {"generate", "Make a solvable puzzle, and its solution",
+     "e2lab generate --size 8x6 -o puzzle.json --solution solution.url"});
+
 }  // namespace
-
-CommandInfo generate_command() {
-  return {"generate", "Make a solvable puzzle, and its solution",
-          "e2lab generate --size 8x6 -o puzzle.json --solution solution.url",
-          declare<GenerateCommand>};
-}
-
 }  // namespace e2lab

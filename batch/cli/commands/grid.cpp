@@ -1,8 +1,6 @@
 #include <algorithm>
 
 #include "batch/cli/batch_command.hpp"
-#include "batch/cli/console.hpp"
-#include "batch/cli/outputs.hpp"
 
 namespace e2lab {
 namespace {
@@ -14,14 +12,11 @@ class GridCommand : public BatchCommand {
         .text("STUDY", "NAME|FILE", study_,
               "A TOML file or a built-in study (default: repair-study)")
         .offer(builtin_study_names());
-    output_flag(flags, output_, "The results file. The same command again resumes");
     flags.toggle("--print", print_, "Print the study file, to copy and change");
     flags.text("--variants", "A,B", variants_, "Run these, of the study's or the built-in variants")
         .offer(builtin_variant_names());
-    flags.whole("--frames", "N", frames_, 1, max_frames,
-                "Run each variant from the same N perfect frames");
-    flags.text("--frames-from", "FILE", frames_from_,
-               "Take the frames from these boards, one a line");
+    flags.text("--variants-from", "FILE", variants_from_,
+               "Run the variants of this second study file, which may build on the study's");
     declare_batch(flags);
   }
 
@@ -32,12 +27,16 @@ class GridCommand : public BatchCommand {
       return 0;
     }
     Study study = read_study(source);
+    if (!variants_from_.empty()) {
+      Study second = read_study(read_file(variants_from_), study.known);
+      study.known = std::move(second.known);
+      study.variants = std::move(second.variants);
+    }
     if (!variants_.empty()) study.variants = study.select(mentions_in(variants_, "--variants"));
     apply_settings(study.variants);
     selection_.apply_to(study);
     apply_frames(study);
-    Plan plan(study, budget_, reading_.options());
-    if (!output_.empty()) claim_results(output_);
+    Plan plan(study, budget_, reading.options());
     return carry_out(plan, Ending::summary);
   }
 
@@ -57,14 +56,13 @@ class GridCommand : public BatchCommand {
   }
 
   std::string study_ = "repair-study";
+  std::string variants_from_;
   bool print_ = false;
 };
 
+const bool has_grid =
+    add_command<GridCommand>({"grid", "Variants x puzzles x seeds, on every core, into HDF5",
+                              "e2lab grid repair-study --seeds 1-10 -o study.h5"});
+
 }  // namespace
-
-CommandInfo grid_command() {
-  return {"grid", "Variants x puzzles x seeds, on every core, into HDF5",
-          "e2lab grid repair-study --seeds 1-10 -o study.h5", declare<GridCommand>};
-}
-
 }  // namespace e2lab

@@ -85,11 +85,9 @@ class MergeCommand : public Command {
   bool json_ = false;
 };
 
+const bool has_merge = add_command<MergeCommand>(
+    {"merge", "Join shards: duplicates dropped, conflicts refused, gaps named",
+     "e2lab merge shard-*.h5 -o study.h5"});
+
 }  // namespace
-
-CommandInfo merge_command() {
-  return {"merge", "Join shards: duplicates dropped, conflicts refused, gaps named",
-          "e2lab merge shard-*.h5 -o study.h5", declare<MergeCommand>};
-}
-
 }  // namespace e2lab

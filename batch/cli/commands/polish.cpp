@@ -3,8 +3,7 @@
 #include "src/engine/polish.hpp"
 
 #include "batch/cli/board_input.hpp"
-#include "batch/cli/command.hpp"
-#include "batch/cli/console.hpp"
+#include "batch/cli/search_command.hpp"
 #include "batch/record/fields.hpp"
 #include "src/formats/board_list.hpp"
 #include "src/puzzle/score.hpp"
@@ -15,7 +14,7 @@
 namespace e2lab {
 namespace {
 
-class PolishCommand : public Command {
+class PolishCommand : public SearchCommand {
  public:
   explicit PolishCommand(Flags& flags) {
     flags
@@ -28,25 +27,22 @@ class PolishCommand : public Command {
     flags.real("--seconds", "S", seconds_, 1e-6, max_seconds,
                "The time for each board (default 5). Ctrl-C gives the best so far");
     flags.whole("--seed", "N", seed_, 0, INT64_MAX, "Default 1");
-    json_flag(flags, json_);
-    quiet_flag(flags, quiet_);
-    machine_.declare(flags);
-    reading_.declare(flags);
+    declare_search(flags);
   }
 
   int run() override {
-    Machine machine = machine_.machine(true);
+    Machine machine = machine_flags.machine(true);
     const std::vector<Task> tasks = read_tasks();
-    machine.hurry = &catch_stop_signals();
+    machine.stop = &catch_stop_signals();
     with_threads(machine.threads, [&](int /*threads*/) {
       // After a signal the rest come out as they went in, so that there is a line for each.
       for (const Task& task : tasks) {
-        const Clock clock;
+        const Stopwatch clock;
         const Polished polished = polish(machine, task.puzzle, task.board, seconds_, seed_);
         print_result(task, polished, clock.seconds());
       }
     });
-    return machine.hurried() ? stopped_status() : 0;
+    return machine.stop->requested() ? stopped_status() : 0;
   }
 
  private:
@@ -58,11 +54,11 @@ class PolishCommand : public Command {
 
   /// All at once, so that no mistake waits behind an hour's work.
   [[nodiscard]] std::vector<Task> read_tasks() const {
-    const ReadOptions options = reading_.options();
+    const ReadOptions options = reading.options();
     const std::optional<Puzzle> named = named_puzzle(puzzle_, options);
     std::vector<Task> tasks;
     for (const std::string& argument : boards_) {
-      for (const Source& source : split_boards(read_argument(argument))) {
+      for (const Source& source : split_boards(read_boards(argument))) {
         Task& task = tasks.emplace_back(Task{source.name});
         std::tie(task.puzzle, task.board) = read_start(source, named, options);
         at_place(source.name, [&] {
@@ -79,7 +75,7 @@ class PolishCommand : public Command {
     const int start_score = score(grid, task.puzzle.edges(task.board));
     Words proved;
     for (const Window& window : polished.proved) proved.push_back(window.text(grid));
-    if (json_) {
+    if (json) {
       print_line(Fields()
                      .add("source", task.source)
                      .add("start_score", start_score)
@@ -95,7 +91,7 @@ class PolishCommand : public Command {
     print_line(fmt::format("{}: score {} of {}, from {}{}", task.source, polished.score,
                            grid.max_score(), start_score,
                            polished.optimal ? "; no board is better" : ""));
-    if (!polished.optimal && !quiet_) {
+    if (!polished.optimal && !quiet) {
       Words larger;
       for (const Window& window : polished.proved) {
         if (std::max(window.width, window.height) > polished.proved_side)
@@ -113,17 +109,11 @@ class PolishCommand : public Command {
   std::string puzzle_;
   double seconds_ = 5;
   std::uint64_t seed_ = 1;
-  bool json_ = false;
-  bool quiet_ = false;
-  MachineFlags machine_;
-  ReadingFlags reading_;
 };
 
+const bool has_polish = add_command<PolishCommand>(
+    {"polish", "Improve boards by exact and beam searches over their regions",
+     "e2lab polish board.url --seconds 30"});
+
 }  // namespace
-
-CommandInfo polish_command() {
-  return {"polish", "Improve boards by exact and beam searches over their regions",
-          "e2lab polish board.url --seconds 30", declare<PolishCommand>};
-}
-
 }  // namespace e2lab

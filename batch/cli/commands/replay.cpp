@@ -1,16 +1,15 @@
 #include "batch/run/replay.hpp"
 
-#include <algorithm>
-#include <set>
+#include <map>
 
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
-#include "batch/cli/run_filter.hpp"
+#include "batch/cli/print_run.hpp"
 #include "batch/cli/shared_flags.hpp"
-#include "batch/cli/single_runs.hpp"
 #include "batch/record/fields.hpp"
 #include "src/util/error.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
@@ -35,29 +34,37 @@ class ReplayCommand : public Command {
     const auto chosen = [&](std::uint64_t row, const Record& record) {
       return (!rows || rows->index_of(static_cast<std::int64_t>(row))) && passes(record);
     };
-    replay_rows(reader, chosen, machine, [&](const Record& stored, const Record* again) {
+    ReplaySource source(reader, chosen, [&](const Record& stored, const Record* again) {
       compare(stored, again, reader.puzzle(stored.puzzle));
     });
-    if (replayed_ + unrepeatable_ == 0) refuse("{}: it has no such run", path_);
+    run_pipeline(source, machine);
+    if (replayed_ == 0 && unrepeatable_.empty()) refuse("{}: it has no such run", path_);
     if (!json_) {
       print_line(
           fmt::format("{} of {} replayed runs are identical", replayed_ - differing_, replayed_));
-      if (unrepeatable_ > 0) {
-        print_line(fmt::format(
-            "{} runs are not repeatable here, as they are of another revision of an operator; the "
-            "release that wrote them repeats them",
-            unrepeatable_));
-      }
+      for (const VariantEntry& variant : reader.catalog().variants) explain_unrepeatable(variant);
     }
     return differing_ == 0 ? 0 : 1;
   }
 
  private:
+  void explain_unrepeatable(const VariantEntry& variant) const {
+    const auto runs = unrepeatable_.find({variant.name, variant.revision});
+    if (runs == unrepeatable_.end()) return;
+    const std::optional<Recipe> recipe = Recipe::if_known(variant.recipe);
+    print_line(
+        fmt::format("not repeatable here: {} of '{}', made by revision {}{}; the release that "
+                    "wrote them repeats them",
+                    counted(runs->second, "run"), variant.name, variant.revision,
+                    recipe ? fmt::format(", where this release has {}", recipe->revision())
+                           : " with a setting that this release lacks"));
+  }
+
   void compare(const Record& stored, const Record* again, const Puzzle& puzzle) {
     Fields row = Fields().add_key(stored).add("score", stored.score);
     if (again == nullptr) {
-      ++unrepeatable_;
-      row.add("replayed_score", std::monostate()).add("identical", std::monostate());
+      ++unrepeatable_[{stored.variant, stored.revision}];
+      row.add("replayed_score", nullptr).add("identical", nullptr);
     } else {
       const bool same = stored.outcome() == again->outcome();
       ++replayed_;
@@ -71,7 +78,8 @@ class ReplayCommand : public Command {
             stored.board == again->board ? ", with the same board but other figures" : ""));
       }
     }
-    if (json_) print_line(row.add("repeatable", again != nullptr).add_revision(stored).json());
+    if (json_)
+      print_line(row.add("repeatable", again != nullptr).add("revision", stored.revision).json());
   }
 
   std::string path_;
@@ -82,14 +90,12 @@ class ReplayCommand : public Command {
   MachineFlags machine_;
   std::uint64_t replayed_ = 0;
   std::uint64_t differing_ = 0;
-  std::uint64_t unrepeatable_ = 0;
+  std::map<std::pair<std::string, int>, std::uint64_t> unrepeatable_;
 };
 
+const bool has_replay =
+    add_command<ReplayCommand>({"replay", "Run stored rows again; exit 1 if one differs",
+                                "e2lab replay study.h5 --rows 0-99"});
+
 }  // namespace
-
-CommandInfo replay_command() {
-  return {"replay", "Run stored rows again; exit 1 if one differs",
-          "e2lab replay study.h5 --rows 0-99", declare<ReplayCommand>};
-}
-
 }  // namespace e2lab

@@ -7,8 +7,8 @@
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
-#include "batch/cli/run_filter.hpp"
 #include "batch/cli/shared_flags.hpp"
+#include "src/util/error.hpp"
 
 namespace e2lab {
 namespace {
@@ -25,7 +25,12 @@ class ReportCommand : public Command {
     const Flag markdown = flags.toggle("--markdown", markdown_, "Print the tables as Markdown");
     const Flag latex =
         flags.toggle("--latex", latex_, "Print the tables as LaTeX").excludes(markdown);
+    const Flag table = flags
+                           .text("--table", "WORDS", table_,
+                                 "Print only the tables with these words in their heading")
+                           .excludes(html);
     flags.toggle("--json", json_, "Print each variant's figures as JSON")
+        .excludes(table)
         .excludes(html)
         .excludes(markdown)
         .excludes(latex);
@@ -33,8 +38,9 @@ class ReportCommand : public Command {
                "Compare each variant with this one, and not with its parent");
     relative_target_flag(flags, options_.target,
                          "For the time to a target (default: the study's, or the median score)");
-    flags.whole("--frames", "N", options_.frames, 0, max_frames,
-                fmt::format("List the first N frames one by one (default {})", options_.frames));
+    flags.whole("--frames", "N", frames_, 0, max_frames,
+                fmt::format("List the first N frames one by one (default {}; as plain text, {})",
+                            ReportOptions::default_frames, ReportOptions::brief_frames));
     filter_.declare(flags);
     force_flag(flags, force_);
   }
@@ -48,6 +54,9 @@ class ReportCommand : public Command {
                         std::back_inserter(stored));
     }
     options_.chosen = filter_.filter(stored);
+    options_.brief = frames_ < 0 && html_.empty() && !markdown_ && !latex_;
+    if (options_.brief) options_.frames = ReportOptions::brief_frames;
+    if (frames_ >= 0) options_.frames = frames_;
     std::optional<TextOutput> html;
     if (!html_.empty())
       html.emplace(html_, force_,
@@ -57,7 +66,9 @@ class ReportCommand : public Command {
       print(report.json());
       return 0;
     }
-    const Page page = report.page();
+    Page page = report.page();
+    if (!table_.empty())
+      page = at_place("--table", [&] { return page.tables_about(table_, !latex_); });
     if (html) html->write(page_html(page));
     if (markdown_ || latex_) {
       print(latex_ ? page_latex(page) : page_markdown(page));
@@ -70,6 +81,8 @@ class ReportCommand : public Command {
  private:
   Words paths_;
   std::string html_;
+  std::string table_;
+  int frames_ = -1;
   bool markdown_ = false;
   bool latex_ = false;
   bool json_ = false;
@@ -78,11 +91,9 @@ class ReportCommand : public Command {
   ReportOptions options_;
 };
 
+const bool has_report = add_command<ReportCommand>(
+    {"report", "The answer that results files give, with its tables and statistics",
+     "e2lab report study.h5 --html study.html"});
+
 }  // namespace
-
-CommandInfo report_command() {
-  return {"report", "The answer that results files give, with its tables and statistics",
-          "e2lab report study.h5 --html study.html", declare<ReportCommand>};
-}
-
 }  // namespace e2lab

@@ -1,15 +1,30 @@
 #include "batch/cli/board_input.hpp"
-#include "batch/cli/command.hpp"
-#include "batch/cli/console.hpp"
 #include "batch/cli/operator_help.hpp"
-#include "batch/cli/shared_flags.hpp"
-#include "batch/cli/single_runs.hpp"
-#include "src/util/parallel.hpp"
+#include "batch/cli/print_run.hpp"
+#include "batch/cli/search_command.hpp"
+#include "batch/run/grid.hpp"
 
 namespace e2lab {
 namespace {
 
-class RunCommand : public Command {
+/// Prints each run of a plan, in order, even one that could not be stored.
+class PrintedRuns : public GridSource {
+ public:
+  PrintedRuns(Plan& plan, const SearchCommand& command) : GridSource(plan), command_(command) {}
+
+  [[nodiscard]] bool one_at_a_time() const override { return true; }
+  void found(const Record& record) override {
+    if (strike(record)) print_stored(record, plan_, command_.output, command_.json);
+  }
+  void finished(const Job& job, const Record& record, std::optional<std::uint64_t>) override {
+    print_record(record, *job.puzzle, command_.json);
+  }
+
+ private:
+  const SearchCommand& command_;
+};
+
+class RunCommand : public SearchCommand {
  public:
   explicit RunCommand(Flags& flags) {
     flags.text("--variant", "NAME", variant_, "A built-in variant (default: greedy-mismatch)")
@@ -19,62 +34,45 @@ class RunCommand : public Command {
                "Begin from this board, whole or partial: a file, a link or -");
     selection_.declare(flags, SelectionFlags::Takes::one);
     budget_flags(flags, budget_);
-    output_flag(flags, output_, "Also store the run in this results file");
-    json_flag(flags, json_);
-    machine_.declare(flags);
-    reading_.declare(flags);
+    output_flag(flags, output, "Also store the run in this results file");
+    declare_search(flags);
     flags.explain(operator_help());
   }
 
   int run() override {
-    Machine machine = machine_.machine();
+    Machine machine = machine_flags.machine();
     Variant variant =
         with_settings(variant_named(builtin_variants(), variant_), settings_.settings());
-    const ReadOptions options = reading_.options();
+    const ReadOptions options = reading.options();
     Study study;
     selection_.apply_to(study);
     if (!start_.empty()) {
       variant.start_from(start_);
-      variant.board_text = read_argument(start_);
+      variant.named_by_board = true;
+      variant.board_text = read_boards(start_);
       if (!selection_.names_a_puzzle()) take_puzzle_from_start(study, *variant.board_text, options);
     }
     study.variants = {variant};
     Plan plan(study, budget_, options);
+    if (!variant.recipe.has(Trait::uses_threads)) machine.threads = 1;
 
-    machine.stop = &catch_stop_signals();
-    OptionalStore store(output_, plan, plan.catalog(), machine, command_line);
-    store.while_open([&] {
-      with_threads(variant.recipe.has(Trait::uses_threads) ? machine.threads : 1,
-                   [&](int /*threads*/) {
-                     for (std::uint64_t index = 0; index < plan.space().size(); ++index) {
-                       const Job job = plan.job(plan.space().point(index));
-                       const Record* stored = store.stored(job);
-                       const Record record = stored != nullptr ? *stored : run_job(job, machine);
-                       if (stored == nullptr) store.add(record, plan.catalog().variants.front());
-                       print_record(record, *job.puzzle, json_);
-                     }
-                   });
-    });
+    PrintedRuns runs(plan, *this);
+    run_pipeline(runs, machine, destination(machine));
+    machine.stop->throw_if_requested();
     return 0;
   }
 
  private:
   std::string variant_ = "greedy-mismatch";
   std::string start_;
-  std::string output_;
-  bool json_ = false;
   Budget budget_;
   SettingFlags settings_;
   SelectionFlags selection_;
-  MachineFlags machine_;
-  ReadingFlags reading_;
 };
 
+const bool has_run =
+    add_command<RunCommand>({"run", "One run of one variant",
+                             "e2lab run --variant random-destroy --set k=8 --iterations 1e6"});
+
 }  // namespace
-
-CommandInfo run_command() {
-  return {"run", "One run of one variant",
-          "e2lab run --variant random-destroy --set k=8 --iterations 1e6", declare<RunCommand>};
-}
-
 }  // namespace e2lab

@@ -6,9 +6,10 @@
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
+#include "batch/cli/verdict.hpp"
 #include "src/formats/draw.hpp"
-#include "src/formats/verdict.hpp"
 #include "src/puzzle/score.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
@@ -22,15 +23,29 @@ class ShowCommand : public Command {
   }
 
   int run() override {
-    const PlacedBoard board = board_.read().placed();
+    board_.prepare();
+    const BoardInput input = board_.read_best(read_boards(board_.argument()));
+    const PlacedBoard board = input.placed();
+    const Picture picture = input.document.has_board() ? Picture::board : Picture::pieces;
     if (!svg_.empty()) {
-      TextOutput(svg_, force_, is_drawn_board).write(draw_svg(board.puzzle, board.edges) + '\n');
+      TextOutput(svg_, force_, is_drawn_board)
+          .write(draw_svg(board.puzzle, board.edges, picture) + '\n');
       return 0;
     }
-    print_line(draw_text(board.puzzle.grid, board.edges,
-                         output_is_terminal() && std::getenv("NO_COLOR") == nullptr));
-    print_line(fmt::format("{}; {} breaks, marked #", Verdict(board).headline(),
-                           breaks(board.puzzle.grid, board.edges).size()));
+    const bool coloured = output_is_terminal() && std::getenv("NO_COLOR") == nullptr;
+    const Puzzle& puzzle = board.puzzle;
+    const Grid grid = puzzle.grid;
+    if (picture == Picture::board || !puzzle.pins.empty())
+      print_line(draw_text(grid, board.edges, coloured));
+    if (picture == Picture::board) {
+      print_line(fmt::format("{}; {} breaks, marked #", Verdict(board).headline(),
+                             breaks(grid, board.edges).size()));
+    } else {
+      print_line(draw_text(grid, puzzle.pieces, coloured, picture));
+      print_line(fmt::format(
+          "the {} pieces of a {}x{} puzzle{}", grid.cells(), grid.width, grid.height,
+          puzzle.pins.empty() ? "" : ", under its " + counted(puzzle.pins.size(), "pin")));
+    }
     return 0;
   }
 
@@ -40,11 +55,9 @@ class ShowCommand : public Command {
   bool force_ = false;
 };
 
+const bool has_show =
+    add_command<ShowCommand>({"show", "Draw a board, with its breaks marked, or a puzzle's pieces",
+                              "e2lab show board.url --svg board.svg"});
+
 }  // namespace
-
-CommandInfo show_command() {
-  return {"show", "Draw a board, with its breaks marked", "e2lab show board.url --svg board.svg",
-          declare<ShowCommand>};
-}
-
 }  // namespace e2lab

@@ -1,19 +1,17 @@
-#include "src/engine/solve.hpp"
+#include "batch/run/solve.hpp"
 
 #include <algorithm>
 
 #include "batch/cli/board_input.hpp"
-#include "batch/cli/command.hpp"
-#include "batch/cli/console.hpp"
 #include "batch/cli/operator_help.hpp"
-#include "batch/cli/shared_flags.hpp"
-#include "batch/cli/single_runs.hpp"
+#include "batch/cli/print_run.hpp"
+#include "batch/cli/search_command.hpp"
 #include "batch/report/page.hpp"
+#include "src/beam/planner.hpp"
 #include "src/beam/schedule.hpp"
 #include "src/formats/piece_grid.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
-#include "src/util/parallel.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -23,10 +21,59 @@ namespace {
 struct Kept {
   Grid grid;
   Board board;
-  int start_score = 0;
+  Board whole;
+  std::optional<int> start_score;
 };
 
-class SolveCommand : public Command {
+/// A solve that says what it finds.
+class ShownSolve : public SolveSource {
+ public:
+  ShownSolve(Plan& plan, const Budget& budget, const Machine& machine, const SearchCommand& command,
+             const Kept& kept)
+      : SolveSource(plan, budget, machine), machine_(machine), command_(command), kept_(kept) {}
+
+  void found(const Record& record) override {
+    if (!budget_.timed() && strike(record))
+      print_stored(record, plan_, command_.output, command_.json, kept_.whole);
+  }
+
+  void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override {
+    SolveSource::finished(job, record, row);
+    if (command_.quiet || !budget_.timed()) return;
+    const bool is_beam = (*job.recipe)[Axis::start].info == beam_recipe()[Axis::start].info;
+    tell(fmt::format("{:>9}  {} {}, best so far {}", duration(stopwatch_.seconds()),
+                     is_beam ? fmt::format("width {:>5}: this beam",
+                                           compact(static_cast<double>(median_width(record.tape))))
+                             : "exact search:",
+                     record.score, present_->best.score));
+  }
+
+  bool survives_lack_of_memory() override {
+    if (budget_.timed() && !std::exchange(told_of_memory_, true))
+      warn("out of memory; going on with narrower beams");
+    return SolveSource::survives_lack_of_memory();
+  }
+
+ private:
+  void solved(const Solved& result) override {
+    if (result.proved && !command_.quiet)
+      tell(kept_.start_score ? "no board with the kept pieces is better" : "no board is better");
+    Words repeat = {"replay", command_.output, "--rows", std::to_string(result.row.value_or(0)),
+                    "--boards"};
+    add_memory_flag(repeat, machine_);
+    print_record(result.best, *result.puzzle, command_.json,
+                 result.row ? shell_command(repeat) : "", kept_.whole);
+    if (kept_.start_score > result.best.score)
+      warn(fmt::format("the start board is still the better one, with {}", *kept_.start_score));
+  }
+
+  const Machine& machine_;
+  const SearchCommand& command_;
+  const Kept& kept_;
+  bool told_of_memory_ = false;
+};
+
+class SolveCommand : public SearchCommand {
  public:
   explicit SolveCommand(Flags& flags) {
     const Flag seconds = flags.real(
@@ -48,53 +95,38 @@ class SolveCommand : public Command {
     flags.whole("--keep-rings", "N", keep_rings_, 0, max_side / 2,
                 "Of --start, keep only the outer N rings");
     settings_.declare(flags);
-    output_flag(flags, output_, "Store every search in this results file");
-    json_flag(flags, json_);
-    quiet_flag(flags, quiet_);
-    machine_.declare(flags);
-    reading_.declare(flags);
-    flags.explain(parameter_help(*solve_recipe()[Axis::start].info));
+    output_flag(flags, output, "Store every search in this results file");
+    declare_search(flags);
+    flags.explain(parameter_help(*beam_recipe()[Axis::start].info));
   }
 
   int run() override {
-    Machine machine = machine_.machine(width_ == 0);
-    memory_ = machine.beam_memory;
-    const ReadOptions options = reading_.options();
+    Machine machine = machine_flags.machine(width_ == 0);
+
+    const ReadOptions options = reading.options();
     Study study;
     selection_.apply_to(study);
     if (study.rules != std::vector{Rules::legal})
       refuse("solve makes legal boards only; leave out --rules");
-    const Source start = start_.empty() ? Source() : read_argument(start_);
+    const Source start = start_.empty() ? Source() : read_boards(start_);
     if (!start_.empty() && !selection_.names_a_puzzle())
       take_puzzle_from_start(study, start, options);
     // Read here, once, as a pipe cannot be read again.
     for (const Mention& name : std::exchange(study.puzzles, {}))
       study.made_puzzles = load_puzzles(name.text, options);
     const Kept kept = kept_board(study.made_puzzles, start, options);
-    study.variants = {variant_beside(kept, study.made_puzzles.front(), machine.beam_memory)};
+    study.variants = {variant_beside(kept, study.made_puzzles.front(), machine.search_memory)};
     Plan plan(study, {}, options);
     require_reachable(budget_.target, plan.puzzles());
 
-    machine.hurry = &catch_stop_signals();
-    Catalog catalog = plan.catalog();
-    if (width_ == 0) catalog.variants.clear();
-    OptionalStore store(output_, plan, catalog, machine, command_line);
-    next_attempt_ = store.next_attempt();
-    store.while_open([&] {
-      with_threads(machine.threads, [&](int /*threads*/) {
-        for (std::uint64_t index = 0;
-             index < plan.space().size() && (index == 0 || !machine.hurried()); ++index) {
-          const Job job = plan.job(plan.space().point(index));
-          const Record* stored = width_ > 0 ? store.stored(job) : nullptr;
-          std::string repeat;
-          const Record best =
-              stored != nullptr ? *stored : best_of(plan, job, machine, store, repeat);
-          print_record(best, *job.puzzle, json_, repeat);
-          if (kept.start_score > best.score)
-            warn(fmt::format("the start board is still the better one, with {}", kept.start_score));
-        }
-      });
-    });
+    const Destination file = destination(machine);
+    ShownSolve solve(plan, width_ > 0 ? Budget() : budget_, machine, *this, kept);
+    try {
+      run_pipeline(solve, machine, file);
+    } catch (...) {
+      solve.conclude();  // a board that could not be stored is not lost with it
+      throw;
+    }
     return 0;
   }
 
@@ -113,7 +145,8 @@ class SolveCommand : public Command {
     if (std::max(keep_rows_, keep_last_rows_) > grid.height || keep_rings_ > grid.rings())
       refuse("a --keep flag asks for more than the board's {} rows or {} rings", grid.height,
              grid.rings());
-    Board board = read_start(start, puzzle, options).second;
+    const Board whole = read_start(start, puzzle, options).second;
+    Board board = whole;
     const int start_score = is_legal(puzzle, board) ? score(grid, puzzle.edges(board)) : 0;
     for (int cell = 0; keeps_part && cell < grid.cells(); ++cell) {
       const int row = cell / grid.width;
@@ -121,99 +154,44 @@ class SolveCommand : public Command {
           grid.ring_of(cell) >= keep_rings_)
         board[cell] = no_piece;
     }
+    if (std::max({keep_rows_, keep_last_rows_, keep_rings_}) > 0 &&
+        std::ranges::count(board, no_piece) == grid.cells())
+      refuse("{}: it has no piece in the part that is to be kept", start.name);
     if (std::ranges::count(board, no_piece) == 0)
       refuse(
           "the start board is full; say what stays with --keep-rows, --keep-last-rows or "
           "--keep-rings");
-    return {grid, std::move(board), start_score};
+    return {grid, std::move(board), whole, start_score};
   }
 
   [[nodiscard]] Variant variant_beside(const Kept& kept, const Puzzle& puzzle,
                                        std::size_t memory) const {
     std::vector<Setting> settings = settings_.settings();
     if (width_ > 0) settings.emplace_back("width", std::to_string(width_));
-    Variant guided = variant_named(builtin_variants(), "guided");
-    guided.recipe = solve_recipe();
+    const Variant& guided = variant_named(builtin_variants(), "guided");
+    const BeamOptions options = beam_options_of(with_settings(guided, settings).recipe);
+    const BeamPlanner planner(puzzle, kept.board.empty() ? puzzle.pinned_board() : kept.board,
+                              options);
+    if (const int part = planner.within(memory, options).kept; width_ > 0 && part != options.kept)
+      settings.emplace_back("kept", std::to_string(part));
     Variant variant = with_settings(guided, settings);
-    require_solve_recipe(variant.recipe);
-    if (width_ > 0 &&
-        keep_within(variant.recipe, puzzle, kept.board.empty() ? puzzle.pinned_board() : kept.board,
-                    memory)) {
-      settings.emplace_back("kept", std::to_string(variant.recipe[Axis::start].whole("kept")));
-      variant = with_settings(guided, settings);
-    }
     if (!kept.board.empty()) variant.start_from(piece_grid(kept.grid, kept.board));
+    variant.named_by_board = !kept.board.empty() && width_ > 0;
     return variant;
   }
 
-  /// Sets `repeat` to the command that gives its board again, if it is stored.
-  Record best_of(const Plan& plan, const Job& job, const Machine& machine, OptionalStore& store,
-                 std::string& repeat) {
-    const Clock clock;
-    const VariantEntry planned = plan.catalog().variants.front();
-    const auto record_of = [&](const Attempt& attempt) {
-      Record record = job.finished(attempt.result, machine);
-      record.variant = entry_of(attempt, planned).name;
-      record.revision = attempt.recipe.revision();
-      return record;
-    };
-    SolveRequest request{*job.recipe, job.spec(), next_attempt_};
-    if (width_ == 0) request.spec.budget = budget_;
-    int best_so_far = -1;
-    request.attempted = [&](const Attempt& attempt) {
-      const auto row = store.add(record_of(attempt), entry_of(attempt, planned));
-      if (attempt.result.score > best_so_far) repeat = row ? replay_command_for(*row) : "";
-      if (!output_.empty()) next_attempt_ = std::max(next_attempt_, attempt.number + 1);
-      best_so_far = std::max(best_so_far, attempt.result.score);
-      if (!quiet_ && width_ == 0)
-        tell(fmt::format(
-            "{:>9}  {} {}, best so far {}", duration(clock.seconds()),
-            attempt.result.opening.bound
-                ? "exact search:"
-                : fmt::format("width {:>5}: this beam",
-                              compact(static_cast<double>(median_width(attempt.result.tape)))),
-            attempt.result.score, best_so_far));
-    };
-    request.short_of_memory = [told = false]() mutable {
-      if (!std::exchange(told, true)) warn("out of memory; going on with narrower beams");
-    };
-    const Attempt found = solve(Engine(machine), request);
-    if (found.proved && !quiet_)
-      tell(start_.empty() ? "no board is better" : "no board with the kept pieces is better");
-    Record best = record_of(found);
-    best.seconds = clock.seconds();
-    return best;
-  }
-
-  [[nodiscard]] std::string replay_command_for(std::uint64_t row) const {
-    Words words = {"replay", output_, "--rows", std::to_string(row), "--boards"};
-    if (memory_ > default_beam_memory)
-      words.insert(words.end(), {"--memory", std::to_string(memory_ >> 20U)});
-    return shell_command(words);
-  }
-
-  std::size_t memory_ = 0;
-  bool json_ = false;
-  bool quiet_ = false;
   int width_ = 0;
   int keep_rows_ = -1;
   int keep_last_rows_ = -1;
   int keep_rings_ = -1;
-  int next_attempt_ = 0;
   std::string start_;
-  std::string output_;
   Budget budget_{.seconds = 10};
   SettingFlags settings_;
   SelectionFlags selection_;
-  MachineFlags machine_;
-  ReadingFlags reading_;
 };
 
+const bool has_solve = add_command<SolveCommand>(
+    {"solve", "The strongest legal board in the time given", "e2lab solve --seconds 60"});
+
 }  // namespace
-
-CommandInfo solve_command() {
-  return {"solve", "The strongest legal board in the time given", "e2lab solve --seconds 60",
-          declare<SolveCommand>};
-}
-
 }  // namespace e2lab

@@ -51,11 +51,8 @@ class VariantsCommand : public Command {
   bool json_ = false;
 };
 
+const bool has_variants = add_command<VariantsCommand>(
+    {"variants", "The registry: what stacks on what", "e2lab variants --operators"});
+
 }  // namespace
-
-CommandInfo variants_command() {
-  return {"variants", "The registry: what stacks on what", "e2lab variants --operators",
-          declare<VariantsCommand>};
-}
-
 }  // namespace e2lab

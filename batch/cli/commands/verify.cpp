@@ -3,8 +3,9 @@
 #include "batch/cli/board_input.hpp"
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
+#include "batch/cli/verdict.hpp"
 #include "batch/record/fields.hpp"
-#include "src/formats/verdict.hpp"
+#include "src/formats/board_list.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -23,7 +24,7 @@ class VerifyCommand : public Command {
     several_ = board_.arguments().size() > 1;
     for (const std::string& argument : board_.arguments()) {
       attempt(excerpt(argument), [&] {
-        const std::vector<Source> sources = BoardFlags::sources(argument);
+        const std::vector<Source> sources = split_boards(read_boards(argument));
         several_ = several_ || sources.size() > 1;
         for (const Source& source : sources)
           attempt(source.name, [&] { verify(board_.read(source)); });
@@ -83,7 +84,7 @@ class VerifyCommand : public Command {
         board.catalogued ? "the puzzle's set"
                          : "no known set, so their use is not checked; give it with --puzzle";
     print_line(verdict.headline());
-    if (input.document.puzzle)
+    if (!input.document.has_board())
       print_line("This is a puzzle, not a board: only its pins are placed.");
     print_line(fmt::format(
         "size        {}x{}\npieces      {} of {} placed, from {}\nrim faults  {}\npins        {} "
@@ -100,12 +101,9 @@ class VerifyCommand : public Command {
   int status_ = 0;
 };
 
+const bool has_verify = add_command<VerifyCommand>(
+    {"verify", "Score and check boards; exit 0 if all are legal, 1 if not, 2 if one is unreadable",
+     "e2lab verify board.url --puzzle official"});
+
 }  // namespace
-
-CommandInfo verify_command() {
-  return {"verify",
-          "Score and check boards; exit 0 if all are legal, 1 if not, 2 if one is unreadable",
-          "e2lab verify board.url --puzzle official", declare<VerifyCommand>};
-}
-
 }  // namespace e2lab

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ._board import Board
+from ._board import Board, Numbers
 from ._errors import InputError, Interrupted
 from ._program import Call, call
 from ._results import Path, Results, load
@@ -71,8 +71,8 @@ def solve(**flags: Any) -> pd.Series:
     return best
 
 
-def verify(*boards: Board | Path, **flags: Any) -> pd.Series | pd.DataFrame:
-    """The verdict on a board, file or link; for several boards, a table of them. An illegal board
-    is no error: see `legal` and `problems`."""
+def verify(*boards: Board | Numbers | Path, **flags: Any) -> pd.Series | pd.DataFrame:
+    """The verdict on a board, its codes, a file or a link; for several boards, a table of them. An
+    illegal board is no error: see `legal` and `problems`."""
     rows = call("verify", boards, {**flags, "json": True}, fine=(0, 1)).records()
     return pd.Series(rows[0]) if len(rows) == 1 else pd.DataFrame(rows)

@@ -12,6 +12,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 
+import numpy as np
+
 from ._board import Board
 from ._errors import Error, InputError, Interrupted, ProgramNotFound
 
@@ -33,6 +35,25 @@ def find_program() -> str:
     return found
 
 
+def plain(value: Any) -> Any:
+    """With NumPy's and pandas' numbers and arrays as Python's numbers and lists, at any depth."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return (list if isinstance(value, list) else tuple)(map(plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def board_text(value: object) -> object:
+    """A grid of codes, as in `Board.codes`, as the JSON that the program reads. All else stays."""
+    if not isinstance(value, np.ndarray) or value.ndim < 2:
+        return value
+    if value.ndim > 2:
+        raise InputError("an array of codes has rows and columns only; pass each board on its own")
+    return json.dumps({"width": value.shape[1], "height": value.shape[0],
+                       "board": value.ravel().tolist()})
+
+
 def spelled(value: object) -> str:
     """A value as the command line takes it."""
     if isinstance(value, Board):
@@ -48,7 +69,8 @@ def spelled(value: object) -> str:
 
 def flag_words(flags: Mapping[str, object]) -> list[str]:
     words = []
-    for keyword, value in flags.items():
+    for keyword, given in flags.items():
+        value = plain(board_text(given))
         flag = "--" + keyword.replace("_", "-")
         if isinstance(value, Mapping):
             value = [f"{key}={item}" for key, item in value.items()]
@@ -91,7 +113,7 @@ def _relay(messages: IO[str], problem: list[str], progress: bool) -> None:
 def call(command: str, arguments: Iterable[object], flags: Mapping[str, object],
          progress: bool = False, fine: tuple[int, ...] = (0,)) -> Call:
     """Runs a command to its end, or to an interrupt, and raises its message if it fails."""
-    positional = [spelled(argument) for argument in arguments]
+    positional = [spelled(board_text(argument)) for argument in arguments]
     words = [find_program(), command, *flag_words(flags), *(["--"] if positional else []),
              *positional]
     problem: list[str] = []

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pathlib
 import tempfile
 import warnings
 from functools import cached_property
@@ -11,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from ._board import Board, Numbers
-from ._errors import FileError, InputError
+from ._errors import FileError, InputError, ProgramNotFound
 from ._program import call
 from ._recipes import settings_of
-from ._snapshot import Column, Snapshot
+from ._snapshot import NEWEST_FORMAT, Column, Snapshot
 
 Path = str | os.PathLike[str]
 
@@ -24,21 +25,31 @@ FIGURES = ["score", "rim_faults", "start_score", "lift", "iterations", "last_bes
 BUDGET = ["iterations", "seconds", "target", "stall", "target_percent", "target_less"]
 
 
-def _snapshots(path: str) -> list[Snapshot]:
-    """The file, and then the runs that only its journal has, as the program reads them."""
+def _rewritten(path: str, first_row: int) -> Snapshot:
+    """The runs from that row on, with those of the journal, as the program reads them."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = os.path.join(folder, "copy.h5")
+        try:
+            call("merge", [path], {"from_row": first_row, "output": copy, "json": True}).records()
+        except InputError as error:
+            raise FileError(str(error)) from None
+        return Snapshot(copy, path)
+
+
+def _snapshots(path: str, alone: bool) -> list[Snapshot]:
+    """The file, and then the runs that only its journal has. The program migrates an old file."""
     journal = os.path.realpath(path) + ".journal"
     had_journal = os.path.exists(journal)
     published = Snapshot(path, path)
-    if not had_journal and not os.path.exists(journal):
-        return [published]
-    with tempfile.TemporaryDirectory() as folder:
-        newest = os.path.join(folder, "newest.h5")
-        try:
-            call("merge", [path], {"from_row": published.rows, "output": newest,
-                                   "json": True}).records()
-        except InputError as error:
-            raise FileError(str(error)) from None
-        return [published, Snapshot(newest, path)]
+    finished = not had_journal and not os.path.exists(journal)
+    if published.version == NEWEST_FORMAT:
+        return [published] if finished else [published, _rewritten(path, published.rows)]
+    try:
+        return [_rewritten(path, 0)]
+    except ProgramNotFound:
+        if finished and alone:
+            return [published]  # as it was stored, without the later columns
+        raise
 
 
 def _joined(tables: list[dict[str, Column]]) -> dict[str, Column]:
@@ -72,7 +83,7 @@ class Results:
 
     def __init__(self, paths: list[str]) -> None:
         self.paths = [os.path.abspath(path) for path in paths]
-        self._parts = [part for path in paths for part in _snapshots(path)]
+        self._parts = [part for path in paths for part in _snapshots(path, len(paths) == 1)]
         self._scratch: object = None  # keeps a temporary file alive
         self._check_names()
         self.variants = pd.concat(map(_variants_of, self._parts)).drop_duplicates(
@@ -84,14 +95,22 @@ class Results:
             raise FileError(f"{paths[0]}: it is damaged: /runs lacks some of its columns")
         self._stored_rows = np.arange(len(columns["score"]))
         if len(paths) > 1:
-            # A solve's searches are told apart by their times alone.
-            timed = pd.Series(columns["variant"], dtype=object).str.startswith("solve/")
-            keys = pd.DataFrame({name: columns[name] for name in KEY})
-            repeated = keys.assign(seconds=np.where(timed, columns["seconds"], 0)).duplicated()
-            self._stored_rows = self._stored_rows[~repeated.to_numpy()]
+            self._stored_rows = self._stored_rows[~pd.Index(columns["run_id"]).duplicated()]
             columns = {name: column[self._stored_rows] for name, column in columns.items()}
         ordered = {**dict.fromkeys(KEY + FIGURES), **columns, **self._details(columns)}
         self.runs = pd.DataFrame(ordered, copy=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A temporary file goes along, since it ends with the process that made it."""
+        contents = pathlib.Path(self.paths[0]).read_bytes() if self._scratch else None
+        return {**vars(self), "_scratch": contents}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if state["_scratch"] is not None:
+            self._scratch = scratch = tempfile.TemporaryDirectory(prefix="e2lab-")
+            self.paths = [os.path.join(scratch.name, "results.h5")]
+            pathlib.Path(self.paths[0]).write_bytes(state["_scratch"])
 
     def _check_names(self) -> None:
         """Refuses files in which one name stands for two things, which a table would pool."""
@@ -100,7 +119,7 @@ class Results:
             meanings = [(("puzzle", name), {"pieces and pins": fingerprint}) for name, fingerprint
                         in zip(part.puzzles["name"], part.puzzles["fingerprint"])]
             for variant in pd.DataFrame(part.variants).to_dict("records"):
-                fields = [] if variant["name"].startswith("solve/") else [*BUDGET, "board"]
+                fields = [] if variant.get("kind") == "attempt" else [*BUDGET, "board", "kind"]
                 meanings.append((("variant", f"{variant['name']}, revision {variant['revision']}"),
                                  {**settings_of(variant["recipe"]),
                                   **{name: variant.get(name, 0) for name in fields}}))
@@ -126,7 +145,7 @@ class Results:
         kinds = np.array([f"{cohort}, {rules} rules{frames}" for cohort in self.puzzles.cohort
                           for rules in ("legal", "study") for frames in ("", ", from frames")],
                          object)
-        hidden = {"variant", "revision", "change", "about", "recipe", "board"}
+        hidden = {"variant", "revision", "change", "about", "recipe", "board", "kind", "swept"}
         return {"cohort": kinds[4 * puzzle + 2 * (runs["rules"] == "study") + (runs["frame"] >= 0)],
                 "max_score": self.puzzles.max_score.to_numpy()[puzzle],
                 **{name: column.to_numpy()[variant] for name, column in self.variants.items()

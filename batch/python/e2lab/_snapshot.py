@@ -14,7 +14,7 @@ import pandas as pd
 
 from ._errors import FileError
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 ROWS_A_READ = 1 << 16
 # A larger file's lists are read when they are first asked for.
 BYTES_TO_READ_AT_ONCE = 16 << 20
@@ -53,7 +53,8 @@ class Snapshot:
             self._file = h5py.File(stream)
             if not {"format_version", "e2lab_id"} <= set(self._file.attrs):
                 raise FileError(f"{name}: it is HDF5, but not an e2lab results file")
-            if self._file.attrs["format_version"] > NEWEST_FORMAT:
+            self.version = int(self._file.attrs["format_version"])
+            if self.version > NEWEST_FORMAT:
                 raise FileError(f"{name}: a later release of e2lab wrote it; upgrade this package")
         self.runs = self._table("runs")
         self.variants = self._table("variants")
@@ -65,6 +66,11 @@ class Snapshot:
             _ = self.events, self.rings, self.boards
             self._file.close()
             close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An open file cannot be pickled, so all of it is read."""
+        _ = self.events, self.rings, self.boards
+        return {name: value for name, value in vars(self).items() if name != "_file"}
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -47,7 +47,7 @@ def _described(settings: Mapping[str, Value]) -> dict[str, dict[str, Any]]:
 def _range(key: str, described: dict[str, Any], value: Value, given: Any,
            limits: Mapping[str, int]) -> Range:
     name = described["name"]
-    if isinstance(given, list) or described["kind"] == "word":
+    if isinstance(given, (list, range)) or described["kind"] == "word":
         return Range(name, words=tuple(given or described["words"]))
     least = described["least"]
     most = min(described["most"], limits.get(described.get("within", ""), float("inf")))

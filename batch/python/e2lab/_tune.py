@@ -13,7 +13,7 @@ import pandas as pd
 
 from ._commands import grid
 from ._errors import Error, InputError
-from ._program import spelled
+from ._program import plain, spelled
 from ._recipes import Value, settings_of
 from ._results import Path, Results
 from ._space import Range, Wanted, ranges_of
@@ -61,11 +61,12 @@ class Tuned:
 class _Runner:
     """Runs the parent and its children into one results file."""
 
-    def __init__(self, variant: str, fixed: Mapping[str, object], flags: dict[str, Any]) -> None:
+    def __init__(self, variant: str, fixed: Mapping[str, object], study: Path | None,
+                 flags: dict[str, Any]) -> None:
         self.parent = variant + "".join(f"/{key}={value}" for key, value in fixed.items()).replace(
             " ", "").replace(",", ";")
         self._head = _variant_table(self.parent, variant, fixed) if fixed else ""
-        self._flags = flags
+        self._study, self._flags = study, flags
 
     def name_of(self, settings: Settings) -> str:
         return f"{self.parent}-tuned" + "".join(
@@ -75,12 +76,14 @@ class _Runner:
     def run(self, children: Iterable[Settings], seeds: list[int]) -> Results:
         named = {self.name_of(settings): settings for settings in children}
         with tempfile.TemporaryDirectory() as folder:
-            study = os.path.join(folder, "tune.toml")
-            with open(study, "w", encoding="utf-8") as file:
+            trials = os.path.join(folder, "tune.toml")
+            with open(trials, "w", encoding="utf-8") as file:
                 file.write(f"variants = {json.dumps([self.parent, *named])}\n{self._head}")
                 file.writelines(_variant_table(name, self.parent, settings)
                                 for name, settings in named.items())
-            return grid(study, **{**self._flags, "seeds": seeds, "quiet": True})
+            return grid(self._study or trials, **{
+                **self._flags, "seeds": seeds, "quiet": True,
+                "variants_from": trials if self._study else None})
 
     def stored(self, results: Results, keys: Iterable[str]) -> list[Settings]:
         """The children that the file has, whether or not all their runs are done."""
@@ -164,26 +167,29 @@ def _search(search: _Search, trials: int, threads: int, quiet: bool) -> None:
 def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int = 40,
          parameters: Wanted = None, seeds: int | str | Iterable[int] = range(1, 5),
          check_seeds: int | str | Iterable[int] | None = None, sampler_seed: int = 1,
-         **flags: Any) -> Tuned:
+         study: Path | None = None, **flags: Any) -> Tuned:
     """Searches for the parameters of `variant` with the highest mean score on `seeds`.
 
     `parameters` names them, or maps each to a (least, most) or to a list of values. `trials` counts
-    those that `output` holds already, so the same call resumes. Other keywords are those of `grid`.
+    those that `output` holds already, so the same call resumes. The variant, the puzzles and the
+    budget may come from a `study`. Other keywords are those of `grid`.
     """
     try:
         import optuna
     except ImportError:
         raise Error("tune needs Optuna: install e2lab[tune], or the package optuna") from None
+    variant, trials, parameters, check_seeds, sampler_seed, flags = plain(
+        (variant, trials, parameters, check_seeds, sampler_seed, flags))
     tuning = _seed_list(flags.pop("seed", seeds))
     fresh = _seed_list(check_seeds or range(tuning[-1] + 1, tuning[-1] + 1 + 2 * len(tuning)))
     if set(fresh) & set(tuning):
         raise InputError("check_seeds must be fresh: none may be among the seeds of the search")
-    if "puzzle" not in flags:
+    if "puzzle" not in flags and study is None:
         flags.setdefault("puzzles", "corners")
     fixed = flags.pop("set", None) or {}
     if not isinstance(fixed, Mapping):
         fixed = dict(item.split("=", 1) for item in ([fixed] if isinstance(fixed, str) else fixed))
-    runner = _Runner(variant, fixed, {**flags, "output": flags.pop("o", output), "o": None})
+    runner = _Runner(variant, fixed, study, {**flags, "output": flags.pop("o", output), "o": None})
 
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "src/repair/accept/anneal.hpp"
+#include "src/repair/accept/descent.hpp"
 #include "src/repair/accept/late.hpp"
-#include "src/repair/accept/not_worse.hpp"
-#include "src/repair/accept/strict.hpp"
 
 namespace e2lab {
 

@@ -15,41 +15,59 @@ enum class Outcome : std::uint8_t { rejected, accepted, improved, new_best };
 /// Adaptive large neighbourhood search, after Ropke and Pisinger (2006).
 class AdaptiveDestroy {
  public:
+  static constexpr bool sizes_vary = true;
+  /// The roulette takes up the weights once in this many iterations, so that its choices within
+  /// such a segment do not wait on each other.
+  static constexpr std::uint64_t segment = 256;
+
   static const OperatorInfo& info() {
-    static OperatorInfo info{"adaptive",
-                             "random, mismatched, band or component, by a roulette that learns",
-                             {{"reaction", "how far one iteration moves a weight toward its reward",
-                               Parameter::real, 0.001, 0, 1}}};
+    static OperatorInfo info{
+        .name = "adaptive",
+        .about = "random, mismatched, band or component, by a roulette that learns",
+        .parameters = {{"reaction", "how far one iteration moves a weight toward its reward",
+                        Parameter::real, 0.001, 0, 1}},
+        .revision = draw_revision};
     return info;
   }
   AdaptiveDestroy(const Choice& choice, const WorkBoard& board)
       : reaction_(choice.real("reaction")) {
     for (const OperatorInfo* member : infos_of<Member>())
       members_.push_back(make_operator<Member>(Choice::of(*member), board));
+    set_roulette();
   }
 
-  template <class Lifting>
-  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
-    double spin = random.fraction() * std::accumulate(weights_.begin(), weights_.end(), 0.0);
-    for (drawn_ = 0; drawn_ + 1 < weights_.size() && spin >= weights_[drawn_]; ++drawn_)
-      spin -= weights_[drawn_];
-    return std::visit([&](auto& member) { return member.choose(board, random, lifting); },
-                      members_[drawn_]);
+  Urn urn(WorkBoard& board, Random& random) {
+    const std::uint64_t spin = random.bits() >> 32U;
+    int drawn = 0;
+    for (const std::uint64_t edge : edges_) drawn += spin >= edge ? 1 : 0;
+    Urn urn = std::visit([&](auto& member) { return member.urn(board, random); }, members_[drawn]);
+    urn.tag = drawn;
+    return urn;
   }
 
-  void learn(Outcome outcome) {
+  void learn(const Urn& urn, Outcome outcome) {
     // A rejection still earns a little, so that no operator dies out.
-    constexpr std::array<double, 4> rewards = {0.02, 1, 10, 30};
-    weights_[drawn_] += reaction_ * (rewards[static_cast<std::size_t>(outcome)] - weights_[drawn_]);
+    static constexpr std::array<double, 4> rewards = {0.02, 1, 10, 30};
+    weights_[urn.tag] +=
+        reaction_ * (rewards[static_cast<std::size_t>(outcome)] - weights_[urn.tag]);
+    if (++learned_ % segment == 0) set_roulette();
   }
   [[nodiscard]] const std::array<double, 4>& weights() const { return weights_; }
 
  private:
+  void set_roulette() {
+    const double all = std::accumulate(weights_.begin(), weights_.end(), 0.0);
+    double sum = 0;
+    for (std::size_t i = 0; i < edges_.size(); ++i)
+      edges_[i] = static_cast<std::uint64_t>((sum += weights_[i]) / all * 0x1p32);
+  }
+
   using Member = std::variant<RandomDestroy, MismatchedDestroy, BandDestroy, ComponentDestroy>;
   std::vector<Member> members_;
   std::array<double, 4> weights_ = {1, 1, 1, 1};
+  std::array<std::uint64_t, 3> edges_{};  // between the members' shares of 2^32
   double reaction_;
-  std::size_t drawn_ = 0;
+  std::uint64_t learned_ = 0;
 };
 
 }  // namespace e2lab

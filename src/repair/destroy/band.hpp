@@ -9,42 +9,46 @@ namespace e2lab {
 
 class BandDestroy {
  public:
-  static constexpr Foresight foresight = Foresight::until_change;
-
   static const OperatorInfo& info() {
-    static OperatorInfo info{"band",
-                             "the adjacent rows with most conflicts",
-                             {{"rows", "the rows to lift", Parameter::rows, 2, 1, max_side}}};
+    static OperatorInfo info{
+        .name = "band",
+        .about = "the adjacent rows with most conflicts",
+        .parameters = {{"rows", "the rows to lift", Parameter::rows, 2, 1, max_side}},
+        .revision = draw_revision};
     return info;
   }
   BandDestroy(const Choice& choice, const WorkBoard& board)
       : grid_(board.context().puzzle.grid), rows_(std::min(choice.whole("rows"), grid_.height)) {
-    for (int cell = 0; cell < grid_.cells(); ++cell)
-      slots_.push_back(static_cast<std::int16_t>(board.slot_of(cell)));
+    for (const std::int16_t slot : board.free_slots())
+      ++free_above_[board.cell_of(slot) / grid_.width + 1];
+    std::partial_sum(free_above_.begin(), free_above_.end(), free_above_.begin());
   }
 
-  template <class Lifting>
-  Lifting choose(WorkBoard& board, Random& /*random*/, Lifting lifting) {
-    if (board.recounted_since(summed_at_)) {
-      for (int y = 0; y < grid_.height; ++y) {
-        const std::uint8_t* row = board.conflicts().count + board.slot_of(y * grid_.width);
-        above_[y + 1] = std::accumulate(row, row + grid_.width, above_[y]);
-      }
-    }
-    int top = 0;
-    for (int y = 1; y + rows_ <= grid_.height; ++y) {
-      if (above_[y + rows_] - above_[y] > above_[top + rows_] - above_[top]) top = y;
-    }
-    return board.lift(slots_.data() + std::ptrdiff_t{top} * grid_.width, rows_ * grid_.width,
-                      lifting);
+  Urn urn(WorkBoard& board, Random& /*random*/) {
+    if (board.recounted_since(found_at_)) find_worst_rows(board);
+    return urn_;
   }
 
  private:
+  void find_worst_rows(WorkBoard& board) {
+    std::array<int, max_side + 1> above{};  // the conflicts above each row
+    for (int y = 0; y < grid_.height; ++y) {
+      const std::uint8_t* row = board.conflicts().count + board.slot_of(y * grid_.width);
+      above[y + 1] = std::accumulate(row, row + grid_.width, above[y]);
+    }
+    int top = 0;
+    for (int y = 1; y + rows_ <= grid_.height; ++y) {
+      if (above[y + rows_] - above[y] > above[top + rows_] - above[top]) top = y;
+    }
+    urn_ = listed_urn(board.free_slots().data() + free_above_[top],
+                      free_above_[top + rows_] - free_above_[top]);
+  }
+
+  Urn urn_{};
+  std::uint64_t found_at_ = 0;
   Grid grid_;
   int rows_;
-  std::uint64_t summed_at_ = 0;
-  std::array<int, max_side + 1> above_{};  // the conflicts above each row
-  std::vector<std::int16_t> slots_;        // row by row
+  std::array<int, max_side + 1> free_above_{};  // the free cells above each row
 };
 
 }  // namespace e2lab

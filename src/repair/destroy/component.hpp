@@ -8,12 +8,14 @@ namespace e2lab {
 
 class ComponentDestroy {
  public:
-  static constexpr Foresight foresight = Foresight::until_change;
+  static constexpr bool sizes_vary = true;
 
   static const OperatorInfo& info() {
-    static OperatorInfo info{"component",
-                             "connected conflicted cells, and their neighbours",
-                             {cell_count("max", "the most conflicted cells to take", 16)}};
+    static OperatorInfo info{
+        .name = "component",
+        .about = "connected conflicted cells, and their neighbours",
+        .parameters = {cell_count("max", "the most conflicted cells to take", 16)},
+        .revision = draw_revision};
     return info;
   }
   ComponentDestroy(const Choice& choice, const WorkBoard& board)
@@ -22,24 +24,26 @@ class ComponentDestroy {
         queue_(cell_list_room),
         fresh_marks_(2 * marked_slots(board)),
         marks_(fresh_marks_.size()) {
+    // Urns point into it, so it must never move. A connected cell adds at most two neighbours.
+    const int cells = board.context().puzzle.grid.cells();
+    members_.reserve(static_cast<std::size_t>(cells) * std::min(cells, 3 * most_ + 2));
     for (std::size_t slot = 0; slot < marked_slots(board); ++slot)
       fresh_marks_[2 * slot] = board.choosable(static_cast<int>(slot)) ? 1 : 0;
   }
 
-  template <class Lifting>
-  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
+  Urn urn(WorkBoard& board, Random& random) {
     if (board.recounted_since(listed_at_)) list_conflicted(board);
-    if (conflicted_count_ == 0) return lifting;
+    if (conflicted_count_ == 0) return listed_urn(nullptr, 0);
     // Like the list of conflicted cells, a cell's surroundings hold until the board changes.
     const int first = random.below(conflicted_count_);
     if (around_[first].count == 0) around_[first] = surround(board, conflicted_[first]);
-    return board.lift(&members_[around_[first].first], static_cast<int>(around_[first].count),
-                      lifting);
+    return listed_urn(members_.data() + around_[first].first,
+                      static_cast<int>(around_[first].count));
   }
 
  private:
   /// Adds to `members_` the conflicted cells that are connected with this one, and their
-  /// neighbours.
+  /// neighbours, less the frozen ones.
   kernels::ListSpan surround(const WorkBoard& board, int first) {
     std::ranges::copy(fresh_marks_, marks_.begin());
     std::uint8_t* marks = marks_.data();
@@ -65,8 +69,11 @@ class ComponentDestroy {
     for (std::ptrdiff_t i = 0; i < core; ++i) marks[2 * queue[i] + for_border] = 0;
     for (std::ptrdiff_t i = 0; i < core; ++i) offer_neighbours(queue[i], for_border);
     const auto at = static_cast<std::uint32_t>(members_.size());
-    members_.insert(members_.end(), queue, queue + size);
-    return {at, static_cast<std::uint32_t>(size)};
+    std::uint32_t movable = 0;
+    for (std::ptrdiff_t i = 0; i < size; ++i)
+      movable += board.movable(queue[movable] = queue[i]) ? 1 : 0;
+    members_.insert(members_.end(), queue, queue + movable);
+    return {at, movable};
   }
 
   // Each slot has two marks: whether it may still join the border, and the core.

@@ -8,47 +8,63 @@ namespace e2lab {
 
 class MismatchedDestroy {
  public:
-  static constexpr Foresight foresight = Foresight::until_change;
-
   static const OperatorInfo& info() {
-    static OperatorInfo info{"mismatched",
-                             "the k cells with most conflicts",
-                             {cell_count("k", "the cells to lift", 12)}};
+    static OperatorInfo info{.name = "mismatched",
+                             .about = "the k cells with most conflicts",
+                             .parameters = {cell_count("k", "the cells to lift", 12)},
+                             .revision = draw_revision};
     return info;
   }
   explicit MismatchedDestroy(const Choice& choice)
-      : wanted_(choice.whole("k")), ranked_(cell_list_room), ties_(wanted_) {}
+      : wanted_(choice.whole("k")), ranked_(cell_list_room) {}
 
-  template <class Lifting>
-  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
+  [[gnu::always_inline]] Urn urn(WorkBoard& board, Random& random) {
     if (board.recounted_since(ranked_at_)) rank(board);
-    const std::size_t* ties = ties_.data();
-    std::int16_t* next = ranked_.data();
-    Random local = random;
-#pragma GCC unroll 4
-    for (const std::int16_t* end = next + taken_; next < end; ++next)
-      std::swap(next[local.index_below(*ties++)], *next);
-    random = local;
-    // In a loop of its own: each swap waits to learn where all earlier stores go, and a dropped
-    // cell moves the next store.
-    return board.lift(ranked_.data(), taken_, lifting);
+    // A frozen cell that is chosen and dropped only makes the hole smaller. So the list has none,
+    // and this draws how many of those in the last group would have been among the chosen.
+    int places = edge_.places;
+    std::uint64_t bits = 0;
+    for (int i = 0; i < edge_.frozen; ++i) {
+      if (i % 4 == 0) bits = random.bits();
+      places -= Random::take_below(bits, edge_.cells - i) < places ? 1 : 0;
+    }
+    return {ranked_.data(), groups_, whole_ + places};
   }
 
  private:
-  void rank(const WorkBoard& board) {
-    taken_ = 0;
-    for (int count = 4; count > 0 && taken_ < wanted_; --count) {
-      const auto end = static_cast<std::int16_t>(board.list_conflicted(count, &ranked_[taken_]) -
-                                                 ranked_.data());
-      for (; taken_ < std::min<int>(end, wanted_); ++taken_) ties_[taken_] = end - taken_;
+  /// The group of which only some cells are taken.
+  struct Edge {
+    int cells = 0;
+    int frozen = 0;  ///< of those
+    int places = 0;  ///< that the hole has left for them
+  };
+
+  /// A group for each number of conflicts, most first, until there are cells enough.
+  [[gnu::noinline]] void rank(const WorkBoard& board) {
+    std::uint64_t groups = 0;
+    std::uint64_t later_groups = kernels::every_group;
+    int listed = 0;
+    edge_ = {};
+    for (int count = 4, places = wanted_; count > 0 && places > 0; --count) {
+      int frozen = 0;
+      std::int16_t* first = &ranked_[listed];
+      const auto movable = static_cast<int>(board.list_movable(count, first, frozen) - first);
+      if (movable + frozen > places) edge_ = {movable + frozen, frozen, places};
+      whole_ = movable + frozen > places ? listed : listed + movable;
+      places -= movable + frozen;
+      groups += movable * later_groups;
+      later_groups <<= movable > 0 ? 16U : 0U;
+      listed += movable;
     }
+    groups_ = listed > 0 ? groups - kernels::every_group : 0;
   }
 
-  int wanted_;
-  int taken_ = 0;
+  std::uint64_t groups_ = 0;
+  int whole_ = 0;  // the cells of the groups that are taken whole
+  Edge edge_;
   std::uint64_t ranked_at_ = 0;
-  std::vector<std::int16_t> ranked_;  // most conflicts first
-  std::vector<std::size_t> ties_;     // for each place, the equal cells from it on
+  int wanted_;
+  std::vector<std::int16_t> ranked_;
 };
 
 }  // namespace e2lab

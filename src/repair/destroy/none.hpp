@@ -10,10 +10,7 @@ struct NoDestroy {
         .name = "none", .about = "the start board is the result", .traits = {Trait::skips_loop}};
     return info;
   }
-  template <class Lifting>
-  static Lifting choose(WorkBoard& /*board*/, Random& /*random*/, Lifting lifting) {
-    return lifting;
-  }
+  static Urn urn(WorkBoard& /*board*/, Random& /*random*/) { return listed_urn(nullptr, 0); }
 };
 
 }  // namespace e2lab

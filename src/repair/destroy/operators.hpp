@@ -11,9 +11,9 @@
 
 namespace e2lab {
 
-/// The destroy axis: which cells an iteration lifts. Each has
-/// `Lifting choose(WorkBoard&, Random&, Lifting)` for both kinds of src/repair/lifting.hpp, and may
-/// have `void learn(Outcome)` or a `foresight`.
+/// The destroy axis: which cells an iteration lifts. Each has `Urn urn(WorkBoard&, Random&)`, which
+/// may be asked for iterations in any order, and whose urns hold until the board changes. It may
+/// say that its holes' `sizes_vary` widely, or that its urns hold only `one_at_a_time`.
 using Destroy = std::variant<MismatchedDestroy, RandomDestroy, RandomRangeDestroy, BandDestroy,
                              ComponentDestroy, ScatteredDestroy, AdaptiveDestroy, NoDestroy>;
 

@@ -6,42 +6,29 @@
 
 namespace e2lab {
 
+/// That many of the free cells, uniformly and in random order.
+inline Urn urn_of_free_cells(const WorkBoard& board, int wanted) {
+  const auto cells = static_cast<int>(board.free_slots().size());
+  if (cells == 0) return listed_urn(nullptr, 0);
+  return {board.free_slots().data(), (cells - 1) * kernels::every_group, std::min(wanted, cells)};
+}
+
 class RandomDestroy {
  public:
-  static constexpr Foresight foresight = Foresight::always;
-
   static const OperatorInfo& info() {
-    static OperatorInfo info{
-        "random", "k free cells, uniformly", {cell_count("k", "the cells to lift", 12)}};
+    static OperatorInfo info{.name = "random",
+                             .about = "k free cells, uniformly",
+                             .parameters = {cell_count("k", "the cells to lift", 12)},
+                             .revision = draw_revision};
     return info;
   }
   RandomDestroy(const Choice& choice, const WorkBoard& board)
-      : RandomDestroy(choice.whole("k"), board) {}
-  RandomDestroy(int wanted, const WorkBoard& board) : wanted_(wanted), slots_(board.free_slots()) {}
+      : urn_(urn_of_free_cells(board, choice.whole("k"))) {}
 
-  template <class Lifting>
-  Lifting choose(WorkBoard& /*board*/, Random& random, Lifting lifting) {
-    return draw(wanted_, random, lifting);
-  }
-
-  template <class Lifting>
-  Lifting draw(int wanted, Random& random, Lifting lifting) {
-    std::int16_t* next = slots_.data();
-    std::size_t left = slots_.size();
-    Random local = random;
-#pragma GCC unroll 4
-    for (const std::int16_t* end = next + std::min<std::size_t>(wanted, left); next < end;
-         ++next, --left) {
-      const std::int16_t slot = std::exchange(next[local.index_below(left)], *next);
-      lifting.add(*next = slot);
-    }
-    random = local;
-    return lifting;
-  }
+  Urn urn(WorkBoard& /*board*/, Random& /*random*/) const { return urn_; }
 
  private:
-  int wanted_;
-  std::vector<std::int16_t> slots_;
+  Urn urn_;
 };
 
 }  // namespace e2lab

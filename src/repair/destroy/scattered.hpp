@@ -6,36 +6,38 @@ namespace e2lab {
 
 class ScatteredDestroy {
  public:
+  /// Its urn is overwritten by the next.
+  static constexpr bool one_at_a_time = true;
+
   static const OperatorInfo& info() {
-    static OperatorInfo info{"scattered",
-                             "k free cells, no two adjacent, conflicted ones first",
-                             {cell_count("k", "the cells to lift", 24)}};
+    static OperatorInfo info{.name = "scattered",
+                             .about = "k free cells, no two adjacent, conflicted ones first",
+                             .parameters = {cell_count("k", "the cells to lift", 24)},
+                             .revision = draw_revision};
     return info;
   }
-  ScatteredDestroy(const Choice& choice, const WorkBoard& board)
-      : wanted_(choice.whole("k")), slots_(board.free_slots()) {}
+  explicit ScatteredDestroy(const Choice& choice) : wanted_(choice.whole("k")) {}
 
-  template <class Lifting>
-  Lifting choose(WorkBoard& board, Random& random, Lifting lifting) {
+  Urn urn(WorkBoard& board, Random& random) {
     const std::uint8_t* conflicts = board.conflicts().count;
     std::array<bool, kernels::board_slots> barred{};
-    random.shuffle(slots_);
-    int size = 0;
+    random.shuffle(shuffled_ = board.free_slots());
+    chosen_.clear();
     for (const bool conflicted : {true, false}) {
-      for (const std::int16_t slot : slots_) {
-        if (size == wanted_) return lifting;
+      for (const std::int16_t slot : shuffled_) {
+        if (std::ssize(chosen_) == wanted_) break;
         if (barred[slot] || (conflicts[slot] != 0) != conflicted) continue;
-        lifting.add(slot);
-        ++size;
+        chosen_.push_back(slot);
         for (const int step : {-board.stride(), 1, board.stride(), -1}) barred[slot + step] = true;
       }
     }
-    return lifting;
+    return listed_urn(chosen_.data(), static_cast<int>(chosen_.size()));
   }
 
  private:
   int wanted_;
-  std::vector<std::int16_t> slots_;
+  std::vector<std::int16_t> shuffled_;
+  std::vector<std::int16_t> chosen_;
 };
 
 }  // namespace e2lab

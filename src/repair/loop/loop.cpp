@@ -1,9 +1,8 @@
 #include "src/repair/loop/loop.hpp"
 
 #include <algorithm>
-#include <cstring>
 
-#include "src/repair/loop/repair_run.hpp"
+#include "src/repair/loop/speculation.hpp"
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
@@ -12,85 +11,82 @@ namespace {
 /// An annealing run holds each of this many temperatures for an equal share of its budget.
 constexpr std::uint64_t cooling_stages = 256;
 
-std::unique_ptr<LoopScratch> scratch_for(const RepairRun& run) {
-  auto scratch = std::make_unique_for_overwrite<LoopScratch>();
-  if (!run.lane_mode()) return scratch;
-  const Context& context = run.context();
-  std::memset(scratch->batch.words, 0, kernels::most_lane_hole * sizeof scratch->batch.words[0]);
-  std::ranges::fill(scratch->batch.noise, 0);
-  scratch->batch.width = context.puzzle.grid.width;
-  scratch->batch.shaped = context.rules == Rules::legal;
-  scratch->batch.mode = *run.lane_mode();
-  for (int lane = 0; lane < context.kernels.lanes; ++lane)
-    scratch->word_place[lane] = kernels::word_place(lane, context.kernels.lanes);
-  return scratch;
-}
-
 }  // namespace
 
 void RepairLoop::run(const Listener& listener) {
-  Context& first = runs_.front()->context();
+  Context& first = runs_.front()->run.context();
   const Budget budget = first.budget;
   // Only a timed run needs its own clock here, for its deadline and its tape.
-  Clock slicer(first.machine.stop);
+  Clock slicer(first.clock.stop());
   Clock& clock = budget.timed() ? first.clock : slicer;
   share_time();
-  const auto scratch = scratch_for(*runs_.front());
+  const auto scratch = std::make_unique_for_overwrite<LoopScratch>();
   const Clock::Work work = [&](std::uint64_t count) { return advance(count, *scratch, listener); };
-  const std::uint64_t stages = runs_.front()->cools() ? cooling_stages : 1;
+  const std::uint64_t stages = runs_.front()->run.cools() ? cooling_stages : 1;
   const double began = clock.seconds();
 
   clock.begin_stage();
   for (bool more = true; stage_ <= stages && more; ++stage_) {
     const double share = static_cast<double>(stage_) / static_cast<double>(stages);
-    for (RepairRun* run : runs_) run->cool(share - 0.5 / cooling_stages);
+    for (Speculation* each : runs_) each->run.cool(share - 0.5 / cooling_stages);
     more = budget.timed() ? clock.work_until(began + (budget.seconds - began) * share, work)
                           : clock.work_for(budget.iterations * stage_ / stages - done_, work);
   }
-  for (RepairRun* run : runs_) run->context().clock.set_share(0);
-  for (RepairRun* run : runs_) listener.ended(*run);
+  share_time(0);
+  for (Speculation* each : runs_) listener.ended(*each);
 }
 
-void RepairLoop::share_time() {
-  for (RepairRun* run : runs_)
-    run->context().clock.set_share(1.0 / static_cast<double>(runs_.size()));
+void RepairLoop::share_time(double share) {
+  for (Speculation* each : runs_)
+    each->run.context().clock.set_share(share / static_cast<double>(runs_.size()));
+}
+
+std::size_t RepairLoop::runs_within(double seconds) const {
+  const Context& context = runs_.front()->run.context();
+  const double spent = context.clock.seconds();
+  // The first iterations are the slowest, so an early guess would split loops for nothing.
+  if (spent * static_cast<double>(size()) < seconds / 16 || done_ == 0) return size();
+  const double whole =
+      spent * static_cast<double>(context.budget.iterations) / static_cast<double>(done_);
+  return static_cast<std::size_t>(std::clamp(seconds / whole, 1.0, static_cast<double>(size())));
+}
+
+RepairLoop RepairLoop::split(std::size_t count) {
+  share_time(0);
+  RepairLoop other = *this;
+  runs_.resize(size() - count);
+  other.runs_.erase(other.runs_.begin(), other.runs_.begin() + std::ssize(runs_));
+  share_time();
+  return other;
 }
 
 bool RepairLoop::advance(std::uint64_t iterations, LoopScratch& scratch, const Listener& listener) {
-  while (runs_.size() > 1 && listener.claim_thread()) {
-    RepairLoop other = *this;
-    const auto half = std::ssize(runs_) / 2;
-    other.runs_.resize(half);
-    runs_.erase(runs_.begin(), runs_.begin() + half);
-    for (RepairRun* run : other.runs_) run->context().clock.set_share(0);
-    listener.hand_over(std::move(other));
-    share_time();
-  }
-
-  const RepairRun& first = *runs_.front();
-  const LoopForm form = first.lane_mode() ? first.context().machine.form : LoopForm::plain;
+  listener.between_slices(*this);
+  const Speculation& first = *runs_.front();
+  const LoopForm form = first.mode ? first.run.context().machine.form : LoopForm::plain;
   for (const std::uint64_t end = done_ + iterations; done_ < end;) {
     const std::uint64_t count =
-        std::min<std::uint64_t>(end - done_, chunks_of(race_.left(), runs_.size()));
-    const Clock stopwatch;
-    for (RepairRun* run : runs_) run->allow(count);
+        std::min<std::uint64_t>(end - done_, chunks_of(race_.left(), size()));
+    const Stopwatch stopwatch;
+    for (Speculation* each : runs_) each->run.allow(count);
     if (form == LoopForm::lanes || (form == LoopForm::fastest && race_.lanes())) {
-      RepairRun::iterate_in_lanes(runs_, scratch);
+      Speculation::iterate_in_lanes(runs_, scratch);
     } else {
-      for (RepairRun* run : runs_) run->iterate(scratch.hole);
+      for (Speculation* each : runs_) each->iterate_plainly(scratch.hole);
     }
-    race_.record(count * runs_.size(), stopwatch.seconds());
+    race_.record(count * size(), stopwatch.seconds());
     done_ += count;
 
+    const auto ended = [](const Speculation* each) { return each->run.ended(); };
     // The last ones are left to `run`, as a timed run has yet to note this slice on its tape.
-    if (std::ranges::all_of(runs_, &RepairRun::ended)) return false;
-    const auto leaves = [&](RepairRun* run) {
-      if (!run->ended()) return false;
-      run->context().clock.set_share(0);
-      listener.ended(*run);
-      return true;
-    };
-    if (std::erase_if(runs_, leaves) > 0) share_time();
+    if (std::ranges::all_of(runs_, ended)) return false;
+    if (std::ranges::none_of(runs_, ended)) continue;
+    share_time(0);
+    std::erase_if(runs_, [&](Speculation* each) {
+      if (ended(each)) listener.ended(*each);
+      return ended(each);
+    });
+    share_time();
   }
   return true;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "src/repair/loop/form_race.hpp"
@@ -9,31 +8,37 @@
 
 namespace e2lab {
 
-class RepairRun;
+class Speculation;
 struct LoopScratch;
 
 /// Takes like runs through their budget together, on one core. They have one recipe, budget, board
 /// size and set of rules, and have all done the same iterations. A timed run is alone.
 ///
-/// Their clocks share the wall time evenly among those that have not ended.
+/// Their clocks share the time evenly among those that have not ended.
 class RepairLoop {
  public:
-  using Runs = std::vector<RepairRun*>;
+  using Runs = std::vector<Speculation*>;
   struct Listener {
-    std::function<void(RepairRun&)> ended;
-    /// Asked between slices of work whether another thread would take half of the runs.
-    std::function<bool()> claim_thread;
-    std::function<void(RepairLoop)> hand_over;
+    std::function<void(Speculation&)> ended;
+    /// Called between slices of work. It may `split` the loop.
+    std::function<void(RepairLoop&)> between_slices;
   };
 
   explicit RepairLoop(Runs runs) : runs_(std::move(runs)) {}
 
   void run(const Listener& listener);
 
+  [[nodiscard]] std::size_t size() const { return runs_.size(); }
+  /// How many of its runs could go through their whole budget together in that time, by their pace
+  /// so far. All, until that pace is known.
+  [[nodiscard]] std::size_t runs_within(double seconds) const;
+  /// Moves that many runs to a loop of their own, which can go on later or on another thread.
+  RepairLoop split(std::size_t count);
+
  private:
   /// Returns false once every run has ended.
   bool advance(std::uint64_t iterations, LoopScratch& scratch, const Listener& listener);
-  void share_time();
+  void share_time(double share = 1);
 
   Runs runs_;
   std::uint64_t stage_ = 1;

@@ -7,8 +7,7 @@
 namespace e2lab {
 
 /// The repair axis: how a hole is filled again. Each has `int refill(WorkBoard&, Random&, Hole&)`,
-/// which returns the change in score, and leaves the fill for the board to commit or drop. One
-/// that the refill across lanes can stand in for has `lane_mode`.
+/// which returns the change in score, and leaves the fill for the board to commit or drop.
 using Repair =
     std::variant<GreedyRepair, JitterRepair, InOrderRepair, ExactRepair, AssignmentRepair>;
 

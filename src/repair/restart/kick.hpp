@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "src/repair/restart/patience.hpp"
 #include "src/repair/work_board.hpp"
-#include "src/search/fill.hpp"
+#include "src/search/context.hpp"
 
 namespace e2lab {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "src/repair/restart/patience.hpp"
 #include "src/repair/work_board.hpp"
 
 namespace e2lab {

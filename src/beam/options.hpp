@@ -1,0 +1,25 @@
+#pragma once
+
+#include "src/beam/order.hpp"
+
+namespace e2lab {
+
+/// All that shapes a guided beam, wherever one runs. docs/methods.md defines each; costs are in
+/// nats.
+struct BeamOptions {
+  int width = 4096;  ///< 0 fits it to the run's seconds
+  double break_cost = 5;
+  double noise = 0.015;
+  double slack = 0.5;
+  double focus = 0.15;
+  int tail = 5;
+  int turn = OrderShape::planned;
+  int attempt = 0;
+  int flank = OrderShape::planned;
+  int kept = 0;  ///< 0 stores the whole width
+  double shake = 0;
+
+  [[nodiscard]] OrderShape order() const { return {tail, turn, flank}; }
+};
+
+}  // namespace e2lab

@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cmath>
+
+#include "src/beam/planner.hpp"
+#include "src/engine/solve.hpp"
+#include "src/puzzle/score.hpp"
+#include "src/util/error.hpp"
+#include "src/util/parallel.hpp"
+
+namespace e2lab {
+namespace {
+
+constexpr double nominal_states_a_second = 2.5e7;
+constexpr std::size_t least_width = 256;
+constexpr std::size_t trial_width = 2048;
+constexpr int trials = 24;
+/// The last round is cut short, and should be a small part of the time.
+constexpr double fewest_rounds = 4;
+
+// docs/hunt.md derives these two.
+constexpr double shortfall_exponent = 0.42;
+constexpr double best_distance_below_target = 1.2;
+
+/// How far the mean score of narrow beams lies below the bound.
+double trial_shortfall(BeamOptions options, const Puzzle& puzzle, const Machine& machine) {
+  options.width = trial_width;
+  options.kept = 0;
+  const std::size_t fit = machine.memory() / BeamPlanner(puzzle).bytes({trial_width, trial_width});
+  std::atomic<int> sum = 0;
+  with_threads(
+      static_cast<int>(std::clamp<std::size_t>(fit / 2, 1, machine.threads)), [&](int /*threads*/) {
+        for_each_chunk(trials, [&](std::size_t seed) {
+          sum += Engine(machine).run(beam_recipe(options), {.puzzle = &puzzle, .seed = seed}).score;
+        });
+      });
+  return score_bound(puzzle) - static_cast<double>(sum) / trials;
+}
+
+/// The power of two that finds the target most often for the work, as far as time and memory allow.
+std::size_t hunt_width(const BeamOptions& options, BeamSize most, const Puzzle& puzzle,
+                       HuntGoal goal, const Machine& machine) {
+  // With neither a target nor an end, rounds stay short enough to watch.
+  const std::size_t widest = goal.target > 0 || goal.seconds > 0 ? most.width / 2 : most.kept;
+  std::size_t width = std::bit_floor(std::min<std::size_t>(widest, max_beam_width));
+  while (width > least_width && goal.seconds > 0 &&
+         fewest_rounds * nominal_round_seconds(puzzle, width) > goal.seconds)
+    width /= 2;
+  if (goal.target == 0 || width <= trial_width) return width;
+  return width_for_target(trial_shortfall(options, puzzle, machine),
+                          score_bound(puzzle) - goal.target, width);
+}
+
+}  // namespace
+
+std::size_t width_for_target(double trial_shortfall, int target_shortfall, std::size_t widest) {
+  const auto is_enough = [&](std::size_t tried) {
+    return trial_shortfall *
+               std::pow(std::log2(trial_width) / std::log2(tried), shortfall_exponent) <=
+           target_shortfall + best_distance_below_target;
+  };
+  while (widest > least_width && is_enough(widest / 2)) widest /= 2;
+  return widest;
+}
+
+double nominal_round_seconds(const Puzzle& puzzle, std::size_t width) {
+  return static_cast<double>(width) * puzzle.grid.cells() / nominal_states_a_second;
+}
+
+BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, HuntGoal goal,
+                        const Machine& machine) {
+  BeamOptions options = beam_options_of(recipe);
+  if (options.width == 0)
+    refuse("the rounds of a hunt have a fixed width; leave it out, and the hunt chooses one");
+  const BeamPlanner planner(puzzle, puzzle.pinned_board(), options);
+  if (!recipe[Axis::start].is_given("width"))
+    options.width = static_cast<int>(
+        hunt_width(options, planner.widest_in_part(machine.search_memory), puzzle, goal, machine));
+  // Whatever their seeds, beams favour the same openings, and then repeat each other's boards. The
+  // wider they are, the more noise it takes to part them.
+  if (!recipe[Axis::start].is_given("shake")) options.shake = options.width > 1 << 24 ? 0.1 : 0.05;
+  return planner.within(machine.search_memory, options);
+}
+
+}  // namespace e2lab

@@ -1,0 +1,117 @@
+// A hunt's yields, forecasts and choice of width, on simulated rounds whose truth is known.
+#include "batch/report/yield.hpp"
+
+#include <cmath>
+
+#include "src/engine/solve.hpp"
+#include "tests/support.hpp"
+
+namespace e2lab {
+namespace {
+
+int round_score(Random& random, double mean, double spread = 1) {
+  const double normal =
+      std::sqrt(-2 * std::log(1 - random.fraction())) * std::cos(6.283185 * random.fraction());
+  return static_cast<int>(std::lround(mean + spread * normal));
+}
+
+double share_reaching(int score, double mean, double spread = 1) {
+  return std::erfc((score - 0.5 - mean) / spread / std::sqrt(2)) / 2;
+}
+
+/// Rounds of one second each, of which `repeating` end in the board of an earlier one.
+Yield simulated_hunt(Random& random, int rounds, double mean, double repeating) {
+  Yield yield;
+  std::vector<int> scores;
+  for (int round = 0; round < rounds; ++round) {
+    const bool repeats = round > 0 && random.fraction() < repeating;
+    if (!repeats) scores.push_back(round_score(random, mean));
+    const std::size_t board =
+        repeats ? random.below(static_cast<int>(scores.size())) : scores.size() - 1;
+    yield.add(scores[board], board, 1);
+  }
+  return yield;
+}
+
+TEST(Yield, CountsFindsWithTheExactInterval) {
+  Yield yield;
+  for (int round = 0; round < 100; ++round) yield.add(round < 10 ? 462 : 460, round, 36);
+  const Chance chance = yield.chance(461).value();
+  EXPECT_FALSE(chance.extrapolated());
+  EXPECT_DOUBLE_EQ(chance.finds_a_core_hour(), 10);
+  // Clopper and Pearson's interval for 10 of 100 is 0.0490 to 0.1762.
+  EXPECT_NEAR(36 / chance.seconds_high, 0.0490, 1e-4);
+  EXPECT_NEAR(36 / chance.seconds_low, 0.1762, 1e-4);
+}
+
+TEST(Yield, OneBoardIsOneFindAndGivesNoForecast) {
+  Yield yield;
+  for (int round = 0; round < 163; ++round) yield.add(464, 7, 1);
+  EXPECT_EQ(yield.chance(464).value().finds, 1U);
+  EXPECT_FALSE(yield.chance(465));
+  EXPECT_THAT(repeats_warning(yield, "hunt"), HasSubstr("162 of the 163 rounds"));
+}
+
+TEST(Yield, DoesNotExtrapolateFromAFewRounds) {
+  Yield yield;
+  yield.add(460, 1, 1);
+  EXPECT_FALSE(yield.chance(461));
+  EXPECT_EQ(yield.chances(3, 480).size(), 1U);
+}
+
+TEST(Yield, ItsIntervalsHoldTheTrueTimeNineTimesInTen) {
+  constexpr double mean = 460.2;
+  Random random(1);
+  for (const double repeating : {0.0, 0.01, 1.0 / 3}) {
+    for (const int rounds : {10, 40, 200}) {
+      // What a report leads with is the next score, or where that is withheld, the best.
+      int held = 0;
+      int forecasts = 0;
+      for (int hunt = 0; hunt < 300; ++hunt) {
+        const Chance last = simulated_hunt(random, rounds, mean, repeating).chances(1, 480).back();
+        const double truth = 1 / ((1 - repeating) * share_reaching(last.score, mean));
+        held += last.seconds_low <= truth && truth <= last.seconds_high ? 1 : 0;
+        forecasts += last.extrapolated() ? 1 : 0;
+      }
+      EXPECT_GE(held, 270) << rounds << " rounds, of which " << repeating << " repeat";
+      if (repeating == 0) {
+        EXPECT_EQ(forecasts, 300);
+      }
+    }
+  }
+}
+
+TEST(Yield, TheForecastComesFromTheBetterWidthAndNotFromALuckyFind) {
+  Random random(2);
+  int right = 0;
+  for (int hunt = 0; hunt < 200; ++hunt) {
+    Yield narrow;
+    Yield wide;
+    for (int round = 0; round < 20; ++round) {
+      narrow.add(round == 0 ? 464 : round_score(random, 459.6, 0.85), round, 1);
+      wide.add(std::min(round_score(random, 462.4, 0.85), 464), round, 64);
+    }
+    right += most_promising(std::array<const Yield*, 2>{&narrow, &wide}, 465) == 1U ? 1 : 0;
+  }
+  EXPECT_GE(right, 190);
+}
+
+TEST(HuntWidth, ALuckyTrialMovesItByOneDoublingAtMost) {
+  constexpr int trials = 24;
+  Random random(3);
+  int moved = 0;
+  for (int hunt = 0; hunt < 200; ++hunt) {
+    double others = 0;
+    for (int trial = 1; trial < trials; ++trial) others += round_score(random, 456.8, 1.2);
+    const auto width = [&](int first_score) {
+      return width_for_target(480 - (others + first_score) / trials, 480 - 463, 1U << 26U);
+    };
+    EXPECT_GE(2 * width(463), width(457));
+    EXPECT_GT(width(463), 100'000U);  // far from the width of the trial that met the target
+    moved += width(463) != width(457) ? 1 : 0;
+  }
+  RecordProperty("moved", moved);
+}
+
+}  // namespace
+}  // namespace e2lab
