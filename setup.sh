@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 
 packages=(g++ cmake ninja-build pkg-config libtbb-dev libxsimd-dev libhdf5-dev libbenchmark-dev
   libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev libboost-dev zlib1g-dev
-  coinor-lib{cbc,cgl,clp,osi,coinutils}-dev libbz2-dev liblapack-dev)
+  coinor-lib{cbc,cgl,clp,osi,coinutils}-dev libbz2-dev liblapack-dev libmuparser-dev)
 options=()
 job=demonstration
 if [[ ${1:-} == test ]]; then

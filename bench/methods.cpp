@@ -34,8 +34,22 @@ void add_runs(const std::string& name, const std::string& unit, double units, co
   });
 }
 
+/// The study's variants, and formulas to set beside `random-destroy`.
+std::vector<Variant> repair_variants() {
+  std::vector<Variant> variants = read_study(study_source("repair-study")).variants;
+  for (const auto& [name, keep] : {std::pair("formula-descent", "gain >= 0"),
+                                   {"formula-annealing", "exp(gain / (0.8 - 0.6 * progress))"}}) {
+    variants.push_back(variant_named(variants, "random-destroy")
+                           .child(name, {{"destroy", "weighted(12, 1 + 0.1 * conflicts)"},
+                                         {"accept", "formula"},
+                                         {"keep", keep}}));
+    variants.back().family = "destroy";
+  }
+  return variants;
+}
+
 void add_repair_benchmarks() {
-  for (Variant variant : read_study(study_source("repair-study")).variants) {
+  for (Variant variant : repair_variants()) {
     // The search before the loop has a benchmark of its own.
     if (variant.recipe.start_alone().uses_budget()) variant.recipe.set("nodes", "10000");
     for (const Rules rules : {Rules::study, Rules::legal}) {

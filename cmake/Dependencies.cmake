@@ -8,5 +8,6 @@ find_package(ZLIB REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc osi-clp clp osi coinutils)
+pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 # Boost.Math is header-only, and not every distribution ships a CMake package for the headers.
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)

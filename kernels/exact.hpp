@@ -105,11 +105,13 @@ class ExactRefill {
     const Set at_least[5] = {cell.allowed & unused, own[0], own[1], own[2], own[3]};
     int gain = 0;
     for (int n = 1; n <= 4; ++n) gain += at_least[n] != 0 ? 1 : 0;
-    for (Set tried = 0; gain >= 0 && bound + gain > best_; tried = at_least[gain--]) {
+    // No later cell touches one without links, so a piece's other turns there can do no better.
+    const Set other_turns = cell.links == 0 ? 15 : 0;
+    for (Set tried = 0; gain >= 0 && bound + gain > best_; --gain) {
       // Last pieces first, so that ties move pieces and the search can cross a plateau.
-      for (Set left = at_least[gain] ^ tried; left != 0 && bound + gain > best_;) {
+      for (Set left = 0; (left = at_least[gain] & ~tried) != 0 && bound + gain > best_;) {
         const int candidate = highest_bit(left);
-        left ^= Set{1} << candidate;
+        tried |= Set{1} << candidate | other_turns << (candidate & ~3);
         if (index + 1 == size_) {
           best_ = assured + gain;
           best_choices_ = choices << 8U | candidate;

@@ -6,6 +6,7 @@
 #include "kernels/planes.hpp"
 #include "kernels/ring_step.hpp"
 #include "kernels/urn.hpp"
+#include "kernels/weighted_urn.hpp"
 
 namespace e2lab::kernels {
 
@@ -25,6 +26,10 @@ struct Kernels {
   /// For each place of a hole, the place in the urn's list with which the shuffle of Fisher and
   /// Yates swaps it. It may write up to 15 more.
   void (*draw_targets)(const Urn& urn, std::uint64_t noise, std::int32_t* targets);
+  /// Makes `weighted_tries` tries, and appends to the `size` cells in `drawn` those that are new.
+  /// Returns their number, or `wanted` if that is less. It may write as far as if all were new.
+  int (*draw_weighted)(const WeightedUrn& urn, std::uint64_t noise, int size, int wanted,
+                       std::int16_t* drawn);
 
   /// Lifts the hole's pieces and puts them back cell by cell, into `board.tile` and `hole.fill`.
   /// Returns the change in score. `noise` seeds the jitter.

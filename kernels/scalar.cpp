@@ -5,6 +5,7 @@
 #include "kernels/kernels.hpp"
 #include "kernels/perfect.hpp"
 #include "kernels/ring.hpp"
+#include "kernels/weighted.hpp"
 
 namespace e2lab::kernels {
 namespace {
@@ -65,11 +66,28 @@ void draw_targets(const Urn& urn, std::uint64_t noise, std::int32_t* targets) {
 
 }  // namespace
 
-const Kernels scalar_kernels = {
-    "scalar",        score_seams,          count_conflicts,     list_slots, count_slots,
-    draw_targets,    plain_refill,         refill_exact,        nullptr,    0,
-    rate_candidates, list_lanes,           list_unused,         ring_list,  ring_expand,
-    ring_grow,       plain_count_at_least, plain_keep_at_least, beam_list,  beam_rate,
-    beam_grow,       perfect_step};
+const Kernels scalar_kernels = {"scalar",
+                                score_seams,
+                                count_conflicts,
+                                list_slots,
+                                count_slots,
+                                draw_targets,
+                                draw_weighted,
+                                plain_refill,
+                                refill_exact,
+                                nullptr,
+                                0,
+                                rate_candidates,
+                                list_lanes,
+                                list_unused,
+                                ring_list,
+                                ring_expand,
+                                ring_grow,
+                                plain_count_at_least,
+                                plain_keep_at_least,
+                                beam_list,
+                                beam_rate,
+                                beam_grow,
+                                perfect_step};
 
 }  // namespace e2lab::kernels

@@ -29,13 +29,18 @@ inline constexpr std::uint32_t draw_multipliers[2] = {0x7feb352dU, 0x846ca68bU};
 /// A draw has 22 bits, so that its product with a count of up to 1024 fits 32.
 inline constexpr int draw_bits = 22;
 
-/// A number below `count`, from a counter that has no state but itself. `Word` is 32 bits, or a
-/// vector of those.
+/// Random bits, from a counter that has no state but itself. `Word` is 32 bits, or a vector of
+/// those.
+template <class Word>
+static inline Word draw_word(Word counter) {
+  counter = (counter ^ (counter >> 16)) * Word(draw_multipliers[0]);
+  return (counter ^ (counter >> 15)) * Word(draw_multipliers[1]);
+}
+
+/// Likewise a number below `count`.
 template <class Word>
 static inline Word draw_below(Word counter, Word count) {
-  counter = (counter ^ (counter >> 16)) * Word(draw_multipliers[0]);
-  counter = (counter ^ (counter >> 15)) * Word(draw_multipliers[1]);
-  return ((counter >> (32 - draw_bits)) * count) >> draw_bits;
+  return ((draw_word(counter) >> (32 - draw_bits)) * count) >> draw_bits;
 }
 
 /// A hole's noise is two halves: the counter of its first place, and the step to the next one's.

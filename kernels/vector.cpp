@@ -10,30 +10,15 @@
 #include "kernels/refill.hpp"
 #include "kernels/ring.hpp"
 #include "kernels/seams.hpp"
+#include "kernels/weighted.hpp"
 
 namespace e2lab::kernels {
 
-const Kernels E2LAB_VECTOR_TABLE = {E2LAB_VECTOR_NAME,
-                                    score_seams,
-                                    count_conflicts,
-                                    list_slots,
-                                    count_slots,
-                                    draw_targets,
-                                    refill,
-                                    refill_exact,
-                                    refill_lanes<ByteLanes>,
-                                    ByteLanes::count,
-                                    rate_candidates,
-                                    list_lanes,
-                                    list_unused,
-                                    ring_list,
-                                    ring_expand,
-                                    ring_grow,
-                                    count_at_least,
-                                    keep_at_least,
-                                    beam_list,
-                                    beam_rate,
-                                    beam_grow,
-                                    perfect_step};
+const Kernels E2LAB_VECTOR_TABLE = {
+    E2LAB_VECTOR_NAME, score_seams,     count_conflicts, list_slots,    count_slots,
+    draw_targets,      draw_weighted,   refill,          refill_exact,  refill_lanes<ByteLanes>,
+    ByteLanes::count,  rate_candidates, list_lanes,      list_unused,   ring_list,
+    ring_expand,       ring_grow,       count_at_least,  keep_at_least, beam_list,
+    beam_rate,         beam_grow,       perfect_step};
 
 }  // namespace e2lab::kernels

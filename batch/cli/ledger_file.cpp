@@ -72,7 +72,7 @@ void LedgerFile::add_to(Ledger& ledger) const {
   if (earlier_) at_place(path_, [&] { ledger.merge(*earlier_); });
 }
 
-void print_ledger(const Ledger& ledger, double seconds, bool json) {
+void print_ledger(const Ledger& ledger, double seconds, bool json, bool with_instance) {
   const Puzzle& puzzle = ledger.puzzle;
   const PartCount total = ledger.total();
   const int points = score(puzzle.grid, puzzle.edges(ledger.board));
@@ -92,7 +92,7 @@ void print_ledger(const Ledger& ledger, double seconds, bool json) {
         .add("placed", placed);
     if (ledger.goal == Goal::best)
       fields.add("breaks", ledger.breaks()).add("least_breaks", ledger.least_breaks());
-    return print_line(fields.add_board(puzzle, ledger.board).json());
+    return print_line(fields.add_board(puzzle, ledger.board, with_instance).json());
   }
   print_line(finding(ledger));
   print_line(fmt::format("{} placements in {} of {}{}", compact(static_cast<double>(total.nodes)),

@@ -29,6 +29,6 @@ class LedgerFile {
 };
 
 /// Prints what a ledger shows, and whether that is the whole truth.
-void print_ledger(const Ledger& ledger, double seconds, bool json);
+void print_ledger(const Ledger& ledger, double seconds, bool json, bool with_instance = false);
 
 }  // namespace e2lab

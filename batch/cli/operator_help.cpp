@@ -11,10 +11,16 @@
 namespace e2lab {
 namespace {
 
-std::string default_of(const Parameter& parameter) {
-  return parameter.kind == Parameter::word
-             ? parameter.words[static_cast<std::size_t>(parameter.fallback)]
-             : fmt::to_string(parameter.fallback);
+std::string default_of(const OperatorInfo& info, const Parameter& parameter) {
+  return parameter.kind == Parameter::pool ? fmt::format("[{}]", parameter.fallback_text)
+                                           : Choice::of(info).spelled(parameter);
+}
+
+std::string range_of(const Parameter& parameter) {
+  if (parameter.kind == Parameter::formula) return "a formula of " + join(parameter.words, ", ");
+  if (parameter.kind == Parameter::word) return join(parameter.words, ", ");
+  if (parameter.kind == Parameter::pool) return fmt::format("1 to {} operators", max_pool_size);
+  return fmt::format("{} to {}", parameter.least, parameter.most);
 }
 
 std::vector<std::string> traits_of(const OperatorInfo& info) {
@@ -27,9 +33,11 @@ std::vector<std::string> traits_of(const OperatorInfo& info) {
 std::string parameter_lines(const OperatorInfo& info, std::string_view indent) {
   std::string lines;
   for (const Parameter& parameter : info.parameters) {
-    lines +=
-        fmt::format("\n{}{:<14} {}", indent,
-                    fmt::format("{}={}", parameter.name, default_of(parameter)), parameter.about);
+    const std::string about = parameter.kind == Parameter::formula
+                                  ? fmt::format("{}: {}", parameter.about, range_of(parameter))
+                                  : std::string(parameter.about);
+    lines += fmt::format("\n{}{:<14} {}", indent,
+                         fmt::format("{}={}", parameter.name, default_of(info, parameter)), about);
   }
   return lines;
 }
@@ -45,16 +53,23 @@ bool sets_work(const OperatorInfo& info, const Parameter& parameter) {
 JsonObject parameter_json(const OperatorInfo& info, const Parameter& parameter) {
   JsonObject json = {{"name", parameter.name}, {"about", parameter.about}};
   if (parameter.kind == Parameter::word) {
-    json.update({{"kind", "word"}, {"default", default_of(parameter)}, {"words", parameter.words}});
+    json.update(
+        {{"kind", "word"}, {"default", default_of(info, parameter)}, {"words", parameter.words}});
+  } else if (parameter.kind == Parameter::formula) {
+    json.update({{"kind", "formula"},
+                 {"default", default_of(info, parameter)},
+                 {"inputs", parameter.words}});
+  } else if (parameter.kind == Parameter::pool) {
+    json.update({{"kind", "pool"}, {"default", default_of(info, parameter)}});
   } else {
-    json.update({{"kind", parameter.kind == Parameter::real ? "real" : "whole"},
+    const bool real = parameter.kind == Parameter::real || parameter.kind == Parameter::constant;
+    json.update({{"kind", real ? "real" : "whole"},
                  {"default", parameter.fallback},
                  {"least", parameter.least},
                  {"most", parameter.most}});
   }
   json["sets_work"] = sets_work(info, parameter);
-  if (parameter.kind == Parameter::cells || parameter.kind == Parameter::rows)
-    json["within"] = parameter.kind == Parameter::cells ? "cells" : "rows";
+  if (!parameter.within().empty()) json["within"] = parameter.within();
   return json;
 }
 
@@ -71,11 +86,9 @@ Page operator_page() {
       operators.rows.push_back({axis_name, std::string(info->name), std::to_string(info->revision),
                                 join(phrases, "; ")});
       for (const Parameter& parameter : info->parameters) {
-        parameters.rows.push_back(
-            {axis_name, std::string(info->name), std::string(parameter.name), default_of(parameter),
-             parameter.words.empty() ? fmt::format("{} to {}", parameter.least, parameter.most)
-                                     : join(parameter.words, ", "),
-             std::string(parameter.about)});
+        parameters.rows.push_back({axis_name, std::string(info->name), std::string(parameter.name),
+                                   default_of(*info, parameter), range_of(parameter),
+                                   std::string(parameter.about)});
       }
     }
   }

@@ -15,6 +15,10 @@ namespace e2lab {
 Flag json_flag(Flags& flags, bool& json) {
   return flags.toggle("--json", json, "Print JSON, one object a line");
 }
+Flag instance_flag(Flags& flags, bool& with_instance) {
+  return flags.toggle("--with-instance", with_instance,
+                      "With --json, give each board as codes too, and its puzzle in full");
+}
 Flag force_flag(Flags& flags, bool& force) {
   return flags.toggle("--force", force, "Replace an output file that exists");
 }

@@ -12,6 +12,7 @@ namespace e2lab {
 
 Flag json_flag(Flags& flags, bool& json);
 
+Flag instance_flag(Flags& flags, bool& with_instance);
 Flag force_flag(Flags& flags, bool& force);
 Flag output_flag(Flags& flags, std::string& path, const std::string& help);
 Flag puzzle_flag(Flags& flags, std::string& puzzle,

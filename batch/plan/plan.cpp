@@ -117,9 +117,10 @@ void Plan::check(const Variant& variant, const std::vector<Rules>& rules) const 
            starts_that_build_on_given());
   if (space_.frames == 0 && variant.board.empty() && recipe.has(Trait::needs_given))
     refuse("its start is a board, and none is given");
+  Grid checked;
   for (const Puzzle& puzzle : puzzles_) {
     at_place(fmt::format("puzzle '{}'", puzzle.name), [&] {
-      recipe.require_fit(puzzle.grid);
+      if (std::exchange(checked, puzzle.grid) != puzzle.grid) recipe.require_fit(puzzle.grid);
       if (needs_legal_rim(recipe, rules)) puzzle.require_legal_rim();
     });
   }

@@ -4,6 +4,7 @@
 
 #include "src/start/board.hpp"
 #include "src/util/error.hpp"
+#include "src/util/random.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -27,7 +28,12 @@ Variant Variant::child(std::string child_name, const std::vector<Setting>& setti
   made.parent = name;
   made.name = std::move(child_name);
   made.about = made.sweep = made.swept = "";
-  for (const auto& [key, value] : settings) made.recipe.set(key, value);
+  // Constants go last, so that they reach every formula wherever they stand.
+  for (const bool constants : {false, true}) {
+    for (const auto& [key, value] : settings) {
+      if (is_constant(key) == constants) made.recipe.set(key, value);
+    }
+  }
   std::vector<std::string> changes;
   for (const Axis axis : all_axes) {
     if (made.recipe[axis] == recipe[axis]) continue;
@@ -77,13 +83,18 @@ std::vector<Setting> beam_settings(const Recipe& recipe) {
 
 void Variant::name_after(const std::vector<Setting>& settings) {
   for (const auto& [key, value] : settings) {
-    std::string setting = fmt::format("{}={}", key, value);
-    std::erase(setting, ' ');
+    // A bare comma would part the name in --variants.
+    const bool is_list = split_list(value).size() > 1;
+    const std::string setting =
+        join_words(is_list ? fmt::format("{}=[{}]", key, value) : key + '=' + value, "");
     if (sweep.empty()) sweep = name;
-    // Not a comma, which parts the names in --variants.
     name += '/' + setting;
     swept += setting + '\n';
   }
+  // Formulas are long. A hash keeps the name apart, and the file has the recipe in full.
+  if (settings.empty() || name.size() <= max_name_bytes || sweep.size() > max_name_bytes - 16)
+    return;
+  name = fmt::format("{}/{:08x}", sweep, hash_of(swept) >> 32U);
 }
 
 const Variant& variant_named(const std::vector<Variant>& variants, std::string_view name) {

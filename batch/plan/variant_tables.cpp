@@ -12,16 +12,26 @@ namespace {
 
 constexpr std::size_t longest_lineage = 100;
 
+/// A pool may be a list of texts.
+std::string spelled_setting(const TomlValue& value) {
+  if (!value.key().ends_with("pool")) return value.spelled();
+  std::vector<std::string> members;
+  for (const TomlValue& member : value.items()) members.push_back(member.text());
+  return join(members, ", ");
+}
+
 /// A child of `parent` with these values. A refusal names the line of the value at fault.
 Variant changed_by(const Variant& parent, std::string name, std::vector<TomlValue> values) {
-  // An operator is chosen before its parameters, wherever they stand in the table.
-  std::stable_partition(values.begin(), values.end(), [](const TomlValue& value) {
-    return std::ranges::count(axis_names, value.key()) > 0;
+  // Operators, also those of a pool, are chosen before their parameters, wherever they stand in the
+  // table.
+  std::ranges::stable_sort(values, {}, [](const TomlValue& value) {
+    const std::string& key = value.key();
+    return std::ranges::count(axis_names, key) > 0 ? 0 : key.ends_with("pool") ? 1 : 2;
   });
   std::vector<Setting> settings;
   Recipe trial = parent.recipe;
   for (const TomlValue& value : values) {
-    const Setting& setting = settings.emplace_back(value.key(), value.spelled());
+    const Setting& setting = settings.emplace_back(value.key(), spelled_setting(value));
     value.at_line([&] { trial.set(setting.first, setting.second); });
   }
   return parent.child(std::move(name), settings);
@@ -115,7 +125,7 @@ class VariantReader {
     for (std::vector<TomlValue> values : crosses_of(table["sweep"])) {
       std::vector<Setting> swept;
       swept.reserve(values.size());
-      for (const TomlValue& value : values) swept.emplace_back(value.key(), value.spelled());
+      for (const TomlValue& value : values) swept.emplace_back(value.key(), spelled_setting(value));
       if (const auto fixed = table["set"]) {
         const std::vector<TomlValue> leaves = fixed->leaves();
         values.insert(values.begin(), leaves.begin(), leaves.end());

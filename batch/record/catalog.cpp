@@ -77,6 +77,15 @@ bool Catalog::absorb(const Catalog& other, std::string_view theirs) {
     if (std::ranges::count(launches, launch) == 0) launches.push_back(launch);
   }
   absorb_named(puzzles, other.puzzles, theirs);
+  // Whatever the revisions, another solver's runs never share a name with ours.
+  std::map<std::string_view, const VariantEntry*> by_name;
+  for (const VariantEntry& variant : variants) by_name.emplace(variant.name, &variant);
+  for (const VariantEntry& entry : other.variants) {
+    const auto old = by_name.find(entry.name);
+    if (old != by_name.end() &&
+        (old->second->kind == row_kind::imported) != (entry.kind == row_kind::imported))
+      require_alike(*old->second, entry, theirs);
+  }
   absorb_named(variants, other.variants, theirs);
   return puzzles.size() + variants.size() + launches.size() > before;
 }

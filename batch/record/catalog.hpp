@@ -46,8 +46,10 @@ struct VariantEntry {
   [[nodiscard]] Budget budget() const {
     return {iterations, seconds, target, stall, target_percent, target_less};
   }
-  /// Nothing if this release has another revision of one of its operators, or lacks one.
+  /// Nothing if this release has another revision of one of its operators, or lacks one; or if
+  /// another solver made its runs.
   [[nodiscard]] std::optional<Recipe> repeatable_recipe() const {
+    if (kind == row_kind::imported) return std::nullopt;
     const std::optional<Recipe> known = Recipe::if_known(recipe);
     return known && known->revision() == revision ? known : std::nullopt;
   }

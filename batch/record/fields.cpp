@@ -50,18 +50,25 @@ Fields& Fields::add_key(const Record& record) {
       .add("frame", record.frame);
 }
 
-Fields& Fields::add_board(const Puzzle& puzzle, const Board& board) {
-  return add_letters(puzzle, board).add_codes(puzzle, board);
+Fields& Fields::add_board(const Puzzle& puzzle, const Board& board, bool with_instance) {
+  add_letters(puzzle, board).add_codes(puzzle, board);
+  if (!with_instance) return *this;
+  return add("width", puzzle.grid.width)
+      .add("height", puzzle.grid.height)
+      .add("board", board)
+      .add("puzzle", JsonObject::parse(instance_json(puzzle)));
 }
 
 Fields& Fields::add_letters(const Puzzle& puzzle, const Board& board) {
   add("board_edges", nullptr).add("url", nullptr);
+  if (board.empty()) return *this;
   if (puzzle.colours() <= max_letter_colour) add("board_edges", letters_of(puzzle.edges(board)));
   return has_link(puzzle) ? add("url", viewer_link(puzzle, board)) : *this;
 }
 
 Fields& Fields::add_codes(const Puzzle& puzzle, const Board& board) {
-  if (has_link(puzzle)) return add("width", nullptr).add("height", nullptr).add("board", nullptr);
+  if (has_link(puzzle) || board.empty())
+    return add("width", nullptr).add("height", nullptr).add("board", nullptr);
   return add("width", puzzle.grid.width).add("height", puzzle.grid.height).add("board", board);
 }
 

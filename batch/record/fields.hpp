@@ -23,8 +23,8 @@ class Fields {
   /// The columns that tell runs apart.
   Fields& add_key(const Record& record);
   /// `board_edges` and `url`; for a puzzle with more colours than links, also `width`, `height`
-  /// and the codes as `board`.
-  Fields& add_board(const Puzzle& puzzle, const Board& board);
+  /// and the codes as `board`. `with_instance` gives any puzzle those, and itself as `puzzle`.
+  Fields& add_board(const Puzzle& puzzle, const Board& board, bool with_instance = false);
 
   /// It leaves out a frame or codes that a run does not have, where a CSV keeps their columns.
   [[nodiscard]] std::string json() const;

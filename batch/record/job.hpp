@@ -59,7 +59,7 @@ struct Job {
     done.tape = std::move(result.tape);
     done.rings = std::move(result.opening.rings);
     done.fits = std::move(result.opening.fits);
-    done.run_id = done.identity();
+    done.seal();
     return done;
   }
 };

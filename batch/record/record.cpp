@@ -58,9 +58,12 @@ std::string fault_of(const Record& record, const Puzzle& puzzle) {
              return code >= least && code < 4 * grid.cells();
            });
   };
-  if (!fits(record.board, 0) || !(record.given.empty() || fits(record.given, no_piece)))
+  const bool bare = record.is_bare_score() && record.kind == row_kind::imported;
+  if (!(bare || fits(record.board, 0)) || !(record.given.empty() || fits(record.given, no_piece)))
     return "has a board of another puzzle";
-  if (const int actual = score(grid, puzzle.edges(record.board)); actual != record.score)
+  if (bare && record.score > grid.max_score()) return "claims more than a perfect score";
+  if (const int actual = bare ? record.score : score(grid, puzzle.edges(record.board));
+      actual != record.score)
     return fmt::format("claims {}, but its board scores {}", record.score, actual);
   const auto& events = record.events;
   if (events.empty() || events.front().score < 0 || events.back().score != record.score ||

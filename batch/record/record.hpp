@@ -12,11 +12,13 @@ namespace e2lab {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
-/// What a row is: a run of a plan, one search of a timed `solve`, or a round of a hunt.
+/// What a row is: a run of a plan, one search of a timed `solve`, a round of a hunt, or another
+/// solver's run.
 namespace row_kind {
 inline constexpr const char* run = "run";
 inline constexpr const char* attempt = "attempt";
 inline constexpr const char* round = "round";
+inline constexpr const char* imported = "import";
 }  // namespace row_kind
 
 /// A finished run. docs/results.md defines each field.
@@ -42,8 +44,9 @@ struct Record {
   std::string kind = row_kind::run;
   double cpu_seconds = NAN;  ///< not a number in a row from before it was measured
   std::int64_t run_id = 0;   ///< `identity()`, stored for the programs that read the file
+  std::string score_check;   ///< "rescored", or "unverified" for a bare score
 
-  Board board;
+  Board board;  ///< empty only for an imported score
   Board given;
   std::vector<Event> events;
   Tape tape;
@@ -60,6 +63,12 @@ struct Record {
   /// A file has one row for each variant, revision, puzzle, rules, seed and frame. An attempt gets
   /// whatever time is left, so there its board counts too.
   [[nodiscard]] std::uint64_t place() const;
+  [[nodiscard]] bool is_bare_score() const { return board.empty(); }
+  /// Sets the columns that follow from the others.
+  void seal() {
+    run_id = identity();
+    score_check = is_bare_score() ? "unverified" : "rescored";
+  }
   /// Its processor time, or the nearest that the row has.
   [[nodiscard]] double core_seconds() const {
     return std::isnan(cpu_seconds) ? seconds : cpu_seconds;
@@ -90,7 +99,8 @@ inline constexpr std::tuple columns_of<Record>{
     Column{"revision", &Record::revision, {.since = 2}},
     Column{"kind", &Record::kind, {.width = 8, .since = 3}},
     Column{"cpu_seconds", &Record::cpu_seconds, {.since = 3, .repeats = false}},
-    Column{"run_id", &Record::run_id, {.since = 3, .repeats = false}}};
+    Column{"run_id", &Record::run_id, {.since = 3, .repeats = false}},
+    Column{"score_check", &Record::score_check, {.width = 16, .since = 3, .repeats = false}}};
 
 /// The parts of a record whose length varies.
 inline constexpr std::tuple record_lists{

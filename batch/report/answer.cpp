@@ -92,7 +92,7 @@ std::string ranking_answer(const Report& report, const Standing& standing) {
   if (rivals.empty()) {
     return text + (leader.arm->runs == 1
                        ? fmt::format("{} scored {} in its one run.", leader_names(standing),
-                                     leader.arm->best.score)
+                                     leader.arm->score.most())
                        : fmt::format("{} has a mean of {:.1f} over {}.", leader_names(standing),
                                      leader.mean, counted(leader.score.count(), "sample")));
   }
@@ -166,6 +166,20 @@ std::vector<const Standing*> by_interest(const Report& report) {
   return standings;
 }
 
+void add_best_run(Page& page, const Digest& digest, const Arm& arm, bool with_link) {
+  const Record& best = arm.best;
+  const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
+  page.say("The best board scores {} of {}{}: {} on {}, seed {}{}. {}", best.score,
+           puzzle.grid.max_score(), best.rim_faults > 0 ? ", with an illegal rim" : "",
+           best.kind == row_kind::attempt ? "solve" : arm.variant.name, best.puzzle, best.seed,
+           best.frame < 0 ? "" : fmt::format(", frame {}", best.frame),
+           arm.is_imported() ? "It was imported." : "To repeat it:");
+  if (!arm.is_imported())
+    page.emplace_back(Paragraph{digest.replay_command(arm.best_place), Paragraph::Style::command});
+  if (const std::string link = link_if_any(puzzle, best.board); with_link && !link.empty())
+    page.emplace_back(Paragraph{link, Paragraph::Style::address});
+}
+
 }  // namespace
 
 std::string capitalised_title(const Report& report, const Cohort& cohort) {
@@ -181,14 +195,15 @@ void add_answer(Page& page, const Report& report, bool with_board) {
   }
   std::vector<const Standing*> standings = by_interest(report);
   const Arm& arm = standings.front()->cohort->best_arm();
-  const Record& best = arm.best;
-  const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
-  const std::string score = fmt::format("{} of {}", best.score, puzzle.grid.max_score());
-  const std::string link = link_if_any(puzzle, best.board);
-  if (with_board)
-    page.emplace_back(Figure{{"The best board: " + score, link},
-                             draw_svg(puzzle, puzzle.edges(best.board)),
-                             Figure::Size::beside});
+  const bool has_board = !arm.best.is_bare_score();
+  if (has_board && with_board) {
+    const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
+    page.emplace_back(
+        Figure{{fmt::format("The best board: {} of {}", arm.best.score, puzzle.grid.max_score()),
+                link_if_any(puzzle, arm.best.board)},
+               draw_svg(puzzle, puzzle.edges(arm.best.board)),
+               Figure::Size::beside});
+  }
 
   const std::size_t answers = std::min(report.standings.size(), most_answers);
   standings.resize(answers);
@@ -209,13 +224,7 @@ void add_answer(Page& page, const Report& report, bool with_board) {
            .first(with_board ? report.warnings.size()
                              : std::min<std::size_t>(report.warnings.size(), 3)))
     page.warn(warning);
-
-  page.say("The best board scores {}{}: {} on {}, seed {}{}. To repeat it:", score,
-           best.rim_faults > 0 ? ", with an illegal rim" : "",
-           best.kind == row_kind::attempt ? "solve" : arm.name(), best.puzzle, best.seed,
-           best.frame < 0 ? "" : fmt::format(", frame {}", best.frame));
-  page.emplace_back(Paragraph{digest.replay_command(arm.best_place), Paragraph::Style::command});
-  if (with_board && !link.empty()) page.emplace_back(Paragraph{link, Paragraph::Style::address});
+  if (has_board) add_best_run(page, digest, arm, with_board);
 }
 
 }  // namespace e2lab

@@ -8,7 +8,8 @@
 namespace e2lab {
 
 void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
-  const std::uint64_t board = board_hash(record.board);
+  // Equal bare scores are no sign of equal runs.
+  const std::uint64_t board = record.is_bare_score() ? record.run_id : board_hash(record.board);
   const std::uint64_t course = combine(combine(board, record.last_best_iter), record.start_score);
   samples.push_back({key, record.score, static_cast<float>(record.last_best_iter),
                      static_cast<std::uint32_t>(course)});
@@ -29,7 +30,11 @@ void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
     on_isa.iters_per_sec.add(record.iters_per_sec);
   }
   illegal += record.rim_faults > 0 ? 1 : 0;
-  if (++runs == 1 || record.score > best.score || (record.score == best.score && key < best_key)) {
+  ++runs;
+  if (record.is_bare_score()) {
+    if (++unverified == 1) label_ += " (unverified)";
+  } else if (best.is_bare_score() || record.score > best.score ||
+             (record.score == best.score && key < best_key)) {
     best = record;
     best_key = key;
     best_place = place;

@@ -50,13 +50,15 @@ class Arm {
     bool constant = false;
   };
 
-  explicit Arm(VariantEntry entry) : variant(std::move(entry)) {}
+  explicit Arm(VariantEntry entry) : variant(std::move(entry)), label_(variant.name) {}
 
   void add(const Record& record, Case key, Grid grid, RowPlace place);
   /// Call once, after the last `add`. Runs that had to give the same board become one sample.
   void seal(int perfect_score);
 
-  [[nodiscard]] const std::string& name() const { return variant.name; }
+  /// As a page shows it: marked if any of its scores is unverified.
+  [[nodiscard]] const std::string& name() const { return label_; }
+  [[nodiscard]] bool is_imported() const { return variant.kind == row_kind::imported; }
   [[nodiscard]] const Sample* find(const Case& key) const;
   [[nodiscard]] double median_score() const;
   [[nodiscard]] double median_last_best() const;
@@ -79,10 +81,11 @@ class Arm {
   double waiting_seconds = 0;  ///< in all: the time for which its runs had no core
   std::map<std::string, OnIsa> by_isa;
   std::uint64_t illegal = 0;
+  std::uint64_t unverified = 0;
   ProgressTally progress;
   std::map<int, RingSummary> rings;
   Yield yield;
-  Record best;
+  Record best;  ///< of the runs with a board; it has none if they are all bare scores
   Case best_key;
   RowPlace best_place;
   std::size_t line_style = 0;  ///< the same for its variant in every chart of a report
@@ -90,6 +93,8 @@ class Arm {
  private:
   template <class Value>
   double median_of(Value Sample::*field) const;
+
+  std::string label_;
 };
 
 }  // namespace e2lab

@@ -90,7 +90,9 @@ class Catalogs {
     }
     VariantEntry& named = digest_.variants.emplace_back(variant);
     if (variant.revision < latest_[variant.name])
-      named.name += fmt::format(" (revision {})", variant.revision);
+      named.name += variant.kind == row_kind::imported
+                        ? " (imported)"
+                        : fmt::format(" (revision {})", variant.revision);
     if (!known.empty()) named.name += fmt::format(" (of {})", path);
     named.sweep += named.name.substr(variant.name.size());
     return known.emplace_back(variant, digest_.variants.size() - 1).second;
@@ -151,13 +153,15 @@ SolveSearch search_of(const Record& record, const Puzzle& puzzle, RowPlace place
 }  // namespace
 
 const Arm* Cohort::arm(std::string_view name) const {
-  const auto found = std::ranges::find(arms, name, &Arm::name);
+  const auto found =
+      std::ranges::find_if(arms, [&](const Arm& each) { return each.variant.name == name; });
   return found == arms.end() ? nullptr : &*found;
 }
 
 const Arm& Cohort::best_arm() const {
-  return *std::ranges::max_element(
-      arms, {}, [](const Arm& each) { return std::pair(each.best.score, each.score.mean()); });
+  return *std::ranges::max_element(arms, {}, [](const Arm& each) {
+    return std::tuple(!each.best.is_bare_score(), each.best.score, each.score.mean());
+  });
 }
 
 int Cohort::median_score() const {
@@ -204,7 +208,7 @@ Digest::Digest(Readers& readers, const RunFilter& chosen, std::size_t frames) {
     auto& [cohort, arms] = entry.second;
     cohort.key = entry.first;
     for (auto& placed : arms) {
-      cohort.not_begun.erase(placed.second.name());
+      cohort.not_begun.erase(placed.second.variant.name);
       cohort.arms.emplace_back(std::move(placed.second)).seal(cohort.grid().max_score());
     }
     for (const std::string& name : cohort.left_out) cohort.not_begun.erase(name);

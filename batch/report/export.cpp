@@ -81,7 +81,8 @@ void export_table(StoreReader& reader, const ExportOptions& options,
   while (const Record* record = reader.next()) {
     if (record->score < options.min_score) continue;
     if (options.distinct &&
-        !seen.insert(edges_of(reader.puzzle(record->puzzle), record->board)).second)
+        (record->is_bare_score() ||
+         !seen.insert(edges_of(reader.puzzle(record->puzzle), record->board)).second))
       continue;
     if (table == "runs") {
       emit_run(*record);
@@ -95,7 +96,9 @@ void export_table(StoreReader& reader, const ExportOptions& options,
         held = *record;
     } else {
       const Fields key = Fields().add_key(*record);
-      const Emit emit = [&](Fields row) { print_row(row.add("revision", record->revision)); };
+      const Emit emit = [&](Fields row) {
+        print_row(row.add("revision", record->revision).add("score_check", record->score_check));
+      };
       if (table == "events") emit_list(key, record->events, emit);
       if (table == "rings") emit_list(key, record->rings, emit);
       if (table == "curves") emit_curve(key, *record, emit);

@@ -38,6 +38,8 @@ Figure best_drawing(const Report& report, const Arm& arm, const std::string& tit
 void add_best_boards(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_boards = 3;
   std::vector<const Arm*> arms = standing.order();
+  std::erase_if(arms, [](const Arm* arm) { return arm->best.is_bare_score(); });
+  if (arms.empty()) return;
   std::ranges::stable_sort(arms, std::greater{}, [](const Arm* arm) { return arm->best.score; });
   arms.resize(std::min(arms.size(), most_boards));
   page.heading(3, "The best boards");
@@ -47,13 +49,14 @@ void add_best_boards(Page& page, const Report& report, const Standing& standing)
     const Record& best = arm->best;
     const Puzzle& puzzle = report.digest.puzzles[arm->best_key.puzzle];
     const std::string link = link_if_any(puzzle, best.board);
-    table.rows.push_back({arm->name(),
-                          {std::to_string(best.score), link},
-                          best.puzzle,
-                          std::to_string(best.seed),
-                          best.frame < 0 ? "-" : std::to_string(best.frame),
-                          std::to_string(best.rim_faults),
-                          report.digest.replay_command(arm->best_place)});
+    table.rows.push_back(
+        {arm->name(),
+         {std::to_string(best.score), link},
+         best.puzzle,
+         std::to_string(best.seed),
+         best.frame < 0 ? "-" : std::to_string(best.frame),
+         std::to_string(best.rim_faults),
+         arm->is_imported() ? "imported" : report.digest.replay_command(arm->best_place)});
     drawings.emplace_back(best_drawing(report, *arm, arm->name()));
   }
   page.emplace_back(std::move(table));
@@ -93,7 +96,8 @@ void add_provenance(Page& page, const Digest& digest) {
   Table recipes{{"variant", "budget", "recipe"}};
   for (const VariantEntry& variant : digest.variants) {
     if (variant.kind != row_kind::attempt)
-      recipes.rows.push_back({variant.name, variant.budget().text(), variant.recipe});
+      recipes.rows.push_back({variant.name, variant.budget().text(),
+                              variant.kind == row_kind::imported ? "imported" : variant.recipe});
   }
   Table launches{{"time", "version", "engine signature", "processor", "instruction set", "threads",
                   "command"}};
@@ -102,8 +106,16 @@ void add_provenance(Page& page, const Digest& digest) {
                              launch.isa, std::to_string(launch.threads), launch.command});
   }
   page.heading(2, "Provenance");
-  page.emplace_back(Paragraph{counted(digest.runs, "run") +
-                              ". Every score is a fresh rescore of the stored board."});
+  std::uint64_t unverified = 0;
+  for (const Cohort& cohort : digest.cohorts) {
+    for (const Arm& arm : cohort.arms) unverified += arm.unverified;
+  }
+  page.say(
+      "{}. {} is a fresh rescore of the stored board.", counted(digest.runs, "run"),
+      unverified == 0
+          ? "Every score"
+          : fmt::format("{} of their scores came without a board, and are unverified. Every other",
+                        unverified));
   if (!recipes.rows.empty()) page.emplace_back(std::move(recipes));
   page.emplace_back(std::move(launches));
 }
@@ -137,12 +149,13 @@ Report::Report(Readers& readers, ReportOptions own_options)
   std::vector<std::string> names;
   for (const Standing& standing : standings) {
     for (const Arm* arm : standing.order()) {
-      if (styles.try_emplace(arm->name(), styles.size()).second) names.push_back(arm->name());
+      if (styles.try_emplace(arm->variant.name, styles.size()).second)
+        names.push_back(arm->variant.name);
     }
   }
   for (Cohort& cohort : digest.cohorts) {
     for (Arm& arm : cohort.arms)
-      arm.line_style = styles.contains(arm.name()) ? styles[arm.name()] : 0;
+      arm.line_style = styles.contains(arm.variant.name) ? styles[arm.variant.name] : 0;
   }
   if (!options.baseline.empty() && !styles.contains(options.baseline))
     at_place("--baseline", [&] { refuse_choice("variant", options.baseline, names); });

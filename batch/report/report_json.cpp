@@ -7,7 +7,7 @@ namespace {
 void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) {
   const Moments& score = arm.score;
   const TimeToTarget time = arm.progress.time_to(target);
-  row.add("variant", arm.name())
+  row.add("variant", arm.variant.name)
       .add("parent", arm.variant.parent)
       .add("family", arm.variant.family);
   row.add("rules", cohort.key.rules)
@@ -16,9 +16,7 @@ void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) 
       .add("runs", arm.runs);
   row.add("mean", score.mean()).add("sd", score.spread());
   row.add("low", score.mean() - score.margin()).add("high", score.mean() + score.margin());
-  row.add("median", arm.median_score())
-      .add("worst", score.least())
-      .add("best", static_cast<double>(arm.best.score));
+  row.add("median", arm.median_score()).add("worst", score.least()).add("best", score.most());
   row.add("start_score", arm.start_score.mean())
       .add("lift", arm.lift.mean())
       .add("iterations", arm.iterations.mean());
@@ -40,7 +38,7 @@ void add_comparison(Fields& row, const Comparison& comparison) {
   row.add("p", paired.p_value())
       .add("p_holm", comparison.holm_p)
       .add("p_corrected", comparison.corrected_p);
-  row.add("verdict", comparison.verdict()).add("against", comparison.other->name());
+  row.add("verdict", comparison.verdict()).add("against", comparison.other->variant.name);
   row.add("pairs_needed", comparison.pairs_needed()).add("seeds_needed", comparison.seeds_needed());
   const Moments& by_puzzle = comparison.over_instances.difference;
   if (by_puzzle.count() < 2) return;
@@ -78,7 +76,9 @@ std::string Report::json() const {
         if (rank > 1) row.add("against_leader", place->against_leader.verdict());
       }
       if (cohort.key.kind == Cohort::Kind::hunt) row.add("repeats", arm.yield.repeats());
-      lines += row.add("repeat", digest.replay_command(arm.best_place)).json() + '\n';
+      if (!arm.is_imported()) row.add("repeat", digest.replay_command(arm.best_place));
+      if (arm.unverified > 0) row.add("unverified", arm.unverified);
+      lines += row.json() + '\n';
     }
   }
   return warnings.empty() ? lines : lines + Fields().add("warnings", warnings).json() + '\n';

@@ -161,12 +161,16 @@ void add_effects(Page& page, const Report& report, const Standing& standing) {
   }
   page.heading(3, "The effect of each change");
   page.say(
-      "Each variant against {} {}, paired by puzzle, frame and seed. The "
+      "Each variant against {} {}{}, paired by puzzle, frame and seed. The "
       "p-values are corrected for all the tests of this report, and a "
       "difference is established below 0.05. The last column is the seeds, "
       "in all, that would establish a difference of the size seen, "
       "four times in five.",
-      other == "parent" ? "its" : "the", other);
+      other == "parent" ? "its" : "the", other,
+      report.options.baseline.empty() &&
+              std::ranges::any_of(standing.cohort->arms, &Arm::is_imported)
+          ? " (an imported one against the first of ours)"
+          : "");
   page.emplace_back(std::move(table));
   if (!ranges.empty()) add_effects_chart(page, std::move(ranges), other);
   add_effects_over_instances(page, standing, other);

@@ -1,4 +1,5 @@
 #include "batch/report/standing.hpp"
+#include "src/util/text.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -34,11 +35,13 @@ std::vector<Case> cases_of(const Arm& arm) {
   return cases;
 }
 
-/// All that makes a variant the competitor that it is. Its name is not part of that.
+/// All that makes a variant the competitor that it is. Its name is not part of that, unless it is
+/// all that is known.
 std::string competitor_of(const Arm& arm) {
   const VariantEntry& variant = arm.variant;
-  return fmt::format("{}\n{}\n{}\n{}", variant.recipe, variant.revision, variant.board,
-                     variant.budget().text());
+  if (arm.is_imported()) return variant.name;
+  return fmt::format("{}\n{}\n{}\n{}", join_words(variant.recipe, ""), variant.revision,
+                     variant.board, variant.budget().text());
 }
 
 Paired paired_by_puzzle(std::span<const Case> cases, const Arm& one, const Arm& other) {
@@ -127,8 +130,12 @@ void rank(Standing& standing) {
 
 void compare_changes(Standing& standing, const std::string& baseline) {
   std::vector<double> p_values;
-  for (const Arm& arm : standing.cohort->arms) {
+  const std::vector<Arm>& arms = standing.cohort->arms;
+  // The first and not the best, which the data would have chosen.
+  const auto first_own = std::ranges::find(arms, false, &Arm::is_imported);
+  for (const Arm& arm : arms) {
     const Arm* other = standing.cohort->arm(baseline.empty() ? arm.variant.parent : baseline);
+    if (baseline.empty() && arm.is_imported() && first_own != arms.end()) other = &*first_own;
     if (other == nullptr || other == &arm) continue;
     p_values.push_back(
         plain_p(standing.effects.emplace_back(compare(shared_cases(arm, *other), arm, *other))));

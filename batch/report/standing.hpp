@@ -74,7 +74,8 @@ struct Standing {
   std::vector<Place> ranked;
   /// They share too few cases with the rest.
   std::vector<const Arm*> unranked;
-  /// Each arm against its parent, or against the baseline.
+  /// Each arm against the baseline, or else its parent; an imported one has our first variant for
+  /// that.
   std::vector<Comparison> effects;
 };
 

@@ -34,6 +34,33 @@ std::string of_budgets(const Cohort& cohort) {
                      listed(groups, most_named));
 }
 
+std::string of_unverified(const Cohort& cohort) {
+  Names parts;
+  for (const Arm& arm : cohort.arms) {
+    if (arm.unverified > 0)
+      parts.push_back(
+          fmt::format("{} of the {} of {}", arm.unverified, arm.runs, arm.variant.name));
+  }
+  return parts.empty()
+             ? ""
+             : fmt::format("Scores that were imported without a board are unverified: {}.",
+                           listed(parts, most_named));
+}
+
+/// An imported run has no budget, so only its time shows unequal work.
+std::string of_imported_times(const Cohort& cohort) {
+  constexpr double most_ratio = 1.25;
+  const auto time_of = [](const Arm& arm) { return arm.core_seconds.mean(); };
+  const auto [fastest, slowest] = std::ranges::minmax_element(cohort.arms, {}, time_of);
+  if (std::ranges::none_of(cohort.arms, &Arm::is_imported) ||
+      time_of(*slowest) <= most_ratio * time_of(*fastest))
+    return "";
+  return fmt::format(
+      "The times differ, so a lead may be only more work: a run of {} took {}, and one of {} {}.",
+      slowest->variant.name, duration(time_of(*slowest)), fastest->variant.name,
+      duration(time_of(*fastest)));
+}
+
 std::string of_repeats(const Cohort& cohort) {
   const Names names =
       arms_where(cohort, [](const Arm& arm) { return arm.samples.size() < arm.runs; });
@@ -73,7 +100,7 @@ std::string of_unranked(const Standing& standing) {
                            listed(names, most_named));
 }
 
-bool is_outdated(const Arm& arm) { return !arm.variant.repeatable_recipe(); }
+bool is_outdated(const Arm& arm) { return !arm.is_imported() && !arm.variant.repeatable_recipe(); }
 
 std::string of_revisions(const Cohort& cohort) {
   const Names outdated = arms_where(cohort, is_outdated);
@@ -91,6 +118,7 @@ std::string of_instruction_sets(const Cohort& cohort) {
   std::set<std::string> sets;
   std::string example;
   for (const Arm& arm : cohort.arms) {
+    if (arm.is_imported()) continue;
     Names rates;
     for (const auto& [isa, figures] : arm.by_isa) {
       sets.insert(isa);
@@ -168,7 +196,8 @@ std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Sta
     if (cohort.key.kind == Cohort::Kind::study)
       warnings.insert(
           warnings.begin(),
-          {of_budgets(cohort), of_missing_runs(standing), of_unranked(standing), of_repeats(cohort),
+          {of_unverified(cohort), of_budgets(cohort), of_imported_times(cohort),
+           of_missing_runs(standing), of_unranked(standing), of_repeats(cohort),
            of_revisions(cohort), of_instruction_sets(cohort), of_processors(digest, cohort)});
     for (const std::string& warning : warnings) {
       if (warning.empty()) continue;

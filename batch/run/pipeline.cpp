@@ -12,6 +12,7 @@
 #include "batch/run/memory_gate.hpp"
 #include "batch/store/writer.hpp"
 #include "src/util/error.hpp"
+#include "src/util/idle_threads.hpp"
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
@@ -31,12 +32,13 @@ class RowStore {
     writer.emplace(destination.path, catalog, found, destination.options);
   }
 
-  std::optional<std::uint64_t> add(const Record& record, const Catalog& more) {
+  std::optional<std::uint64_t> add(const Record& record, const std::string& entry,
+                                   const Catalog& more) {
     if (!writer) return std::nullopt;
     if (const auto same = attempts_.find(record.run_id); same != attempts_.end())
       return same->second;
     if (!more.variants.empty()) writer->extend_catalog(more);
-    writer->add(record);
+    writer->add_entry(entry);
     return count(record);
   }
 
@@ -164,11 +166,12 @@ class Flow {
 
   /// On the run's own thread, so that a row never waits for another thread to be free.
   void deliver(const Job& job, RunResult result) {
-    const std::scoped_lock lock(mutex_);
     Catalog more;
     const Record record = source_.row_of(job, std::move(result), machine_, more);
+    const std::string entry = store_.writer ? journal_entry(record) : "";
+    const std::scoped_lock lock(mutex_);
     std::optional<std::uint64_t> row;
-    guard([&] { row = store_.add(record, more); });
+    guard([&] { row = store_.add(record, entry, more); });
     source_.finished(job, record, row);
     if (store_.writer) store_.writer->throw_if_publishing_failed();
   }

@@ -8,7 +8,7 @@
 
 namespace e2lab {
 
-/// What a command wants run. The pipeline calls it from one thread at a time.
+/// What a command wants run. The pipeline calls it from one thread at a time, but for `row_of`.
 class JobSource {
  public:
   virtual ~JobSource() = default;
@@ -26,7 +26,8 @@ class JobSource {
 
   /// Nothing after the last job.
   virtual std::optional<Job> next() = 0;
-  /// Makes a job's row. A variant that `catalog` could not foresee goes into `more`.
+  /// Makes a job's row, on that job's thread and with no lock. A variant that `catalog` could not
+  /// foresee goes into `more`.
   virtual Record row_of(const Job& job, RunResult result, const Machine& machine,
                         Catalog& /*more*/) {
     return job.finished(std::move(result), machine);

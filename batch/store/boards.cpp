@@ -23,6 +23,7 @@ Source boards_text(const std::string& argument) {
   const std::vector<PuzzleEntry>& puzzles = reader.catalog().puzzles;
   Source source{argument};
   while (const Record* record = reader.next()) {
+    if (record->is_bare_score()) continue;
     source.text +=
         fmt::format("{{\"puzzle\":{},\"board\":[{}]}}\n",
                     std::ranges::find(puzzles, record->puzzle, &PuzzleEntry::name)->instance,
@@ -31,7 +32,7 @@ Source boards_text(const std::string& argument) {
       refuse("{}: it has too many boards to take at once; choose some with `export --min-score`",
              argument);
   }
-  if (source.text.empty()) refuse("{}: it has no run yet, and so no board", argument);
+  if (source.text.empty()) refuse("{}: it has no run with a board yet", argument);
   return source;
 }
 

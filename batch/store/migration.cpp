@@ -84,7 +84,7 @@ void Migration::upgrade(Record& record) const {
   record.variant = found->second.name;
   record.kind = found->second.kind;
   record.cpu_seconds = record.kind == row_kind::round ? record.seconds : NAN;
-  record.run_id = record.identity();
+  record.seal();
 }
 
 std::string upgraded_round_heading(std::string heading) {

@@ -135,7 +135,7 @@ const Record* StoreReader::next() {
         in_catalog(*record) ? fault_of(*record, puzzle(record->puzzle)) : "is not in its catalog";
     if (!fault.empty()) refuse("it is damaged: the run of {} {}", record->describe(), fault);
     // Afresh, like the score, in case the row was edited.
-    record->run_id = record->identity();
+    record->seal();
     if (state_.journal_has_gaps) seen_.insert(record->run_id);
     return record;
   });

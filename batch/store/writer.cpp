@@ -96,8 +96,8 @@ void StoreWriter::extend_catalog(const Catalog& catalog) {
     waiting_entries_ += journal_entry(catalog_);
 }
 
-void StoreWriter::add(const Record& record) {
-  const std::string entries = waiting_entries_ + journal_entry(record);
+void StoreWriter::add_entry(const std::string& entry) {
+  const std::string entries = waiting_entries_ + entry;
   writing(its_journal, [&] {
     try {
       journal_.write(journal_end_, entries);

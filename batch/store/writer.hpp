@@ -30,7 +30,9 @@ class StoreWriter {
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
 
   void extend_catalog(const Catalog& catalog);
-  void add(const Record& record);
+  void add(const Record& record) { add_entry(journal_entry(record)); }
+  /// The same with its `journal_entry`, which any thread can make.
+  void add_entry(const std::string& entry);
 
   /// Leaves one file. It leaves the journal as well if another program goes on holding the file,
   /// or if a stop is asked for and the update would take long.

@@ -2,18 +2,16 @@
 
 #include <dlfcn.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <numeric>
-#include <system_error>
 
 #include "src/cas/ring_program.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
+#include "src/util/module.hpp"
 
 namespace e2lab {
 
-/// The module's file, which cmake/Embed.cmake compiles in so that the program needs no other.
 std::string_view cbc_module_bytes();
 
 namespace {
@@ -28,13 +26,7 @@ void require_blas_buffers(int count) {
 
 decltype(&e2lab_solve_mip) load_solver(int threads) {
   require_blas_buffers(1);
-  const std::string_view bytes = cbc_module_bytes();
-  const int file = memfd_create("e2lab-cbc", MFD_CLOEXEC);
-  if (file < 0 || write(file, bytes.data(), bytes.size()) != std::ssize(bytes))
-    throw std::system_error(errno, std::generic_category(), "cannot load the MIP solver");
-  void* module = dlopen(fmt::format("/proc/self/fd/{}", file).c_str(), RTLD_NOW);
-  if (module == nullptr)
-    throw std::runtime_error(fmt::format("cannot load the MIP solver: {}", dlerror()));
+  void* module = load_module(cbc_module_bytes(), "the MIP solver");
   if (dlsym(module, "openblas_get_config") != nullptr) require_blas_buffers(threads);
   return reinterpret_cast<decltype(&e2lab_solve_mip)>(dlsym(module, "e2lab_solve_mip"));
 }

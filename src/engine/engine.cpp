@@ -10,6 +10,7 @@
 #include "src/repair/loop/speculation.hpp"
 #include "src/start/operators.hpp"
 #include "src/util/buffer.hpp"
+#include "src/util/idle_threads.hpp"
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
@@ -46,6 +47,7 @@ class Group {
         members_(specs.size()) {}
 
   void run(std::size_t first, std::size_t end) {
+    spawn_ = nullptr;
     if (machine_.idle == nullptr || end - first == 1) return run_part(first, end);
     with_tasks([&](const Spawn& spawn) {
       spawn_ = &spawn;
@@ -89,8 +91,15 @@ class Group {
       waiting.pop_back();
       return loop;
     };
+    std::optional<IdleThreads::Bid> bid;
+    if (spawn_ != nullptr) bid.emplace(*machine_.idle);
+    const auto seconds_to_share = [&](const RepairLoop& loop) {
+      double seconds = loop.seconds_left();
+      for (const RepairLoop& each : waiting) seconds += each.seconds_left();
+      return waiting.empty() && loop.size() == 1 ? 0 : seconds;
+    };
     const auto divide = [&](RepairLoop& loop) {
-      while ((!waiting.empty() || loop.size() > 1) && claim_thread())
+      while (bid && bid->claim(seconds_to_share(loop)))
         hand_over([this, part = waiting.empty() ? loop.split(loop.size() / 2) : take_waiting()] {
           run_loop(part);
         });

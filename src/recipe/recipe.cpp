@@ -69,22 +69,32 @@ std::size_t Recipe::memory(const RunSpec& spec, std::size_t limit) const {
 }
 
 void Recipe::set(std::string_view key, std::string_view value) {
+  if (const auto* axis = std::ranges::find(axis_names, key); axis != axis_names.end()) {
+    const auto chosen = static_cast<Axis>(axis - axis_names.begin());
+    (*this)[chosen] = parse_choice(value, key, operators_of(chosen));
+    return;
+  }
   std::vector<std::string> keys;
   std::vector<Choice*> owners;
-  for (std::size_t axis = 0; axis < choices_.size(); ++axis) {
-    Choice& choice = choices_[axis];
-    if (key == axis_names[axis]) {
-      choice = parse_choice(value, key, operators_of(static_cast<Axis>(axis)));
-      return;
-    }
-    keys.emplace_back(axis_names[axis]);
-    for (const Parameter& parameter : choice.info->parameters) {
-      keys.push_back(fmt::format("{}.{}", axis_names[axis], parameter.name));
-      if (key == keys.back() || key == parameter.name) owners.push_back(&choice);
-    }
+  std::vector<Choice*> owners_in_pools;
+  for (const Axis axis : all_axes) {
+    keys.emplace_back(name_of(axis));
+    const auto offer = [&](Choice& choice, std::vector<Choice*>& found) {
+      for (const Parameter& parameter : choice.info->parameters) {
+        const std::string full = fmt::format("{}.{}", name_of(axis), parameter.name);
+        if (std::ranges::count(keys, full) == 0) keys.push_back(full);
+        if (key == full || key == parameter.name) found.push_back(&choice);
+      }
+    };
+    offer((*this)[axis], owners);
+    for (Choice& member : (*this)[axis].pool) offer(member, owners_in_pools);
   }
-  if (owners.size() != 1) refuse_choice(owners.empty() ? "key" : "or ambiguous key", key, keys);
-  owners[0]->set(key.substr(key.find('.') + 1), value);
+  const std::string_view name = key.substr(key.find('.') + 1);
+  if (owners.empty() || is_constant(name))
+    owners.insert(owners.end(), owners_in_pools.begin(), owners_in_pools.end());
+  if (owners.empty() || (owners.size() > 1 && !is_constant(name)))
+    refuse_choice(owners.empty() ? "key" : "or ambiguous key", key, keys);
+  for (Choice* owner : owners) owner->set(name, value);
 }
 
 std::string Recipe::text() const {

@@ -23,7 +23,8 @@ class Recipe {
   const Choice& operator[](Axis axis) const { return choices_[index_of(axis)]; }
   Choice& operator[](Axis axis) { return choices_[index_of(axis)]; }
   /// `key` is an axis ("accept"), one of its parameters ("accept.t0"), or a parameter that only
-  /// one of the chosen operators has ("t0").
+  /// one of the chosen operators has ("t0"), or else only one member of a pool. A constant of
+  /// formulas is set wherever it is.
   void set(std::string_view key, std::string_view value);
 
   /// The choices that a run uses: without a loop, the last three play no part.

@@ -14,12 +14,11 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
       planes_(std::make_unique<kernels::BoardPlanes>()),
       conflicts_(std::make_unique<kernels::ConflictMap>()),
       blocks_((context.puzzle.grid.height * (context.puzzle.grid.width + 1) + block - 1) / block),
-      shaped_(context.rules == Rules::legal),
       tiles_(4 * board.size()),
       places_(board.size()) {
   const Grid grid = context.puzzle.grid;
   planes_->stride = grid.width + 1;
-  planes_->shaped = shaped_;
+  planes_->shaped = context.rules == Rules::legal;
   std::ranges::fill(planes_->tile, kernels::empty_tile);
   for (int code = 0; code < std::ssize(tiles_); ++code)
     tiles_[code] = packed(context.puzzle.sides(code));
@@ -27,11 +26,12 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
     const int slot = slots_.emplace_back(block + cell + cell / grid.width);
     if (planes_->shaped) planes_->shape[slot] = grid.outward_sides(cell);
     if (frozen[cell] == no_piece) {
-      movable_[slot / block] |= 1ULL << (slot % block);
+      movable_.add(slot);
       free_slots_.push_back(slots_.back());
+    } else {
+      frozen_.add(slot);
     }
-    if (frozen[cell] == no_piece || !planes_->shaped)
-      choosable_[slot / block] |= 1ULL << (slot % block);
+    if (frozen[cell] == no_piece || !planes_->shaped) choosable_.add(slot);
   }
   std::iota(places_.begin(), places_.end(), 0);
   load(board);
@@ -102,15 +102,18 @@ void WorkBoard::recount() {
   stale_blocks_ = 0;
 }
 
-std::int16_t* WorkBoard::list_conflicted(int count, std::int16_t* out) const {
-  return out + kernels_.list_slots(conflicts_->with_count[count - 1], &choosable_[1], blocks_, out);
+std::int16_t* WorkBoard::list_conflicted(int count, const SlotSet& among, std::int16_t* out) const {
+  const auto& sets = conflicts_->with_count;
+  if (count > 0) return out + kernels_.list_slots(sets[count - 1], among.blocks(), blocks_, out);
+  std::array<std::uint64_t, kernels::board_blocks> sound;
+  for (int i = 0; i < blocks_; ++i) sound[i] = ~(sets[0][i] | sets[1][i] | sets[2][i] | sets[3][i]);
+  return out + kernels_.list_slots(sound.data(), among.blocks(), blocks_, out);
 }
 
-std::int16_t* WorkBoard::list_movable(int count, std::int16_t* out, int& frozen) const {
-  const std::uint64_t* conflicted = conflicts_->with_count[count - 1];
-  const int listed = kernels_.list_slots(conflicted, &movable_[1], blocks_, out);
-  frozen = shaped_ ? 0 : kernels_.count_slots(conflicted, &choosable_[1], blocks_) - listed;
-  return out + listed;
+int WorkBoard::frozen_with(int count) const {
+  return planes_->shaped
+             ? 0
+             : kernels_.count_slots(conflicts_->with_count[count - 1], frozen_.blocks(), blocks_);
 }
 
 }  // namespace e2lab

@@ -4,15 +4,12 @@
 #include <utility>
 #include <vector>
 
+#include "src/repair/hole_lists.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
 
 using kernels::Hole;
-using kernels::Urn;
-
-/// Room for every cell of a board, and for what `list_conflicted` writes past them.
-inline constexpr int cell_list_room = kernels::max_cells + 8;
 
 /// A parameter that counts cells.
 inline Parameter cell_count(std::string_view name, std::string_view about, int fallback) {
@@ -26,11 +23,17 @@ inline Parameter patience_parameter() {
 /// The revision of every destroy operator, which tells how holes are drawn.
 inline constexpr int draw_revision = 2;
 
-/// Gives just these cells, in this order.
-inline Urn listed_urn(const std::int16_t* slots, int count) {
-  static constexpr std::int16_t any_slot = kernels::block;
-  return {count > 0 ? slots : &any_slot, 0, count};
-}
+/// Some of a board's slots.
+struct SlotSet {
+  void add(int slot) { bits[slot / kernels::block] |= 1ULL << (slot % kernels::block); }
+  [[nodiscard]] bool has(int slot) const {
+    return (bits[slot / kernels::block] >> (slot % kernels::block) & 1U) != 0;
+  }
+  /// As the kernels take it: without the block that pads the board.
+  [[nodiscard]] const std::uint64_t* blocks() const { return &bits[1]; }
+
+  std::array<std::uint64_t, kernels::board_blocks + 2> bits{};
+};
 
 /// The board that the repair loop edits, as planes, with its score and conflict counts kept up to
 /// date edit by edit. Cells are addressed by slot; see kernels/planes.hpp.
@@ -95,19 +98,16 @@ class WorkBoard {
     seen = changes_;
     return true;
   }
-  /// Appends the cells that have exactly `count` conflicts and that a destroy operator may choose.
-  /// Needs room for four more.
-  std::int16_t* list_conflicted(int count, std::int16_t* out) const;
-  /// The same without the frozen ones. `frozen` gets how many of those may be chosen.
-  std::int16_t* list_movable(int count, std::int16_t* out, int& frozen) const;
+  /// Appends the cells `among` those that have exactly `count` conflicts, from 0 to 4. Needs room
+  /// for four more.
+  std::int16_t* list_conflicted(int count, const SlotSet& among, std::int16_t* out) const;
+  /// How many of the cells with that many conflicts, from 1 to 4, are choosable but not movable.
+  [[nodiscard]] int frozen_with(int count) const;
   /// Under the study's rules a frozen cell is chosen like any other, and then dropped.
-  [[nodiscard]] bool choosable(int slot) const {
-    return (choosable_[slot / kernels::block] >> (slot % kernels::block) & 1U) != 0;
-  }
-
-  [[nodiscard]] bool movable(int slot) const {
-    return (movable_[slot / kernels::block] >> (slot % kernels::block) & 1U) != 0;
-  }
+  [[nodiscard]] const SlotSet& choosable() const { return choosable_; }
+  [[nodiscard]] const SlotSet& movable() const { return movable_; }
+  /// For the operators that list each hole anew.
+  HoleLists& hole_lists() { return hole_lists_; }
 
   [[nodiscard]] int score() const { return score_; }
   [[nodiscard]] int stride() const { return planes_->stride; }
@@ -141,11 +141,11 @@ class WorkBoard {
   int blocks_;
   int score_ = 0;
   std::uint32_t stale_blocks_ = 0;
-  bool shaped_;
   std::uint64_t changes_ = 0;
-  // A bit for each slot.
-  std::array<std::uint64_t, kernels::board_blocks + 2> movable_{};
-  std::array<std::uint64_t, kernels::board_blocks + 2> choosable_{};
+  SlotSet movable_;
+  SlotSet frozen_;
+  SlotSet choosable_;
+  HoleLists hole_lists_;
 
   std::vector<std::uint32_t> tiles_;  // by code
   std::vector<std::int16_t> places_;  // 0, 1, 2...

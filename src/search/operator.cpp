@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "src/search/formula.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -24,7 +25,7 @@ double parse_value(const OperatorInfo& info, const Parameter& parameter, std::st
     return static_cast<double>(found - parameter.words.begin());
   }
   const double value = to_number<double>(text).value_or(NAN);
-  const bool whole = parameter.kind != Parameter::real;
+  const bool whole = parameter.kind != Parameter::real && parameter.kind != Parameter::constant;
   if (!(value >= parameter.least && value <= parameter.most) ||
       (whole && value != std::floor(value))) {
     refuse("{} of {} must be a {}number from {} to {}, not '{}'", parameter.name, info.name,
@@ -33,12 +34,51 @@ double parse_value(const OperatorInfo& info, const Parameter& parameter, std::st
   return value;
 }
 
+/// "[a, b(1)]", with or without the brackets.
+std::vector<Choice> parse_pool(const OperatorInfo& info, std::string_view text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  const std::vector<std::string> items = split_list(text);
+  if (trim(text).empty() || items.size() > max_pool_size)
+    refuse("the pool of {} must list 1 to {} operators", info.name, max_pool_size);
+  std::vector<Choice> pool;
+  pool.reserve(items.size());
+  for (const std::string& item : items) pool.push_back(parse_choice(item, "pool", info.members));
+  return pool;
+}
+
+/// The name in "name=value"; empty for a bare value, which may be a formula such as "gain == 0".
+std::string_view argument_name(std::string_view argument) {
+  const std::size_t equals = argument.find('=');
+  if (equals == std::string_view::npos || argument.substr(equals).starts_with("==")) return {};
+  const std::string_view name = trim(argument.substr(0, equals));
+  return name.find_first_of("<>!([") == std::string_view::npos ? name : std::string_view();
+}
+
+bool plays_a_part(const Choice& choice, const Parameter& parameter) {
+  return parameter.kind != Parameter::constant || mentions(choice.formula, parameter.name);
+}
+
 }  // namespace
 
 Choice Choice::of(const OperatorInfo& info) {
   Choice choice{&info, {}};
-  for (const Parameter& parameter : info.parameters) choice.values.push_back(parameter.fallback);
+  for (const Parameter& parameter : info.parameters) {
+    choice.values.push_back(parameter.fallback);
+    if (parameter.kind == Parameter::formula) choice.formula = parameter.fallback_text;
+    if (parameter.kind == Parameter::pool) choice.pool = parse_pool(info, parameter.fallback_text);
+  }
   return choice;
+}
+
+bool Choice::operator==(const Choice& other) const {
+  if (info != other.info || pool != other.pool) return false;
+  if (formula.empty()) return values == other.values;
+  return join_words(text(), "") == join_words(other.text(), "");
+}
+
+bool Choice::follows_progress() const {
+  return info->has(Trait::cools) || mentions(formula, "progress") ||
+         std::ranges::any_of(pool, &Choice::follows_progress);
 }
 
 bool Choice::leaves(Parameter::Zero meaning) const {
@@ -55,16 +95,19 @@ double Choice::cap(std::string_view parameter, double most) {
 void Choice::require_fit(Grid grid) const {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Parameter& parameter = info->parameters[i];
-    if (parameter.kind != Parameter::cells && parameter.kind != Parameter::rows) continue;
-    const bool cells = parameter.kind == Parameter::cells;
-    const int limit = cells ? grid.cells() : grid.height;
+    const std::string_view unit = parameter.within();
+    if (unit.empty()) continue;
+    const int limit = parameter.kind == Parameter::cells  ? grid.cells()
+                      : parameter.kind == Parameter::rows ? grid.height
+                                                          : grid.width;
     // A default shrinks to fit, so that the built-in variants run on the smallest boards.
     if (values[i] > std::max<double>(limit, parameter.fallback)) {
       refuse("{} is larger than the board: {} must be at most its {} {}", text(), parameter.name,
-             limit, cells ? "cells" : "rows");
+             limit, unit);
     }
   }
-  if (info->check != nullptr) info->check(*this);
+  if (info->check != nullptr) info->check(*this, grid);
+  for (const Choice& member : pool) member.require_fit(grid);
 }
 
 double Choice::real(std::string_view parameter) const {
@@ -77,7 +120,15 @@ const std::string& Choice::word(std::string_view parameter) const {
 
 void Choice::set(std::string_view parameter, std::string_view value) {
   const std::size_t index = parameter_index(*info, parameter);
-  values[index] = parse_value(*info, info->parameters[index], trim(value));
+  const Parameter& described = info->parameters[index];
+  if (described.kind == Parameter::formula) {
+    formula = join_words(value, " ");
+    const Formula parsed(*this);  // or refused
+  } else if (described.kind == Parameter::pool) {
+    pool = parse_pool(*info, trim(value));
+  } else {
+    values[index] = parse_value(*info, described, trim(value));
+  }
   given |= 1U << index;
 }
 
@@ -85,13 +136,21 @@ bool Choice::is_given(std::string_view parameter) const {
   return (given >> parameter_index(*info, parameter) & 1U) != 0;
 }
 
+std::string Choice::spelled(const Parameter& parameter) const {
+  if (parameter.kind == Parameter::word) return word(parameter.name);
+  if (parameter.kind == Parameter::formula) return formula;
+  if (parameter.kind != Parameter::pool) return fmt::to_string(real(parameter.name));
+  std::vector<std::string> members;
+  members.reserve(pool.size());
+  for (const Choice& member : pool) members.push_back(member.text());
+  return fmt::format("[{}]", join(members, ", "));
+}
+
 std::string Choice::text() const {
   std::vector<std::string> arguments;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Parameter& parameter = info->parameters[i];
-    arguments.push_back(fmt::format(
-        "{}={}", parameter.name,
-        parameter.kind == Parameter::word ? word(parameter.name) : fmt::format("{}", values[i])));
+  for (const Parameter& parameter : info->parameters) {
+    if (plays_a_part(*this, parameter))
+      arguments.push_back(fmt::format("{}={}", parameter.name, spelled(parameter)));
   }
   if (arguments.empty()) return std::string(info->name);
   return fmt::format("{}({})", info->name, join(arguments, ", "));
@@ -118,15 +177,13 @@ Choice parse_choice(std::string_view text, std::string_view axis,
 
   std::set<std::string> given;
   for (const std::string& argument : split_list(inside)) {
-    const std::size_t equals = argument.find('=');
-    const bool named = equals != std::string::npos;
+    const bool named = !argument_name(argument).empty();
     if (!named && given.size() >= parameters.size()) {
       refuse("'{}' has too many values: {} takes {}", excerpt(text), name, parameters.size());
     }
-    const std::string key(named ? trim(std::string_view(argument).substr(0, equals))
-                                : parameters[given.size()].name);
+    const std::string key(named ? argument_name(argument) : parameters[given.size()].name);
     if (!given.insert(key).second) refuse("'{}' gives {} twice", excerpt(text), key);
-    choice.set(key, named ? argument.substr(equals + 1) : argument);
+    choice.set(key, named ? argument.substr(argument.find('=') + 1) : argument);
   }
   return choice;
 }

@@ -21,13 +21,24 @@ inline constexpr std::array<std::string_view, 5> axis_names = {"start", "destroy
 constexpr std::size_t index_of(Axis axis) { return static_cast<std::size_t>(axis); }
 constexpr std::string_view name_of(Axis axis) { return axis_names[index_of(axis)]; }
 
+/// The parameters that any formula may use. One setting gives them to every operator that has them.
+inline constexpr std::array<std::string_view, 3> constant_names = {"a", "b", "c"};
+
+inline bool is_constant(std::string_view name) {
+  return std::ranges::count(constant_names, name) > 0;
+}
+
 struct Parameter {
   enum Kind : std::uint8_t {
     whole,
     real,
-    cells,  ///< a whole number, at most the board's cells
-    rows,   ///< likewise its rows
-    word,   ///< an index into `words`
+    cells,     ///< a whole number, at most the board's cells
+    rows,      ///< likewise its rows
+    columns,   ///< and its columns
+    word,      ///< an index into `words`
+    formula,   ///< of the inputs that `words` names; an operator has one at most
+    constant,  ///< a number that counts only if the formula uses it
+    pool,      ///< a list of the operator's `members`
   };
   /// What the value 0 stands for.
   enum class Zero : std::uint8_t { itself, follows_budget, follows_seconds };
@@ -40,6 +51,12 @@ struct Parameter {
   double most;
   std::vector<std::string> words;
   Zero zero = Zero::itself;
+  std::string_view fallback_text;  ///< for a formula or a pool
+
+  /// What of a board limits it: "cells", "rows", "columns" or nothing.
+  [[nodiscard]] std::string_view within() const {
+    return kind == cells ? "cells" : kind == rows ? "rows" : kind == columns ? "columns" : "";
+  }
 };
 
 /// What the rest of the program may ask about an operator, in place of its name.
@@ -50,10 +67,18 @@ enum class Trait : std::uint8_t {
   legal_only,
   uses_threads,
   skips_loop,
+  cools,
 };
-inline constexpr std::array<std::string_view, 6> trait_phrases = {
-    "builds on a given board or frame", "needs one",       "starts from a perfect frame",
-    "makes legal boards only",          "uses idle cores", "skips the repair loop"};
+inline constexpr std::array<std::string_view, 7> trait_phrases = {
+    "builds on a given board or frame",
+    "needs one",
+    "starts from a perfect frame",
+    "makes legal boards only",
+    "uses idle cores",
+    "skips the repair loop",
+    "changes over the run"};
+
+inline constexpr std::size_t max_pool_size = 16;
 
 struct Choice;
 struct RunSpec;
@@ -69,8 +94,11 @@ struct OperatorInfo {
   /// Further revisions, which concern only some values of its parameters.
   int (*partial_revisions)(const Choice&) = nullptr;
 
-  /// Refuses values that are each in range, but make no sense together.
-  void (*check)(const Choice&) = nullptr;
+  /// The operators that its pool may hold.
+  std::vector<const OperatorInfo*> members;
+
+  /// Refuses values that are each in range, but make no sense together, or on that board.
+  void (*check)(const Choice&, Grid) = nullptr;
   /// About how many bytes it takes, if that can be many. One that can adapt stays within `limit`.
   std::size_t (*memory)(const Choice&, const RunSpec&, std::size_t limit) = nullptr;
   /// Cuts the work down for a short trial, and returns how many times more the whole is.
@@ -84,6 +112,8 @@ struct Choice {
   const OperatorInfo* info = nullptr;
   std::vector<double> values;
   std::uint32_t given = 0;  ///< a bit for each parameter that was set, even if to its default
+  std::string formula;
+  std::vector<Choice> pool;
 
   /// With every parameter at its default.
   static Choice of(const OperatorInfo& info);
@@ -94,10 +124,14 @@ struct Choice {
   }
   [[nodiscard]] const std::string& word(std::string_view parameter) const;
   [[nodiscard]] bool is_given(std::string_view parameter) const;
+  /// Any parameter's value, as `set` takes it.
+  [[nodiscard]] std::string spelled(const Parameter& parameter) const;
   [[nodiscard]] int revision() const {
     return info->revision +
            (info->partial_revisions != nullptr ? info->partial_revisions(*this) : 0);
   }
+  /// Whether what it does depends on how far the run has come.
+  [[nodiscard]] bool follows_progress() const;
   /// Whether a parameter that gives 0 this meaning is 0.
   [[nodiscard]] bool leaves(Parameter::Zero meaning) const;
   /// Refuses an unknown parameter, and a value outside its range.
@@ -109,9 +143,8 @@ struct Choice {
   /// Refuses values that make no sense on this board.
   void require_fit(Grid grid) const;
 
-  bool operator==(const Choice& other) const {
-    return info == other.info && values == other.values;
-  }
+  /// Blanks in a formula, and constants that it does not use, make no difference.
+  bool operator==(const Choice& other) const;
 };
 
 /// Reads "name", "name(1, 2)" or "name(b=2)". Parameters that are left out take their defaults.

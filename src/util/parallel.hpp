@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <functional>
 
@@ -23,22 +22,6 @@ void pipe_chunks(std::size_t count, const ChunkWork& make, const ChunkWork& plac
 
 /// The processor time of this thread, and of the others while they did chunks for it.
 double cpu_seconds_here();
-
-/// Counts the threads that have no work left. It may go below zero, while work is waiting.
-class IdleThreads {
- public:
-  void add(int threads) { count_ += threads; }
-  /// Takes one, if there is any.
-  bool claim() {
-    for (int seen = count_; seen > 0;) {
-      if (count_.compare_exchange_weak(seen, seen - 1)) return true;
-    }
-    return false;
-  }
-
- private:
-  std::atomic<int> count_ = 0;
-};
 
 using Spawn = std::function<void(std::function<void()>)>;
 

@@ -38,8 +38,8 @@ std::vector<std::string> split_list(std::string_view text) {
   std::vector<std::string> items(1);
   int depth = 0;
   for (const char letter : text) {
-    if (letter == '(') ++depth;
-    if (letter == ')') --depth;
+    if (letter == '(' || letter == '[') ++depth;
+    if (letter == ')' || letter == ']') --depth;
     if (letter == ',' && depth <= 0) {
       items.emplace_back();
     } else {
@@ -52,6 +52,10 @@ std::vector<std::string> split_list(std::string_view text) {
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
   return fmt::to_string(fmt::join(items, separator));
+}
+
+std::string join_words(std::string_view text, std::string_view separator) {
+  return fmt::to_string(fmt::join(split(text, " \t\r\n"), separator));
 }
 
 std::string listed(std::vector<std::string> items, std::size_t most) {

@@ -16,10 +16,13 @@ std::string lower_case(std::string_view text);
 /// The non-empty runs between separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
-/// Splits at commas outside parentheses, so that `a,b(1,2)` has two items.
+/// Splits at commas outside round and square brackets, so that `a,b(1,2)` has two items.
 std::vector<std::string> split_list(std::string_view text);
 
 std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+/// The same words, with `separator` in place of each run of blanks between them.
+std::string join_words(std::string_view text, std::string_view separator);
 
 /// "a, b and c"; past `most` items, "a, b and 7 more".
 std::string listed(std::vector<std::string> items, std::size_t most);

@@ -15,7 +15,7 @@ class Grids(ProgramTest):
         printed = self.rows(GRID, "-o a.h5")
         self.assertEqual(list(self.files()), ["a.h5"])
         self.assertEqual(self.rows("export a.h5"), printed)
-        later = ["revision", "kind", "cpu_seconds", "run_id"]
+        later = ["revision", "kind", "cpu_seconds", "run_id", "score_check"]
         self.assertEqual(list(printed[0]), FIELDS + ["board_edges", "url"] + later)
         table = self.table("a.h5")
         header = self.call("export a.h5 --format csv").stdout.splitlines()[0].split(",")

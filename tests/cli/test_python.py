@@ -16,7 +16,9 @@ from unittest import mock
 
 import h5py
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
+from scipy import stats
 
 from support import PROJECT, ProgramTest
 
@@ -177,7 +179,97 @@ class Running(PackageTest):
         runs = tuned.results.runs
         self.assertEqual((set(runs.max_score), set(runs.iterations), set(runs.seed)),
                          ({60}, {40}, {1, 2, 7, 8}))
-        self.assertIn('parent = "warm"', tuned.toml)
+        # The winner needs no other study.
+        tuned.save("won.toml")
+        rows = self.rows("grid won.toml --puzzle deep/p.json --variants warm-tuned -o won.h5")
+        own = runs[(runs.variant == tuned.name) & (runs.seed > 2)]
+        self.assertEqual({(row["seed"], row["score"], row["accept_rate"]) for row in rows},
+                         set(zip(own.seed, own.score, own.accept_rate)))
+
+    @needs_optuna
+    def test_tune_chooses_among_operators_and_their_constants(self):
+        flags = dict(puzzles="corners-00,corners-01", iterations=300, output="t.h5", quiet=True,
+                     set={"destroy": "adaptive", "pool": ["weighted(8, 1 + a * conflicts)", "band"]},
+                     parameters={"accept": ["threshold", "formula(exp(gain / b))", "record(1)"],
+                                 "t0": (20, 30), "a": (0.1, 3), "b": [0.25, 0.5]})
+        first = e2lab.tune("random-destroy", trials=12, **flags)
+        trials = first.trials
+        self.assertEqual(trials.accept.nunique(), 3)
+        self.assertEqual(list(trials["accept.t0"].notna()), list(trials.accept == "threshold"))
+        self.assertEqual(list(trials["accept.b"].notna()), list(trials.accept.str.contains("gain")))
+        self.assertTrue(trials["destroy.a"].between(0.1, 3).all())
+        # A threshold of 20 is hopeless, and is dropped after the first lap.
+        self.assertEqual(set(trials[trials.accept == "threshold"].runs), {4})
+        self.assertEqual(trials.runs[0], 8)
+        again = e2lab.tune("random-destroy", trials=12, **flags)
+        self.assertTrue(again.trials.sort_index(axis=1).equals(trials.sort_index(axis=1)))
+        self.assertEqual(len(again.results.runs), len(first.results.runs))
+        plain = e2lab.tune("random-destroy", trials=12, race=False, **flags)
+        self.assertEqual(set(plain.trials.runs), {8})
+
+    def test_racing_finds_a_known_best_as_often_with_half_the_runs(self):
+        from e2lab import _race
+
+        random = np.random.default_rng(1)
+        truth = pd.Series(-0.02 * np.arange(24) ** 2, [f"c{place}" for place in range(24)])
+        cases = pd.MultiIndex.from_product([range(1, 5), range(10)])
+        found, runs = {"plain": 0, "raced": 0}, 0
+        for _ in range(150):
+            every = pd.DataFrame(random.normal(0, 1.5, (40, 24)) + random.normal(0, 5, (40, 1))
+                                 + truth.to_numpy(), cases, truth.index)
+            seen = every * np.nan
+
+            def run(names, seeds):
+                seen.loc[seeds, names] = every.loc[seeds, names]
+                return seen
+
+            for batch in np.split(random.permutation(truth.index), 3):
+                _race.race(list(batch), _race.laps([1, 2, 3, 4], 10), run)
+            # The best three are within 0.1 of each other.
+            found["plain"] += truth[every.mean().idxmax()] > -0.1
+            found["raced"] += truth[seen.dropna(axis=1).mean().idxmax()] > -0.1
+            runs += seen.count().sum()
+        self.assertGreaterEqual(found["raced"], found["plain"] - 4)
+        self.assertLess(runs, 0.5 * 150 * every.size)
+
+    def test_generate_exact_and_polish_give_boards(self):
+        for colours in (4, 30):
+            puzzle = e2lab.generate((5, 4), colours=colours, pins=1, seed=3)
+            self.assertEqual(e2lab.verify(puzzle.solution, puzzle=puzzle).score, 31)
+            answer = e2lab.exact(puzzle=puzzle, all=True, quiet=True)
+            self.assertEqual((answer.complete, len(answer.boards)), (True, answer.solutions))
+            self.assertIn(puzzle.solution.text(), [board.text() for board in answer.boards])
+            start = e2lab.grid(variants="start-random", puzzle=puzzle, seed=1, iterations=1).board()
+            polished = e2lab.polish(start, puzzle=puzzle, seconds=60)
+            self.assertEqual((polished.start_score, polished.board.score), (start.score, 31))
+            self.assertTrue(e2lab.verify(polished.board.codes, puzzle=puzzle).legal)
+        self.assertEqual(list(e2lab.polish(start, start, seconds=60).score), [31, 31])
+
+    def test_imported_runs_load_and_a_bare_score_has_no_board(self):
+        ours = e2lab.grid(variants="random-destroy", puzzle="official", seeds="1-3", iterations=99,
+                          set={"destroy": "adaptive(pool=[band, weighted(4, min(1, row))])"},
+                          output="a.h5")
+        self.assertEqual(ours.runs["destroy.pool"][0],
+                         "[band(rows=2), weighted(k=4, weight=min(1, row))]")
+        table = pd.DataFrame({"variant": "theirs", "puzzle": "official", "seed": [1, 2, 3],
+                              "seconds": 1, "score": [470, 471, 475]})
+        results = e2lab.import_runs(table, output="a.h5")
+        self.assertEqual(list(results.runs.score_check), ["rescored"] * 3 + ["unverified"] * 3)
+        self.assertEqual(results.board().score, ours.runs.score.max())
+        self.assertEqual(list((results.boards < 0).all(axis=(1, 2))), [False] * 3 + [True] * 3)
+        with self.assertRaisesRegex(e2lab.InputError, "unverified"):
+            results.board(4)
+        with self.assertWarnsRegex(UserWarning, "unverified"):
+            self.assertEqual(results.report().pairs.max(), 3)
+
+        ax = e2lab.plot_convergence(results, Figure().subplots())
+        self.assertEqual(ax.lines[0].get_label(), "theirs (unverified)")
+        for band, (_, own) in zip(ax.collections[::-1], results.runs.groupby("kind", sort=False)):
+            corners = band.get_paths()[0].vertices
+            ends = corners[corners[:, 0] == 99][:, 1]
+            np.testing.assert_allclose([ends.min(), ends.max()], stats.t.interval(
+                0.95, 2, own.score.mean(), own.score.sem()), atol=0.01)
+        self.assertEqual(len(ax.collections), 2)
 
     def test_a_failure_raises_the_programs_message(self):
         with self.assertRaisesRegex(e2lab.InputError, "^--variants: unknown variant 'x'"):

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "src/repair/destroy/operators.hpp"
-#include "tests/support.hpp"
+#include "tests/src/run_of_holes.hpp"
 
 namespace e2lab {
 namespace {
@@ -29,34 +28,6 @@ class EvenCounts {
 };
 
 constexpr double most_excess = 4.5;
-
-/// The holes of one run, by iteration, as the repair loop draws them.
-class RunOfHoles {
- public:
-  RunOfHoles(const Puzzle& puzzle, const std::string& destroy, std::uint64_t seed,
-             Rules rules = Rules::legal)
-      : context_({.puzzle = &puzzle, .rules = rules, .seed = seed}, {&kernels::best_kernels()}),
-        board_(context_, Trial(puzzle, rules).run("start=random; destroy=none").loop.board,
-               puzzle.pinned_board()),
-        destroy_(make_operator<Destroy>(Recipe("destroy=" + destroy)[Axis::destroy], board_)) {}
-
-  WorkBoard& board() { return board_; }
-  /// Its cells in lifting order.
-  std::vector<int> hole(std::uint64_t iteration) {
-    Random random = context_.stream(Axis::destroy).for_iteration(iteration);
-    const Urn urn = std::visit([&](auto& op) { return op.urn(board_, random); }, destroy_);
-    board_.draw(urn, random.bits(), *hole_);
-    std::vector<int> cells(hole_->size);
-    for (int i = 0; i < hole_->size; ++i) cells[i] = board_.cell_of(hole_->slot[i]);
-    return cells;
-  }
-
- private:
-  Context context_;
-  WorkBoard board_;
-  Destroy destroy_;
-  std::unique_ptr<Hole> hole_ = std::make_unique<Hole>();
-};
 
 TEST(Draws, RandomHolesAreUniformOverCellsAndOverPairsOfCells) {
   constexpr int cells = 256;
@@ -117,9 +88,7 @@ TEST(Draws, MismatchedTakesEqualCellsEquallyOftenAndPinsTakeUpPlaces) {
   for (const Rules rules : {Rules::legal, Rules::study}) {
     RunOfHoles run(puzzle, "mismatched(12)", 1, rules);
     std::vector<int> taken(49);
-    const auto conflicts = [&](int cell) {
-      return run.board().conflicts().count[run.board().slot_of(cell)];
-    };
+    const auto conflicts = [&](int cell) { return run.conflicts_at(cell); };
     for (int iteration = 0; iteration < holes; ++iteration) {
       const std::vector<int> hole = run.hole(iteration);
       ASSERT_TRUE(std::ranges::is_sorted(hole, std::greater{}, conflicts));

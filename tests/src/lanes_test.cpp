@@ -3,6 +3,7 @@
 
 #include "src/repair/loop/loop.hpp"
 #include "src/repair/loop/speculation.hpp"
+#include "src/util/idle_threads.hpp"
 #include "tests/kernels/emulated_lanes.hpp"
 #include "tests/support.hpp"
 
@@ -68,14 +69,19 @@ TEST(Lanes, EveryOperatorGivesWhatThePlainLoopGives) {
     for (const Rules rules : {Rules::legal, Rules::study}) {
       for (const OperatorInfo* destroy : operators_of(Axis::destroy)) {
         for (const OperatorInfo* repair : operators_of(Axis::repair)) {
-          const std::array accepts = {"not-worse", "strict", "anneal(1, 0.2)", "late(7)"};
+          const std::array accepts = {
+              "not-worse",      "strict",
+              "anneal(1, 0.2)", "late(7)",
+              "threshold",      "record",
+              "deluge(20)",     "formula(exp((score + gain - best) / (1.1 - progress)))"};
           const std::array restarts = {"none", "kick(13, 4)", "revert(9)"};
           ASSERT_EQ(accepts.size(), operators_of(Axis::accept).size());
           ASSERT_EQ(restarts.size(), operators_of(Axis::restart).size());
           expect_like_plain(
               every_table(LoopForm::lanes),
               fmt::format("destroy={}; repair={}; accept={}; restart={}", destroy->name,
-                          repair->name, accepts[random.below(4)], restarts[random.below(3)]),
+                          repair->name, accepts[random.below(accepts.size())],
+                          restarts[random.below(3)]),
               specs_for(puzzle, rules, {150}, 1 + random.below(5)));
         }
       }
@@ -111,6 +117,32 @@ TEST(Lanes, HolesThatAreSortedBySizeKeepTheirTurns) {
       expect_like_plain(every_table(LoopForm::lanes), recipe,
                         specs_for(puzzle, Rules::study, {1500}, runs));
   }
+}
+
+TEST(Lanes, HolesThatAreListedAnewOutlastTheirBatch) {
+  const Puzzle puzzle = instance(1);
+  for (const char* destroy :
+       {"weighted(50, 1 + row * progress)", "window(7, 7, conflicts)", "scattered(40)",
+        "adaptive(pool=[related(45), weighted(40, conflicts^4), window])"}) {
+    for (const int runs : {1, 5})
+      expect_like_plain(every_table(LoopForm::lanes),
+                        fmt::format("destroy={}; accept=strict", destroy),
+                        specs_for(puzzle, Rules::legal, {1500}, runs));
+  }
+}
+
+TEST(IdleThreads, GoToTheWorkThatWouldEndLast) {
+  IdleThreads idle;
+  IdleThreads::Bid brief(idle);
+  IdleThreads::Bid lengthy(idle);
+  EXPECT_FALSE(lengthy.claim(5));
+  idle.add(1);
+  EXPECT_FALSE(brief.claim(1));
+  EXPECT_TRUE(lengthy.claim(5));
+  idle.add(2);
+  EXPECT_TRUE(brief.claim(1));
+  EXPECT_FALSE(lengthy.claim(0));
+  EXPECT_TRUE(brief.claim(1));
 }
 
 TEST(Lanes, ARunMayChangeFormAtAnyTime) {

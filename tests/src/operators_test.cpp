@@ -96,20 +96,20 @@ TEST_F(Holes, TheRouletteFollowsItsRewards) {
 
 TEST(Accept, AnnealingKeepsALossAtTheBoltzmannRate) {
   AnnealAccept anneal(Recipe("accept=anneal(4, 1)")[Axis::accept]);
-  anneal.cool(0.5);
+  anneal.begin_stage(run_stages / 2);
   Random random(1);
   int kept = 0;
-  for (int draw = 0; draw < 20000; ++draw) kept += anneal.accepts(0, -3, random) ? 1 : 0;
+  for (int draw = 0; draw < 20000; ++draw) kept += anneal.accepts({}, -3, random) ? 1 : 0;
   EXPECT_NEAR(kept / 20000.0, std::exp(-3 / 2.0), 0.01);
-  EXPECT_TRUE(anneal.accepts(0, 0, random));
+  EXPECT_TRUE(anneal.accepts({}, 0, random));
 }
 
 TEST(Accept, LateLooksBackExactlyItsHistory) {
   LateAccept late(Recipe("accept=late(2)")[Axis::accept], 10);
   Random random(1);
-  EXPECT_TRUE(late.accepts(10, 5, random));
-  EXPECT_TRUE(late.accepts(15, -4, random));
-  EXPECT_FALSE(late.accepts(11, -1, random));
+  EXPECT_TRUE(late.accepts({10, 15}, 5, random));
+  EXPECT_TRUE(late.accepts({15, 15}, -4, random));
+  EXPECT_FALSE(late.accepts({11, 15}, -1, random));
 }
 
 TEST(Recipe, ReadsBackItsTextAndRefusesWithTheChoices) {

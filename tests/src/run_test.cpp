@@ -9,6 +9,10 @@ namespace {
 
 /// Between them, every operator.
 const std::vector<std::string> recipes = {
+    "destroy=weighted; accept=threshold",
+    "destroy=window; accept=record; restart=kick(50, 4)",
+    "destroy=related; accept=deluge",
+    "destroy=adaptive(pool=[weighted(weight=row * progress), related]); accept=formula(exp(gain))",
     "start=greedy",
     "start=board; destroy=none",
     "start=random; destroy=random; repair=jitter; accept=anneal; restart=kick(50)",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
@@ -112,7 +113,10 @@ class BenchCommand : public Command {
     const bool every_set = machine_.take_all_sets();
     Machine machine = machine_.machine();
     std::vector<int> thread_counts = {1};
-    if (machine.threads > 1) thread_counts.push_back(machine.threads);
+    for (const int part : {8, 4, 2, 1}) {
+      if (machine.threads / part > thread_counts.back())
+        thread_counts.push_back(machine.threads / part);
+    }
     std::vector tables = {machine.kernels};
     if (every_set)
       tables.assign(kernels::available_kernels().begin(), kernels::available_kernels().end());
@@ -123,31 +127,43 @@ class BenchCommand : public Command {
     for (const kernels::Kernels* table : tables) {
       machine.kernels = table;
       print_heading(*table, thread_counts);
+      std::vector<double> log_speedups(thread_counts.size());
       for (const Workload& item : items) {
         std::string line = fmt::format("{:<19}{:<10}{:<12}", item.name, item.family, item.unit);
-        for (const int threads : thread_counts) {
-          machine.threads = threads;
+        double alone = 0;
+        for (std::size_t column = 0; column < thread_counts.size(); ++column) {
+          machine.threads = thread_counts[column];
           const double rate = measure_rate(item, {&puzzle, rules_named(rules_)}, machine, each);
+          if (column == 0) alone = rate;
+          log_speedups[column] += std::log(rate / alone) / static_cast<double>(items.size());
           line += fmt::format("{:>12}", compact(rate));
-          if (json_) {
-            print_line(Fields()
-                           .add("name", item.name)
-                           .add("family", item.family)
-                           .add("unit", item.unit)
-                           .add("rate", rate)
-                           .add("threads", threads)
-                           .add("isa", table->name)
-                           .json());
-          }
+          if (json_) print_rate(item, machine, rate);
         }
         if (!json_) print_line(line);
         flush_output();
       }
+      if (json_ || thread_counts.size() == 1) continue;
+      std::string line = fmt::format("{:<41}", "over one thread, as a geometric mean");
+      for (const double speedup : log_speedups)
+        line += fmt::format("{:>11.2f}x", std::exp(speedup));
+      print_line(line);
     }
     return 0;
   }
 
  private:
+  static void print_rate(const Workload& item, const Machine& machine, double rate,
+                         double speedup) {
+    print_line(Fields()
+                   .add("name", item.name)
+                   .add("family", item.family)
+                   .add("unit", item.unit)
+                   .add("rate", rate)
+                   .add("threads", machine.threads)
+                   .add("isa", machine.kernels->name)
+                   .json());
+  }
+
   void print_heading(const kernels::Kernels& table, const std::vector<int>& thread_counts) const {
     if (json_) return;
     print_line(fmt::format("{}, {} rules", table.name, rules_));

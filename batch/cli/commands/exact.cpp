@@ -41,6 +41,7 @@ class ExactCommand : public SearchCommand {
         "Keep the progress in this file. The same command resumes it, and `merge` joins shards");
     shard_flag(flags, shard_);
     flags.toggle("--dry-run", dry_run_, "Only estimate the search");
+    instance_flag(flags, with_instance_);
     declare_search(flags);
   }
 
@@ -60,7 +61,7 @@ class ExactCommand : public SearchCommand {
     }
     search_on(*search, machine.threads);
     ledger = search->ledger();
-    print_ledger(ledger, clock_.seconds(), json);
+    print_ledger(ledger, clock_.seconds(), json, with_instance_);
     flush_output();
     if (file_) file_->write(ledger);
     if (!search->answered()) warn(why_unfinished(stop.requested()));
@@ -156,7 +157,7 @@ class ExactCommand : public SearchCommand {
     options.solution = [&](const Board& board) {
       print_line(json ? Fields()
                             .add("score", score(puzzle.grid, puzzle.edges(board)))
-                            .add_board(puzzle, board)
+                            .add_board(puzzle, board, with_instance_)
                             .json()
                       : link_or_grid(puzzle, board));
       flush_output();
@@ -199,6 +200,7 @@ class ExactCommand : public SearchCommand {
   bool all_ = false;
   bool best_ = false;
   bool dry_run_ = false;
+  bool with_instance_ = false;
 };
 
 const bool has_exact = add_command<ExactCommand>(

@@ -27,6 +27,7 @@ class PolishCommand : public SearchCommand {
     flags.real("--seconds", "S", seconds_, 1e-6, max_seconds,
                "The time for each board (default 5). Ctrl-C gives the best so far");
     flags.whole("--seed", "N", seed_, 0, INT64_MAX, "Default 1");
+    instance_flag(flags, with_instance_);
     declare_search(flags);
   }
 
@@ -84,7 +85,7 @@ class PolishCommand : public SearchCommand {
                      .add("optimal", polished.optimal)
                      .add("proved_side", polished.proved_side)
                      .add("proved", proved)
-                     .add_board(task.puzzle, polished.board)
+                     .add_board(task.puzzle, polished.board, with_instance_)
                      .json());
       return flush_output();
     }
@@ -109,6 +110,7 @@ class PolishCommand : public SearchCommand {
   std::string puzzle_;
   double seconds_ = 5;
   std::uint64_t seed_ = 1;
+  bool with_instance_ = false;
 };
 
 const bool has_polish = add_command<PolishCommand>(

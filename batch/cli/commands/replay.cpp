@@ -51,6 +51,9 @@ class ReplayCommand : public Command {
   void explain_unrepeatable(const VariantEntry& variant) const {
     const auto runs = unrepeatable_.find({variant.name, variant.revision});
     if (runs == unrepeatable_.end()) return;
+    if (variant.kind == row_kind::imported)
+      return print_line(fmt::format("not repeatable: {} of '{}', imported from another solver",
+                                    counted(runs->second, "run"), variant.name));
     const std::optional<Recipe> recipe = Recipe::if_known(variant.recipe);
     print_line(
         fmt::format("not repeatable here: {} of '{}', made by revision {}{}; the release that "
@@ -79,7 +82,10 @@ class ReplayCommand : public Command {
       }
     }
     if (json_)
-      print_line(row.add("repeatable", again != nullptr).add("revision", stored.revision).json());
+      print_line(row.add("repeatable", again != nullptr)
+                     .add("revision", stored.revision)
+                     .add("score_check", stored.score_check)
+                     .json());
   }
 
   std::string path_;

@@ -31,6 +31,13 @@ class Board:
     sides: Numbers = field(repr=False)
     score: int
 
+    @classmethod
+    def of(cls, puzzle: str, pieces: list[list[int]], codes: Numbers, score: int) -> "Board":
+        turned = (np.arange(4) - codes[..., None]) % 4
+        sides = np.array(pieces, np.int16)[codes[..., None] // 4, turned]
+        sides[codes < 0] = 0
+        return cls(puzzle, codes, sides, score)
+
     @property
     def pieces(self) -> Numbers:
         """From 0."""

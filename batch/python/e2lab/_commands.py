@@ -53,6 +53,16 @@ def hunt(**flags: Any) -> Results:
     return _batch("hunt", [], flags)
 
 
+def import_runs(table: Path | pd.DataFrame, **flags: Any) -> Results:
+    """Adds another solver's runs to `output`, from a file or a DataFrame."""
+    if not isinstance(table, pd.DataFrame):
+        return _batch("import", [table], flags)
+    with tempfile.NamedTemporaryFile("w", suffix=".csv", encoding="utf-8", newline="") as file:
+        table.to_csv(file, index=False)
+        file.flush()
+        return _batch("import", [file.name], flags)
+
+
 def solve(**flags: Any) -> pd.Series:
     """The record of the strongest board within `seconds`, or at `width`, with its `board`."""
     kept = "output" in flags or "o" in flags

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ._board import Board
 from ._errors import InputError
-from ._results import Results
+from ._results import Results, unverified
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,6 +39,7 @@ def _arms(results: Results, runs: pd.DataFrame | None) -> list[tuple[str, pd.Dat
     arms = []
     for (cohort, variant, revision), own in runs.groupby(["cohort", "variant", "revision"]):
         label = variant + (f" (revision {revision})" if revised[variant] else "")
+        label += " (unverified)" if unverified(own).any() else ""
         label += f" ({cohort})" if several else ""
         # A dollar would begin a formula.
         arms.append(((cohort, -own.score.mean()), label.replace("$", r"\$"), own))
@@ -79,18 +80,35 @@ def plot_scores(results: Results, ax: "Axes | None" = None, *,
     return ax
 
 
+def _margin(mean: pd.Series, squares: pd.Series, runs: int) -> pd.Series:
+    """Half the 95% interval of a mean. From four runs on, Student's t is its series in 1 / freedom
+    (Fisher, 1925), which needs no SciPy and is within 2%."""
+    freedom = runs - 1
+    quantile = {1: 12.706, 2: 4.303}.get(freedom, 1.96 + 2.372 / freedom + 2.823 / freedom ** 2
+                                         + 2.556 / freedom ** 3)
+    return quantile * np.sqrt((squares - mean ** 2).clip(lower=0) / freedom)
+
+
 def plot_convergence(results: Results, ax: "Axes | None" = None, *, by: Work = "iteration",
-                     runs: pd.DataFrame | None = None) -> "Axes":
-    """The best score so far, averaged over the runs."""
+                     runs: pd.DataFrame | None = None, band: bool = True) -> "Axes":
+    """The best score so far, averaged over the runs, in a `band` of its 95% interval."""
     ax = _axes(ax)
+    column = "iterations" if by == "iteration" else by
+    longest = (results.runs if runs is None else runs)[column].max()
     for own, events, style in _lines(results, runs, results.events):
-        gains = events.groupby("run").score.diff().fillna(events.score)
         work = _on_log_axis(events[by], by)
-        curve = gains.groupby(work).sum().cumsum() / len(own)
         # Before every run has its start board, there is no mean.
-        curve = curve[curve.index >= work.groupby(events.run).min().max()]
-        end = max(own["iterations" if by == "iteration" else by].max(), curve.index[-1])
-        ax.step([*curve.index, end], [*curve, curve.iloc[-1]], where="post", **style)
+        first = work.groupby(events.run).min().max()
+        curve, squares = (
+            (values.groupby(events.run).diff().fillna(values).groupby(work).sum().cumsum()
+             / len(own)).loc[first:] for values in (events.score, events.score.astype(float) ** 2))
+        # A variant that does not iterate is a level to set the others against.
+        steps = [*curve.index, max(own[column].max() or longest, curve.index[-1])]
+        [line] = ax.step(steps, [*curve, curve.iloc[-1]], where="post", **style)
+        if band and len(own) > 1:
+            margin = _margin(curve, squares, len(own))
+            low, high = ([*edge, edge.iloc[-1]] for edge in (curve - margin, curve + margin))
+            ax.fill_between(steps, low, high, step="post", color=line.get_color(), alpha=0.2, lw=0)
     return _finish(ax, xscale="log", xlabel=by, ylabel="mean best score")
 
 

@@ -73,7 +73,7 @@ def flag_words(flags: Mapping[str, object]) -> list[str]:
         value = plain(board_text(given))
         flag = "--" + keyword.replace("_", "-")
         if isinstance(value, Mapping):
-            value = [f"{key}={item}" for key, item in value.items()]
+            value = [f"{key}={spelled(item)}" for key, item in value.items()]
         if value is True:
             words.append(flag)
         elif keyword in REPEATED_FLAGS and isinstance(value, (list, tuple)):

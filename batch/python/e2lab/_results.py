@@ -25,6 +25,11 @@ FIGURES = ["score", "rim_faults", "start_score", "lift", "iterations", "last_bes
 BUDGET = ["iterations", "seconds", "target", "stall", "target_percent", "target_less"]
 
 
+def unverified(runs: pd.DataFrame) -> pd.Series:
+    """Which runs are a score that was imported without a board."""
+    return runs.get("score_check", pd.Series("", runs.index)) == "unverified"
+
+
 def _rewritten(path: str, first_row: int) -> Snapshot:
     """The runs from that row on, with those of the journal, as the program reads them."""
     with tempfile.TemporaryDirectory() as folder:
@@ -121,7 +126,7 @@ class Results:
             for variant in pd.DataFrame(part.variants).to_dict("records"):
                 fields = [] if variant.get("kind") == "attempt" else [*BUDGET, "board", "kind"]
                 meanings.append((("variant", f"{variant['name']}, revision {variant['revision']}"),
-                                 {**settings_of(variant["recipe"]),
+                                 {**settings_of(variant["recipe"].replace(" ", "")),
                                   **{name: variant.get(name, 0) for name in fields}}))
             for key, meaning in meanings:
                 first, file = known.setdefault(key, (meaning, part.name))
@@ -181,30 +186,35 @@ class Results:
             row -= part.rows
         ends, values = part.boards
         codes: Numbers = values[ends[row - 1] if row > 0 else 0:ends[row]]
+        if codes.size == 0:
+            return np.full((puzzle.height, puzzle.width), -1, np.int16)
         return codes.reshape(puzzle.height, puzzle.width)
 
     @cached_property
     def boards(self) -> Numbers | list[Numbers]:
-        """Each run's codes, as in `Board`: one array, or a list if the sizes differ."""
+        """Each run's codes, as in `Board`: one array, or a list if the sizes differ. A score that
+        was imported without a board has -1 in every cell."""
         sizes = self.puzzles[["height", "width"]].drop_duplicates().to_numpy()
-        if len(sizes) == 1:
+        if len(sizes) == 1 and not unverified(self.runs).any():
             codes: Numbers = np.concatenate([part.boards[1] for part in self._parts])
             return codes.reshape(-1, *sizes[0])[self._stored_rows, ...]
         puzzles = {puzzle.Index: puzzle for puzzle in self.puzzles.itertuples()}
-        return [self._codes(run, puzzles[name]) for run, name in enumerate(self.runs.puzzle)]
+        each = [self._codes(run, puzzles[name]) for run, name in enumerate(self.runs.puzzle)]
+        return np.array(each) if len(sizes) == 1 else each
 
     def board(self, run: int | None = None) -> Board:
         """One run's best board. Without `run`, the best of all, and a legal one if there is one."""
+        with_board = self.runs[~unverified(self.runs)]
         if run is None:
-            if self.runs.empty:
-                raise InputError("there is no run yet, and so no board")
-            legal = self.runs[self.runs.rim_faults == 0]
-            run = int((self.runs if legal.empty else legal).score.idxmax())
+            if with_board.empty:
+                raise InputError("there is no run with a board yet")
+            legal = with_board[with_board.rim_faults == 0]
+            run = int((with_board if legal.empty else legal).score.idxmax())
+        if self.runs.index[run] not in with_board.index:
+            raise InputError(f"run {run} is an unverified score, imported without a board")
         puzzle = self.puzzles.loc[self.runs.puzzle.iloc[run]]
-        codes = self._codes(run, puzzle)
-        turned = (np.arange(4) - codes[..., None]) % 4
-        sides = np.array(puzzle.pieces, np.int16)[codes[..., None] // 4, turned]
-        return Board(puzzle.name, codes, sides, int(self.runs.score.iloc[run]))
+        return Board.of(puzzle.name, puzzle.pieces, self._codes(run, puzzle),
+                        int(self.runs.score.iloc[run]))
 
     def report(self, **flags: object) -> pd.DataFrame:
         """The program's statistics of the files as they are now, a row for each variant and cohort.

@@ -1,7 +1,10 @@
-"""Tuning a variant's parameters with Optuna (Akiba and others, 2019)."""
+"""Tuning a variant with Optuna (Akiba and others, 2019), whose candidates race."""
 
+import functools
+import hashlib
 import json
 import os
+import pathlib
 import sys
 import tempfile
 import warnings
@@ -11,26 +14,34 @@ from typing import Any
 
 import pandas as pd
 
+from . import _race
 from ._commands import grid
 from ._errors import Error, InputError
-from ._program import plain, spelled
-from ._recipes import Value, settings_of
+from ._program import call, plain, spelled
+from ._recipes import operators_of
 from ._results import Path, Results
-from ._space import Range, Wanted, ranges_of
+from ._space import Range, Settings, Space, Wanted
 
-Settings = dict[str, Value]
-
+LONGEST_NAME = 128
 SMALLEST_BATCH = 4
 MOST_FRUITLESS_BATCHES = 20
 
 
-def _variant_table(name: str, parent: str, settings: Mapping[str, object]) -> str:
-    # A JSON string or number is a TOML one too.
-    def quoted(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
+def _toml(value: object) -> str:
+    # A JSON string, number or list is a TOML one too.
+    return json.dumps(value, ensure_ascii=False)
 
-    pairs = ", ".join(f"{quoted(key)} = {quoted(value)}" for key, value in settings.items())
-    return f"[[variant]]\nname = {quoted(name)}\nparent = {quoted(parent)}\nset = {{ {pairs} }}\n"
+
+def _variant_table(name: str, parent: str, settings: Mapping[str, object]) -> str:
+    pairs = ", ".join(f"{_toml(key)} = {_toml(value)}" for key, value in settings.items())
+    return f"[[variant]]\nname = {_toml(name)}\nparent = {_toml(parent)}\nset = {{ {pairs} }}\n"
+
+
+def _named_after(stem: str, settings: Iterable[str]) -> str:
+    name = stem + "".join("/" + "".join(each.split()).replace(",", ";") for each in settings)
+    if len(name.encode()) <= LONGEST_NAME:
+        return name
+    return f"{stem[:LONGEST_NAME // 5]}/{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
 def _seed_list(seeds: int | str | Iterable[int]) -> list[int]:
@@ -51,6 +62,11 @@ class Tuned:
     check: pd.Series
     trials: pd.DataFrame
     results: Results
+    study: str
+
+    def save(self, path: Path) -> None:
+        """Writes `study`, which `grid` runs."""
+        pathlib.Path(path).write_text(self.study, encoding="utf-8")
 
     def __repr__(self) -> str:
         check = self.check
@@ -63,34 +79,34 @@ class _Runner:
 
     def __init__(self, variant: str, fixed: Mapping[str, object], study: Path | None,
                  flags: dict[str, Any]) -> None:
-        self.parent = variant + "".join(f"/{key}={value}" for key, value in fixed.items()).replace(
-            " ", "").replace(",", ";")
+        self.parent = _named_after(variant, (f"{key}={spelled(value)}"
+                                             for key, value in fixed.items()))
         self._head = _variant_table(self.parent, variant, fixed) if fixed else ""
         self._study, self._flags = study, flags
 
     def name_of(self, settings: Settings) -> str:
-        return f"{self.parent}-tuned" + "".join(
-            f"/{key.split('.')[-1]}={value if isinstance(value, str) else format(value, '.12g')}"
-            for key, value in settings.items())
+        return _named_after(f"{self.parent}-tuned", (
+            f"{key.split('.')[-1]}={value if isinstance(value, str) else format(value, '.12g')}"
+            for key, value in settings.items()))
 
     def run(self, children: Iterable[Settings], seeds: list[int]) -> Results:
         named = {self.name_of(settings): settings for settings in children}
         with tempfile.TemporaryDirectory() as folder:
             trials = os.path.join(folder, "tune.toml")
             with open(trials, "w", encoding="utf-8") as file:
-                file.write(f"variants = {json.dumps([self.parent, *named])}\n{self._head}")
+                file.write(f"variants = {_toml([self.parent, *named])}\n{self._head}")
                 file.writelines(_variant_table(name, self.parent, settings)
                                 for name, settings in named.items())
             return grid(self._study or trials, **{
                 **self._flags, "seeds": seeds, "quiet": True,
                 "variants_from": trials if self._study else None})
 
-    def stored(self, results: Results, keys: Iterable[str]) -> list[Settings]:
-        """The children that the file has, whether or not all their runs are done."""
+    def stored(self, results: Results, space: Space) -> list[Settings]:
+        """The candidates that the file has, whether or not all their runs are done."""
         own = results.variants[results.variants.parent == self.parent]
-        found = [{key: settings.get(key, "") for key in keys}
-                 for settings in map(settings_of, own.recipe)]
-        return [each for each, name in zip(found, own.variant) if self.name_of(each) == name]
+        found = {name: settings for name, recipe in zip(own.variant, own.recipe)
+                 for settings in space.readings(recipe) if self.name_of(settings) == name}
+        return list(found.values())
 
 
 def _distribution(optuna: Any, of: Range) -> Any:
@@ -101,78 +117,144 @@ def _distribution(optuna: Any, of: Range) -> Any:
     return optuna.distributions.FloatDistribution(of.least, of.most, log=of.least > 0)
 
 
+def _suggest(trial: Any, label: str, of: Range) -> Any:
+    if of.words:
+        return trial.suggest_categorical(label, of.words)
+    if of.whole:
+        return trial.suggest_int(label, int(of.least), int(of.most), log=of.least > 0)
+    return of.rounded(trial.suggest_float(label, of.least, of.most, log=of.least > 0))
+
+
+def _scores(results: Results, seeds: list[int], puzzles: set[str]) -> pd.DataFrame:
+    """A row for each case and a column for each variant, at its newest revision."""
+    runs = results.runs
+    runs = runs[runs.seed.isin(seeds) & runs.puzzle.isin(puzzles)
+                & (runs.revision == runs.groupby("variant").revision.transform("max"))]
+    return runs.pivot(index=["seed", "puzzle", "rules", "frame"], columns="variant", values="score")
+
+
 class _Search:
     """Optuna's study, rebuilt from the results file, which is all that is stored."""
 
     def __init__(self, optuna: Any, runner: _Runner, seeds: list[int], wanted: Wanted,
-                 sampler_seed: int) -> None:
+                 sampler_seed: int, races: bool) -> None:
         self.runner, self.seeds, self._optuna = runner, seeds, optuna
         results = runner.run([], seeds)
-        parent = results.variants[results.variants.variant == runner.parent].iloc[-1]
-        self.runs_a_trial = int((results.runs.variant == runner.parent).sum())
-        sizes = results.puzzles
-        self.ranges = ranges_of(settings_of(parent.recipe), wanted, {
-            "cells": (sizes.width * sizes.height).min(), "rows": sizes.height.min()})
-        self._space = {key: _distribution(optuna, each) for key, each in self.ranges.items()}
-        self.scores: dict[str, tuple[Settings, float]] = {}
-        earlier = [settings for settings in runner.stored(results, self.ranges)
-                   if all(self.ranges[key].holds(value) for key, value in settings.items())]
+        self.parent = results.variants[results.variants.variant == runner.parent].iloc[-1]
+        self._puzzles = set(results.runs[results.runs.variant == runner.parent].puzzle)
+        self._scores = _scores(results, seeds, self._puzzles)
+        self.runs_a_seed = self._scores[runner.parent].count() // len(seeds)
+        self.laps = _race.laps(seeds, self.runs_a_seed) if races else [seeds]
+        sizes = results.puzzles.loc[sorted(self._puzzles)]
+        self._space = Space(self.parent.recipe, wanted, {
+            "cells": (sizes.width * sizes.height).min(), "rows": sizes.height.min(),
+            "columns": sizes.width.min()})
+        self.tried: dict[str, Settings] = {}
+        self.refusal = ""
+        earlier = runner.stored(results, self._space)
         self._study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(
-            seed=sampler_seed + len(earlier), constant_liar=True, multivariate=True))
-        self._measure(earlier)
-        for settings, score in self.scores.values():
+            seed=sampler_seed + len(earlier), constant_liar=True, multivariate=True, group=True))
+        self._race(earlier)
+        for name, settings in self.tried.items():
+            values = self._space.labelled(settings)
             self._study.add_trial(optuna.trial.create_trial(
-                params=settings, distributions=self._space, value=score))
+                params=values, value=self._lead(name), distributions={
+                    label: _distribution(optuna, self._space.ranges[label]) for label in values}))
 
-    def _measure(self, children: list[Settings]) -> None:
+    def _run(self, children: list[Settings], seeds: list[int]) -> None:
         try:
-            runs = self.runner.run(children, self.seeds).runs
-        except InputError:
+            self._scores = _scores(self.runner.run(children, seeds), self.seeds, self._puzzles)
+        except InputError as error:
             # Values that are each in range may make no sense together; find out whose.
+            self.refusal = str(error)
             for child in children if len(children) > 1 else []:
-                self._measure([child])
-            self.runner.run([], self.seeds)  # raises if no child was at fault
+                self._run([child], seeds)
+            self.runner.run([], seeds)  # raises if no child was at fault
             return
-        means = runs[runs.seed.isin(self.seeds)].groupby("variant").score.mean()
-        for settings in children:
-            name = self.runner.name_of(settings)
-            self.scores[name] = settings, means[name]
+        self.tried.update({self.runner.name_of(settings): settings for settings in children})
+
+    def _race(self, children: list[Settings]) -> None:
+        named = {self.runner.name_of(settings): settings for settings in children}
+
+        def run(names: list[str], seeds: list[int]) -> pd.DataFrame:
+            self._run([named[name] for name in names], seeds)
+            return self._scores[list(self.tried)].reindex(self._cases())
+
+        if named:
+            _race.race(list(named), self.laps, run)
+
+    def _cases(self) -> pd.Index:
+        return self._scores[self.runner.parent].dropna().index
+
+    def _lead(self, name: str) -> float:
+        """Over the parent, which puts candidates with few runs on one scale with the others."""
+        return float((self._scores[name] - self._scores[self.runner.parent]).mean())
+
+    def table(self) -> pd.DataFrame:
+        """The best of those that ran every lap comes first."""
+        scores = self._scores.loc[self._cases()]
+        table = pd.DataFrame([
+            {"variant": name, **settings, "mean": scores[name].mean(), "lead": self._lead(name),
+             "runs": scores[name].count()} for name, settings in self.tried.items()])
+        return table.sort_values(["runs", "lead", "variant"], ascending=[False, False, True],
+                                 ignore_index=True)
 
     def try_batch(self, size: int) -> None:
-        trials = [self._study.ask(self._space) for _ in range(size)]
-        children = [{key: each.rounded(trial.params[key]) for key, each in self.ranges.items()}
-                    for trial in trials]
-        self._measure(children)
+        trials = [self._study.ask() for _ in range(size)]
+        children = [self._space.candidate(functools.partial(_suggest, trial)) for trial in trials]
+        self._race([each for each in children if self.runner.name_of(each) not in self.tried])
         for trial, settings in zip(trials, children):
-            if (name := self.runner.name_of(settings)) in self.scores:
-                self._study.tell(trial, self.scores[name][1])
+            if (name := self.runner.name_of(settings)) in self.tried:
+                self._study.tell(trial, self._lead(name))
             else:
                 self._study.tell(trial, state=self._optuna.trial.TrialState.FAIL)
 
 
 def _search(search: _Search, trials: int, threads: int, quiet: bool) -> None:
-    batch = max(SMALLEST_BATCH, -(-4 * threads // search.runs_a_trial))
+    batch = max(SMALLEST_BATCH, -(-4 * threads // (search.runs_a_seed * len(search.laps[0]))))
     fruitless = 0
-    while len(search.scores) < trials and fruitless < MOST_FRUITLESS_BATCHES:
-        before = len(search.scores)
+    while len(search.tried) < trials and fruitless < MOST_FRUITLESS_BATCHES:
+        before = len(search.tried)
         search.try_batch(min(batch, trials - before))
-        fruitless = 0 if len(search.scores) > before else fruitless + 1
-        if search.scores and not fruitless and not quiet:
-            best = max(score for _, score in search.scores.values())
-            print(f"{len(search.scores)}/{trials} trials, best mean {best:.2f}", file=sys.stderr)
-    if not search.scores:
-        raise InputError("the program refused every trial; narrow the ranges with `parameters`")
+        fruitless = 0 if len(search.tried) > before else fruitless + 1
+        if search.tried and not fruitless and not quiet:
+            print(f"{len(search.tried)}/{trials} trials, best mean {search.table()['mean'][0]:.2f}",
+                  file=sys.stderr)
+    if not search.tried:
+        raise InputError("the program refused every trial; narrow the ranges with `parameters`. "
+                         f"The last refusal: {search.refusal}")
+
+
+def _winner_table(variant: str, changes: Mapping[str, object], winner: pd.Series) -> str:
+    """It stands alone: a parent from a study gives way to a built-in one, and the whole recipe."""
+    built_in = [each["name"] for each in call("variants", [], {"json": True}).records()]
+    if variant in built_in or winner.board:
+        return _variant_table(f"{variant}-tuned", variant, changes)
+    return _variant_table(_named_after(variant.replace("/", "-") + "-tuned", []), built_in[0],
+                          operators_of(winner.recipe))
+
+
+def _study_head(results: Results, winner: pd.Series, seeds: list[int]) -> str:
+    """The check's seeds, rules and budget, and its puzzles if they are built in."""
+    runs = results.runs[results.runs.variant == winner.variant]
+    keys: dict[str, object] = {"seeds": seeds, "rules": sorted(set(runs.rules))}
+    if runs.puzzle.str.fullmatch(r"official(-centre|-free)?|corners-0\d").all():
+        keys["puzzles"] = sorted(set(runs.puzzle))
+    keys.update({name: plain(winner[f"budget.{name}"]) for name in
+                 ("iterations", "seconds", "target", "stall") if winner[f"budget.{name}"] > 0})
+    return "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
 
 
 def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int = 40,
          parameters: Wanted = None, seeds: int | str | Iterable[int] = range(1, 5),
          check_seeds: int | str | Iterable[int] | None = None, sampler_seed: int = 1,
-         study: Path | None = None, **flags: Any) -> Tuned:
+         study: Path | None = None, race: bool = True, **flags: Any) -> Tuned:
     """Searches for the parameters of `variant` with the highest mean score on `seeds`.
 
-    `parameters` names them, or maps each to a (least, most) or to a list of values. `trials` counts
-    those that `output` holds already, so the same call resumes. The variant, the puzzles and the
-    budget may come from a `study`. Other keywords are those of `grid`.
+    `parameters` names them, or maps each to a (least, most) or to a list of values; an axis maps to
+    a list of operators. `trials` counts those that `output` holds already, so the same call
+    resumes. With `race`, a candidate that is clearly behind on the first seeds gets no more. The
+    variant, the puzzles and the budget may come from a `study`. Other keywords are those of `grid`.
     """
     try:
         import optuna
@@ -196,18 +278,18 @@ def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int 
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-            search = _Search(optuna, runner, tuning, parameters, sampler_seed)
+            search = _Search(optuna, runner, tuning, parameters, sampler_seed, race)
             _search(search, trials, flags.get("threads") or len(os.sched_getaffinity(0)),
                     bool(flags.get("quiet")))
     finally:
         optuna.logging.set_verbosity(verbosity)
 
-    table = pd.DataFrame([{"variant": name, **settings, "mean": score}
-                          for name, (settings, score) in search.scores.items()])
-    table = table.sort_values(["mean", "variant"], ascending=[False, True], ignore_index=True)
+    table = search.table()
     name = table.variant[0]
-    settings = search.scores[name][0]
+    settings = search.tried[name]
     results = runner.run([settings], fresh)
     report = results.report(seeds=fresh, variants=[runner.parent, name])
-    return Tuned(name, settings, _variant_table(f"{variant}-tuned", variant, {**fixed, **settings}),
-                 report[report.variant == name].iloc[0], table, results)
+    winner = results.variants[results.variants.variant == name].iloc[-1]
+    toml = _winner_table(variant, {**fixed, **settings}, winner)
+    return Tuned(name, settings, toml, report[report.variant == name].iloc[0], table, results,
+                 f"{_study_head(results, winner, fresh)}\n{toml}")

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/repair/accept/scores.hpp"
+#include "src/repair/stages.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -14,15 +16,15 @@ class AnnealAccept {
         "anneal",
         "keep a loss with probability exp(-loss / T), as the temperature T falls",
         {{"t0", "the first temperature", Parameter::real, 3.0, 0.001, 1000},
-         {"t1", "the last temperature", Parameter::real, 0.2, 0.001, 1000}}};
+         {"t1", "the last temperature", Parameter::real, 0.2, 0.001, 1000}},
+        {Trait::cools}};
     return info;
   }
   explicit AnnealAccept(const Choice& choice)
       : first_(choice.real("t0")), last_(choice.real("t1")) {}
 
-  /// `progress` runs from 0 to 1.
-  void cool(double progress) {
-    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, progress)));
+  void begin_stage(int stage) {
+    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, progress_at(stage))));
     double chance = 0x1p32;
     for (std::uint64_t& threshold : thresholds_) {
       threshold = static_cast<std::uint64_t>(chance);
@@ -30,7 +32,7 @@ class AnnealAccept {
     }
   }
 
-  bool accepts(int /*score*/, int gain, Random& random) const {
+  bool accepts(Scores /*scores*/, int gain, Random& random) const {
     // A loss beyond the table must pass it in several parts, which multiplies the chances.
     int loss = std::max(-gain, 0);
     for (; loss > most_tabled; loss -= most_tabled) {

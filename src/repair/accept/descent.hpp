@@ -1,5 +1,6 @@
 #pragma once
 
+#include "src/repair/accept/scores.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -11,7 +12,7 @@ struct NotWorseAccept {
     static OperatorInfo info{"not-worse", "keep a fill that loses nothing"};
     return info;
   }
-  static bool accepts(int /*score*/, int gain, Random& /*random*/) { return gain >= 0; }
+  static bool accepts(Scores /*scores*/, int gain, Random& /*random*/) { return gain >= 0; }
 };
 
 struct StrictAccept {
@@ -19,7 +20,7 @@ struct StrictAccept {
     static OperatorInfo info{"strict", "keep only a gain"};
     return info;
   }
-  static bool accepts(int /*score*/, int gain, Random& /*random*/) { return gain > 0; }
+  static bool accepts(Scores /*scores*/, int gain, Random& /*random*/) { return gain > 0; }
 };
 
 }  // namespace e2lab

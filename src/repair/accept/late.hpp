@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/repair/accept/scores.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -21,7 +22,8 @@ class LateAccept {
   }
   LateAccept(const Choice& choice, int start_score) : history_(choice.whole("n"), start_score) {}
 
-  bool accepts(int score, int gain, Random& /*random*/) {
+  bool accepts(Scores scores, int gain, Random& /*random*/) {
+    const int score = scores.now;
     const bool kept = score + gain >= std::min(score, history_[oldest_]);
     history_[oldest_] = kept ? score + gain : score;
     if (++oldest_ == history_.size()) oldest_ = 0;

@@ -2,12 +2,15 @@
 
 #include "src/repair/accept/anneal.hpp"
 #include "src/repair/accept/descent.hpp"
+#include "src/repair/accept/formula.hpp"
 #include "src/repair/accept/late.hpp"
+#include "src/repair/accept/levels.hpp"
 
 namespace e2lab {
 
-/// The accept axis: whether a fill that changes `score` by `gain` is kept. Each has
-/// `bool accepts(int score, int gain, Random&)`, and may have `void cool(double progress)`.
-using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept>;
+/// The accept axis: whether a fill that changes the score by `gain` is kept. Each has
+/// `bool accepts(Scores, int gain, Random&)`, and may have `void begin_stage(int)`.
+using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept, ThresholdAccept,
+                            RecordAccept, DelugeAccept, FormulaAccept>;
 
 }  // namespace e2lab

@@ -2,10 +2,8 @@
 
 #include <numeric>
 
-#include "src/repair/destroy/band.hpp"
-#include "src/repair/destroy/component.hpp"
-#include "src/repair/destroy/mismatched.hpp"
-#include "src/repair/destroy/random.hpp"
+#include "src/repair/destroy/members.hpp"
+#include "src/repair/stages.hpp"
 
 namespace e2lab {
 
@@ -16,6 +14,7 @@ enum class Outcome : std::uint8_t { rejected, accepted, improved, new_best };
 class AdaptiveDestroy {
  public:
   static constexpr bool sizes_vary = true;
+  static constexpr bool lists_holes = true;
   /// The roulette takes up the weights once in this many iterations, so that its choices within
   /// such a segment do not wait on each other.
   static constexpr std::uint64_t segment = 256;
@@ -23,17 +22,35 @@ class AdaptiveDestroy {
   static const OperatorInfo& info() {
     static OperatorInfo info{
         .name = "adaptive",
-        .about = "random, mismatched, band or component, by a roulette that learns",
+        .about = "one of a pool of operators, by a roulette that learns",
         .parameters = {{"reaction", "how far one iteration moves a weight toward its reward",
-                        Parameter::real, 0.001, 0, 1}},
-        .revision = draw_revision};
+                        Parameter::real, 0.001, 0, 1},
+                       {.name = "pool",
+                        .about = "destroy operators, with their parameters",
+                        .kind = Parameter::pool,
+                        .fallback_text = "random, mismatched, band, component"}},
+        .revision = draw_revision,
+        .partial_revisions =
+            [](const Choice& choice) {
+              int revisions = 0;
+              for (const Choice& member : choice.pool)
+                revisions += member.revision() - draw_revision;
+              return revisions;
+            },
+        .members = infos_of<Member>()};
     return info;
   }
   AdaptiveDestroy(const Choice& choice, const WorkBoard& board)
-      : reaction_(choice.real("reaction")) {
-    for (const OperatorInfo* member : infos_of<Member>())
-      members_.push_back(make_operator<Member>(Choice::of(*member), board));
+      : weights_(choice.pool.size(), 1),
+        edges_(choice.pool.size() - 1),
+        reaction_(choice.real("reaction")) {
+    for (const Choice& member : choice.pool)
+      members_.push_back(make_operator<Member>(member, board));
     set_roulette();
+  }
+
+  void begin_stage(int stage) {
+    for (Member& member : members_) tell_stage(member, stage);
   }
 
   Urn urn(WorkBoard& board, Random& random) {
@@ -52,7 +69,7 @@ class AdaptiveDestroy {
         reaction_ * (rewards[static_cast<std::size_t>(outcome)] - weights_[urn.tag]);
     if (++learned_ % segment == 0) set_roulette();
   }
-  [[nodiscard]] const std::array<double, 4>& weights() const { return weights_; }
+  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
 
  private:
   void set_roulette() {
@@ -62,10 +79,10 @@ class AdaptiveDestroy {
       edges_[i] = static_cast<std::uint64_t>((sum += weights_[i]) / all * 0x1p32);
   }
 
-  using Member = std::variant<RandomDestroy, MismatchedDestroy, BandDestroy, ComponentDestroy>;
+  using Member = MembersAnd<>;
   std::vector<Member> members_;
-  std::array<double, 4> weights_ = {1, 1, 1, 1};
-  std::array<std::uint64_t, 3> edges_{};  // between the members' shares of 2^32
+  std::vector<double> weights_;
+  std::vector<std::uint64_t> edges_;  // between the members' shares of 2^32
   double reaction_;
   std::uint64_t learned_ = 0;
 };

@@ -28,7 +28,7 @@ class ComponentDestroy {
     const int cells = board.context().puzzle.grid.cells();
     members_.reserve(static_cast<std::size_t>(cells) * std::min(cells, 3 * most_ + 2));
     for (std::size_t slot = 0; slot < marked_slots(board); ++slot)
-      fresh_marks_[2 * slot] = board.choosable(static_cast<int>(slot)) ? 1 : 0;
+      fresh_marks_[2 * slot] = board.choosable().has(static_cast<int>(slot)) ? 1 : 0;
   }
 
   Urn urn(WorkBoard& board, Random& random) {
@@ -71,7 +71,7 @@ class ComponentDestroy {
     const auto at = static_cast<std::uint32_t>(members_.size());
     std::uint32_t movable = 0;
     for (std::ptrdiff_t i = 0; i < size; ++i)
-      movable += board.movable(queue[movable] = queue[i]) ? 1 : 0;
+      movable += board.movable().has(queue[movable] = queue[i]) ? 1 : 0;
     members_.insert(members_.end(), queue, queue + movable);
     return {at, movable};
   }
@@ -87,7 +87,8 @@ class ComponentDestroy {
   void list_conflicted(const WorkBoard& board) {
     for (int i = 0; i < conflicted_count_; ++i) fresh_marks_[2 * conflicted_[i] + for_core] = 0;
     std::int16_t* end = conflicted_.data();
-    for (int count = 1; count <= 4; ++count) end = board.list_conflicted(count, end);
+    for (int count = 1; count <= 4; ++count)
+      end = board.list_conflicted(count, board.choosable(), end);
     conflicted_count_ = static_cast<int>(end - conflicted_.data());
     around_.assign(conflicted_count_, {});
     members_.clear();

@@ -46,9 +46,10 @@ class MismatchedDestroy {
     int listed = 0;
     edge_ = {};
     for (int count = 4, places = wanted_; count > 0 && places > 0; --count) {
-      int frozen = 0;
+      const int frozen = board.frozen_with(count);
       std::int16_t* first = &ranked_[listed];
-      const auto movable = static_cast<int>(board.list_movable(count, first, frozen) - first);
+      const auto movable =
+          static_cast<int>(board.list_conflicted(count, board.movable(), first) - first);
       if (movable + frozen > places) edge_ = {movable + frozen, frozen, places};
       whole_ = movable + frozen > places ? listed : listed + movable;
       places -= movable + frozen;

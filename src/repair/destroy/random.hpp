@@ -9,8 +9,7 @@ namespace e2lab {
 /// That many of the free cells, uniformly and in random order.
 inline Urn urn_of_free_cells(const WorkBoard& board, int wanted) {
   const auto cells = static_cast<int>(board.free_slots().size());
-  if (cells == 0) return listed_urn(nullptr, 0);
-  return {board.free_slots().data(), (cells - 1) * kernels::every_group, std::min(wanted, cells)};
+  return shuffled_urn(board.free_slots().data(), cells, std::min(wanted, cells));
 }
 
 class RandomDestroy {

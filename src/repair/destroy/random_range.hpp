@@ -15,7 +15,7 @@ class RandomRangeDestroy {
                              .parameters = {cell_count("min", "the fewest cells to lift", 6),
                                             cell_count("max", "the most cells to lift", 12)},
                              .revision = draw_revision,
-                             .check = [](const Choice& choice) {
+                             .check = [](const Choice& choice, Grid /*grid*/) {
                                if (choice.whole("min") > choice.whole("max"))
                                  refuse("{}: min must not be above max", choice.text());
                              }};

@@ -6,8 +6,7 @@ namespace e2lab {
 
 class ScatteredDestroy {
  public:
-  /// Its urn is overwritten by the next.
-  static constexpr bool one_at_a_time = true;
+  static constexpr bool lists_holes = true;
 
   static const OperatorInfo& info() {
     static OperatorInfo info{.name = "scattered",
@@ -22,22 +21,22 @@ class ScatteredDestroy {
     const std::uint8_t* conflicts = board.conflicts().count;
     std::array<bool, kernels::board_slots> barred{};
     random.shuffle(shuffled_ = board.free_slots());
-    chosen_.clear();
+    std::int16_t* chosen = board.hole_lists().next();
+    int size = 0;
     for (const bool conflicted : {true, false}) {
       for (const std::int16_t slot : shuffled_) {
-        if (std::ssize(chosen_) == wanted_) break;
+        if (size == wanted_) break;
         if (barred[slot] || (conflicts[slot] != 0) != conflicted) continue;
-        chosen_.push_back(slot);
+        chosen[size++] = slot;
         for (const int step : {-board.stride(), 1, board.stride(), -1}) barred[slot + step] = true;
       }
     }
-    return listed_urn(chosen_.data(), static_cast<int>(chosen_.size()));
+    return listed_urn(board.hole_lists().keep(size), size);
   }
 
  private:
   int wanted_;
   std::vector<std::int16_t> shuffled_;
-  std::vector<std::int16_t> chosen_;
 };
 
 }  // namespace e2lab

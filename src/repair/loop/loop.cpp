@@ -6,12 +6,6 @@
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
-namespace {
-
-/// An annealing run holds each of this many temperatures for an equal share of its budget.
-constexpr std::uint64_t cooling_stages = 256;
-
-}  // namespace
 
 void RepairLoop::run(const Listener& listener) {
   Context& first = runs_.front()->run.context();
@@ -22,13 +16,13 @@ void RepairLoop::run(const Listener& listener) {
   share_time();
   const auto scratch = std::make_unique_for_overwrite<LoopScratch>();
   const Clock::Work work = [&](std::uint64_t count) { return advance(count, *scratch, listener); };
-  const std::uint64_t stages = runs_.front()->run.cools() ? cooling_stages : 1;
+  const std::uint64_t stages = runs_.front()->run.stages();
   const double began = clock.seconds();
 
   clock.begin_stage();
   for (bool more = true; stage_ <= stages && more; ++stage_) {
     const double share = static_cast<double>(stage_) / static_cast<double>(stages);
-    for (Speculation* each : runs_) each->run.cool(share - 0.5 / cooling_stages);
+    for (Speculation* each : runs_) each->run.begin_stage(static_cast<int>(stage_) - 1);
     more = budget.timed() ? clock.work_until(began + (budget.seconds - began) * share, work)
                           : clock.work_for(budget.iterations * stage_ / stages - done_, work);
   }
@@ -41,9 +35,14 @@ void RepairLoop::share_time(double share) {
     each->run.context().clock.set_share(share / static_cast<double>(runs_.size()));
 }
 
+double RepairLoop::seconds_left() const {
+  const std::uint64_t left = runs_.front()->run.context().budget.iterations - done_;
+  return seconds_an_iteration_ * static_cast<double>(left * size());
+}
+
 std::size_t RepairLoop::runs_within(double seconds) const {
   const Context& context = runs_.front()->run.context();
-  const double spent = context.clock.seconds();
+  const double spent = context.clock.cpu_seconds();
   // The first iterations are the slowest, so an early guess would split loops for nothing.
   if (spent * static_cast<double>(size()) < seconds / 16 || done_ == 0) return size();
   const double whole =
@@ -67,14 +66,21 @@ bool RepairLoop::advance(std::uint64_t iterations, LoopScratch& scratch, const L
   for (const std::uint64_t end = done_ + iterations; done_ < end;) {
     const std::uint64_t count =
         std::min<std::uint64_t>(end - done_, chunks_of(race_.left(), size()));
-    const Stopwatch stopwatch;
+    // Processor time, or a thread that had to wait would blame the form that it was in.
+    const double before = cpu_seconds_here();
     for (Speculation* each : runs_) each->run.allow(count);
     if (form == LoopForm::lanes || (form == LoopForm::fastest && race_.lanes())) {
       Speculation::iterate_in_lanes(runs_, scratch);
     } else {
       for (Speculation* each : runs_) each->iterate_plainly(scratch.hole);
     }
-    race_.record(count * size(), stopwatch.seconds());
+    const double took = cpu_seconds_here() - before;
+    race_.record(count * size(), took);
+    // The early iterations, which are the slowest, fade from the pace.
+    const double weight =
+        std::min(1.0, 4.0 * static_cast<double>(count) / static_cast<double>(done_ + count));
+    seconds_an_iteration_ +=
+        weight * (took / static_cast<double>(count * size()) - seconds_an_iteration_);
     done_ += count;
 
     const auto ended = [](const Speculation* each) { return each->run.ended(); };

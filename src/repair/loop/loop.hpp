@@ -29,6 +29,8 @@ class RepairLoop {
   void run(const Listener& listener);
 
   [[nodiscard]] std::size_t size() const { return runs_.size(); }
+  /// The processor time that it would still take, by its pace so far; 0 until that is known.
+  [[nodiscard]] double seconds_left() const;
   /// How many of its runs could go through their whole budget together in that time, by their pace
   /// so far. All, until that pace is known.
   [[nodiscard]] std::size_t runs_within(double seconds) const;
@@ -43,6 +45,7 @@ class RepairLoop {
   Runs runs_;
   std::uint64_t stage_ = 1;
   std::uint64_t done_ = 0;
+  double seconds_an_iteration_ = 0;
   FormRace race_{runs_.size()};
 };
 

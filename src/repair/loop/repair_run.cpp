@@ -28,7 +28,8 @@ void RepairRun::refill(const Urn& urn, std::uint64_t noise, Hole& hole) {
 
   // 3. Accept: keep the new fill, or restore the old one.
   random = accept_random_.for_iteration(result_.iterations++);
-  if (!std::visit([&](auto& op) { return op.accepts(board_.score(), gain, random); }, accept_)) {
+  const Scores scores{board_.score(), best_};
+  if (!std::visit([&](auto& op) { return op.accepts(scores, gain, random); }, accept_)) {
     board_.restore(hole);
     return conclude(urn, Outcome::rejected);
   }
@@ -72,6 +73,7 @@ RepairRun::RepairRun(Context& context, Choices choices, const Opening& opening)
       restart_(make_operator<Restart>(choices[index_of(Axis::restart)], board_)),
       patience_(std::visit([](const auto& op) { return op.patience; }, restart_)),
       stall_limit_(context.budget.stall > 0 ? context.budget.stall : UINT64_MAX),
+      stages_(std::ranges::any_of(choices, &Choice::follows_progress) ? run_stages : 1),
       target_(context.puzzle.grid.max_score()) {
   if (const int target = context.budget.target_on(context.puzzle.grid); target > 0)
     target_ = std::min(target_, target);
@@ -86,22 +88,6 @@ void RepairRun::allow(std::uint64_t iterations) {
 void RepairRun::plan_pause() {
   pause_at_ = best_ >= target_ ? result_.iterations
                                : std::min(allowed_until_, later_by(best_at_, stall_limit_));
-}
-
-bool RepairRun::cools() const {
-  return std::visit(
-      []<class Op>(const Op&) {
-        return requires(Op op) { op.cool(0.0); };
-      },
-      accept_);
-}
-
-void RepairRun::cool(double progress) {
-  std::visit(
-      [&](auto& op) {
-        if constexpr (requires { op.cool(progress); }) op.cool(progress);
-      },
-      accept_);
 }
 
 }  // namespace e2lab

@@ -27,9 +27,12 @@ class RepairRun {
   [[nodiscard]] bool ended() const {
     return best_ >= target_ || result_.iterations - best_at_ >= stall_limit_;
   }
-  [[nodiscard]] bool cools() const;
-  /// `progress` runs from 0 to 1.
-  void cool(double progress);
+  /// 1, unless an operator changes over the run.
+  [[nodiscard]] int stages() const { return stages_; }
+  void begin_stage(int stage) {
+    tell_stage(destroy_, stage);
+    tell_stage(accept_, stage);
+  }
 
   [[nodiscard]] Context& context() const { return context_; }
   LoopResult take_result() { return std::move(result_); }
@@ -57,6 +60,7 @@ class RepairRun {
 
   std::uint64_t patience_;
   std::uint64_t stall_limit_;
+  int stages_;
   int target_;
   int best_ = 0;
   std::uint64_t best_at_ = 0;

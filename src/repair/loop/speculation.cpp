@@ -12,9 +12,12 @@ constexpr bool sizes_vary = requires {
 };
 
 template <class Destroyer>
-constexpr bool learns = requires {
-  Destroyer::segment;
+constexpr bool lists_holes = requires {
+  Destroyer::lists_holes;
 };
+
+template <class Destroyer>
+constexpr bool learns = std::is_same_v<Destroyer, AdaptiveDestroy>;
 
 }  // namespace
 
@@ -64,8 +67,7 @@ void Speculation::prepare_lanes(int share) {
 }
 
 template <class Destroyer>
-[[gnu::noinline]] int Speculation::propose(Proposals& proposals, int first, int room,
-                                           int& longest) {
+int Speculation::propose(Proposals& proposals, int first, int room, int& longest) {
   Destroyer& destroy = *std::get_if<Destroyer>(&run.destroy_);
   std::uint64_t iteration = run.result_.iterations;
   std::uint64_t end = std::min({iteration + room, run.pause_at_, run.restart_at_});
@@ -74,7 +76,9 @@ template <class Destroyer>
   const Random stream = run.destroy_random_;
   const bool jitters = mode == kernels::RefillMode::jitter;
   const std::uint64_t* words = words_->data();
+  if constexpr (lists_holes<Destroyer>) run.board_.hole_lists().clear();
   for (; iteration < end; ++iteration, ++first) {
+    if (lists_holes<Destroyer> && run.board_.hole_lists().full()) break;
     Random random = stream.for_iteration(iteration);
     const Urn urn = destroy.urn(run.board_, random);
     longest = std::max<int>(longest, urn.count);
@@ -109,12 +113,12 @@ void Speculation::conclude(Proposals& proposals, int number, bool kept) {
   follow_restarts();
 }
 
-template <class Destroyer, class Accepter>
+template <bool Learns, class Accepter>
 inline void Speculation::settle(LoopScratch& scratch, int first, int end) {
   Accepter& accept = *std::get_if<Accepter>(&run.accept_);
   Proposals& proposals = *scratch.proposals;
   LoopResult& result = run.result_;
-  const int score = run.board_.score();
+  const Scores scores{run.board_.score(), run.best_};
   const Random stream = run.accept_random_;
   for (int next = first; next < end;) {
     if (proposals.is_left_out(next)) [[unlikely]] {
@@ -129,13 +133,13 @@ inline void Speculation::settle(LoopScratch& scratch, int first, int end) {
     bool changes = false;
     do {
       Random random = stream.for_iteration(iterations++);
-      kept = accept.accepts(score, proposals.gain(next), random) ? 1 : 0;
+      kept = accept.accepts(scores, proposals.gain(next), random) ? 1 : 0;
       accepted += kept;
       lifted += proposals.hole(next).urn.count;
       changes = (-kept & proposals.moved(next)) != 0;
-      if constexpr (learns<Destroyer>) {
+      if constexpr (Learns) {
         if (!changes && iterations != run.restart_at_)
-          std::get_if<Destroyer>(&run.destroy_)
+          std::get_if<AdaptiveDestroy>(&run.destroy_)
               ->learn(proposals.hole(next).urn, static_cast<Outcome>(kept));
       }
     } while (++next < end && !changes && !proposals.is_left_out(next));
@@ -146,23 +150,14 @@ inline void Speculation::settle(LoopScratch& scratch, int first, int end) {
   }
 }
 
-template <class Destroyer, class Accepter>
-void Speculation::iterate_in_lanes_as(std::span<Speculation* const> runs, LoopScratch& scratch) {
+template <bool Learns, class Accepter>
+void Speculation::iterate_in_lanes_as(std::span<Speculation* const> runs, LoopScratch& scratch,
+                                      Propose propose, int room) {
   Proposals& proposals = *scratch.proposals;
-  const int lanes = runs.front()->run.context_.kernels.lanes;
   const auto count_of_runs = static_cast<int>(runs.size());
-  int room = lanes;
-  if constexpr (sizes_vary<Destroyer>) {
-    // More batches at once sort better by size, if few of their lanes are wasted.
-    double unchanged = 0;
-    for (const Speculation* each : runs) unchanged += each->iterations_a_change();
-    room *=
-        static_cast<int>(std::clamp<double>(unchanged / (6 * lanes), 1, Proposals::most_batches));
-  }
   std::vector<Speculation*> queue(runs.begin(), runs.end());
   for (Speculation* each : queue) {
     each->prepare_lanes(std::max(room / count_of_runs, 1));
-    if constexpr (requires { Destroyer::one_at_a_time; }) each->depth_ = each->most_depth_ = 1;
     each->depth_ = std::min(each->depth_, room / std::min(count_of_runs, fewest_runs_at_once));
   }
   // Those that need most batches go first. Of the rest, those with holes of like size go together,
@@ -189,14 +184,14 @@ void Speculation::iterate_in_lanes_as(std::span<Speculation* const> runs, LoopSc
       Speculation& each = *busy[i];
       const int depth =
           std::min(each.depth_ + more + (i < without_one_more ? 0 : 1), each.most_depth_);
-      first[i + 1] = each.propose<Destroyer>(proposals, first[i], depth, longest);
+      first[i + 1] = (each.*propose)(proposals, first[i], depth, longest);
     }
     proposals.refill(first[count], longest);
 
     int still_busy = 0;
     for (int i = 0; i < count; ++i) {
       Speculation* each = busy[still_busy] = busy[i];
-      each->settle<Destroyer, Accepter>(scratch, first[i], first[i + 1]);
+      each->settle<Learns, Accepter>(scratch, first[i], first[i + 1]);
       const bool paused = each->run.paused();
       taken -= paused ? each->depth_ : 0;
       still_busy += paused ? 0 : 1;
@@ -208,9 +203,17 @@ void Speculation::iterate_in_lanes_as(std::span<Speculation* const> runs, LoopSc
 void Speculation::iterate_in_lanes(std::span<Speculation* const> runs, LoopScratch& scratch) {
   const Speculation& any = *runs.front();
   if (!scratch.proposals) scratch.proposals.emplace(any.run.context_, *any.mode);
+  // Holes that vary sort better by size in more batches at once, if few of their lanes are wasted.
+  const int lanes = any.run.context_.kernels.lanes;
+  double unchanged = 0;
+  for (const Speculation* each : runs) unchanged += each->iterations_a_change();
+  const auto batches =
+      static_cast<int>(std::clamp<double>(unchanged / (6 * lanes), 1, Proposals::most_batches));
   std::visit(
       [&]<class Destroyer, class Accepter>(const Destroyer&, const Accepter&) {
-        iterate_in_lanes_as<Destroyer, Accepter>(runs, scratch);
+        iterate_in_lanes_as<learns<Destroyer>, Accepter>(
+            runs, scratch, &Speculation::propose<Destroyer>,
+            lanes * (sizes_vary<Destroyer> ? batches : 1));
       },
       any.run.destroy_, any.run.accept_);
 }

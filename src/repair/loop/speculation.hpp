@@ -37,14 +37,17 @@ class Speculation {
   [[nodiscard]] double iterations_a_change() const;
   /// `share` is its even part of the lanes.
   void prepare_lanes(int share);
-  template <class Destroyer, class Accepter>
-  static void iterate_in_lanes_as(std::span<Speculation* const> runs, LoopScratch& scratch);
+  using Propose = int (Speculation::*)(Proposals& proposals, int first, int room, int& longest);
+  /// `room` is the number of proposals that are refilled together.
+  template <bool Learns, class Accepter>
+  static void iterate_in_lanes_as(std::span<Speculation* const> runs, LoopScratch& scratch,
+                                  Propose propose, int room);
   /// Proposes at most `room` iterations from number `first` on, and returns the number after them.
   /// It raises `longest` to their largest hole.
   template <class Destroyer>
   int propose(Proposals& proposals, int first, int room, int& longest);
   /// Accepts or rejects their fills in order, up to the first that changes the board.
-  template <class Destroyer, class Accepter>
+  template <bool Learns, class Accepter>
   void settle(LoopScratch& scratch, int first, int end);
   /// Does an iteration that the lanes left out. Returns whether the board changed.
   bool refill_alone(const kernels::LaneHole& proposal, Hole& hole);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "src/formats/source.hpp"
+
+namespace e2lab {
+
+/// A table under a header, as a spreadsheet or a script saves it: with commas, semicolons or tabs,
+/// and quotes as in RFC 4180.
+struct Sheet {
+  struct Entry {
+    int line;
+    std::vector<std::string> cells;  ///< trimmed, and as many as the header has
+  };
+
+  /// Skips empty rows, and comments that begin with '#'. A refusal names the file and the line.
+  explicit Sheet(const Source& source);
+
+  /// The column of that name, in any letter case. Refuses a name that stands twice.
+  [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
+  /// A cell's number, whose decimal mark may be a comma. Refuses anything else, naming `what`.
+  [[nodiscard]] double number(const std::string& cell, std::string_view what) const;
+
+  Entry header{};  ///< in small letters
+  std::vector<Entry> rows;
+  char separator = ',';
+};
+
+}  // namespace e2lab

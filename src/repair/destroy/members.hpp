@@ -1,0 +1,25 @@
+#pragma once
+
+#include "src/repair/destroy/band.hpp"
+#include "src/repair/destroy/component.hpp"
+#include "src/repair/destroy/mismatched.hpp"
+#include "src/repair/destroy/random.hpp"
+#include "src/repair/destroy/random_range.hpp"
+#include "src/repair/destroy/related.hpp"
+#include "src/repair/destroy/scattered.hpp"
+#include "src/repair/destroy/weighted.hpp"
+#include "src/repair/destroy/window.hpp"
+
+namespace e2lab {
+
+/// The destroy operators that a pool may hold, and then `Others`.
+///
+/// Each has `Urn urn(WorkBoard&, Random&)`, which may be asked for iterations in any order, and
+/// whose urns hold until the board changes. It may have `void begin_stage(int)`. It says if its
+/// holes' `sizes_vary` widely, and if it `lists_holes` in the board's `HoleLists`.
+template <class... Others>
+using MembersAnd = std::variant<MismatchedDestroy, RandomDestroy, RandomRangeDestroy, BandDestroy,
+                                ComponentDestroy, ScatteredDestroy, WeightedDestroy, WindowDestroy,
+                                RelatedDestroy, Others...>;
+
+}  // namespace e2lab
