@@ -18,6 +18,7 @@ dependencies:
   - fmt
   - libboost-headers
   - coin-or-cbc
+  - muparser
   - zlib
   # Tests, benchmarks and analysis.
   - gtest

@@ -36,7 +36,7 @@ class Formulas(ProgramTest):
         self.assertEqual({row.get("variant") for row in chosen} - {None},
                          {"pools/pool=[random(4),band]"})
         before = self.files()["a.h5"]
-        self.call("grid", self.write("s.toml", STUDY.replace("conflicts^a", "conflicts ^ a")), "-o a.h5")
+        self.call("grid", self.write("s.toml", STUDY.replace("^", " ^ ")), "-o a.h5")
         self.assertEqual(self.files()["a.h5"], before)
         self.refuses("is already defined as", "grid",
                      self.write("s.toml", STUDY.replace("a = 2", "a = 3")), "-o a.h5")
@@ -61,8 +61,9 @@ class Formulas(ProgramTest):
 
     def test_a_bad_one_is_refused_before_any_run(self):
         self.write("s.toml", STUDY.replace("gain / b", "gian / b"))
-        self.refuses_untouched("s.toml, line 11: keep 'min(1, exp(gian / b))': 'gian' at position 12",
-                               "grid s.toml -o a.h5")
+        self.refuses_untouched(
+            "s.toml, line 11: keep 'min(1, exp(gian / b))': 'gian' at position 12",
+            "grid s.toml -o a.h5")
         self.write("s.toml", STUDY.replace("5, ring", "5, ring - 1"))
         self.refuses_untouched("gives the negative weight -1 at ring = 0", "grid s.toml -o a.h5")
 

@@ -50,7 +50,8 @@ class Importing(ProgramTest):
         self.call("import", self.write("t.csv", HEADER + self.bare_lines() + other), "-o a.h5")
         for table in ("runs", "events", "curves", "best"):
             lines = self.call("export a.h5 --format csv --table", table).stdout.splitlines()
-            self.assertEqual({(row["variant"], row["score_check"]) for row in csv.DictReader(lines)},
+            marks = {(row["variant"], row["score_check"]) for row in csv.DictReader(lines)}
+            self.assertEqual(marks,
                              {("random-destroy", "rescored"), ("bare", "unverified"),
                               ("other", "unverified")})
         page = self.call("report a.h5").stdout
@@ -60,7 +61,8 @@ class Importing(ProgramTest):
             if "470" in line and line.startswith("bare"):
                 self.assertIn("unverified", line)
         rows = {row["variant"]: row for row in self.rows("report a.h5")[:-1]}
-        self.assertEqual([rows["bare"][key] for key in ("unverified", "samples", "best")], [6, 6, 470])
+        self.assertEqual([rows["bare"][key] for key in ("unverified", "samples", "best")],
+                         [6, 6, 470])
         self.assertEqual(rows["other"]["against_leader"], "worse")
         self.assertEqual(len(self.rows("verify a.h5")), 6)
         self.assertEqual(len(self.rows("export a.h5 --distinct")), 6)
@@ -91,7 +93,7 @@ class Importing(ProgramTest):
                 "\ufeff" + saved(rows, quoting=csv.QUOTE_ALL), saved(rows, delimiter="\t"),
                 "sep=;\n" + saved(german, delimiter=";") + ";;;;;\r\n", saved(pandas),
                 saved([row[::-1] for row in rows], lineterminator="\r"),
-                "# by hand\n\n" + clean.replace(",", " , ").replace(HEADER[:7], "VARIANT").strip()]):
+                "# by hand\n\n" + clean.replace(",", " , ").replace("seed", "SEED").strip()]):
             self.call("import", self.write("t.csv", text), f"-o {number}.h5")
             found = self.imported(f"{number}.h5")
             self.assertEqual(outcomes(found), outcomes(expected), text[:80])
@@ -105,7 +107,8 @@ class Importing(ProgramTest):
         self.assertEqual(self.rows("import t.csv -o a.h5")[0]["added"], 0)
         self.assertEqual(self.files(), before)
         self.write("t.csv", HEADER + "new,official,1,1,,9\nbare,corners-00,3,2,,471\n")
-        self.refuses_untouched("t.csv, line 3: the results file has another", "import t.csv -o a.h5")
+        self.refuses_untouched("t.csv, line 3: the results file has another",
+                               "import t.csv -o a.h5")
 
     def test_a_bad_line_is_named_and_the_file_is_left_as_it_was(self):
         letters = self.theirs[0]["board_edges"]
@@ -127,7 +130,7 @@ class Importing(ProgramTest):
                 ("theirs,corners-00,6,1,,9", "line 7 gives another result"),
                 (f"x,corners-01,1,1,{letters},", "its board is not one of corners-01"),
                 (f"x,corners-00,1,1,{letters[:-4]},", "its board"),
-                (f"x,corners-00,1,1,{letters[:20]}aaaa{letters[24:]},", "its board has 1 empty cell"),
+                (f"x,corners-00,1,1,{letters[:20]}aaaa{letters[24:]},", "its board has 1 empty"),
                 (f"x,corners-00,1,1,{loose['url']},", "its board has a rim that is not all grey")]:
             self.write("t.csv", HEADER + self.lines() + line + "\n")
             self.refuses_untouched(f"t.csv, line 8: {cause}", "import t.csv -o a.h5")
@@ -143,4 +146,5 @@ class Importing(ProgramTest):
         self.call("import", self.write("sub/t.csv", f"{HEADER}x,p.json,1,0,{link}"), "-o a.h5")
         name = self.imported()[0]["puzzle"]
         self.call("import", self.write("t.csv", f"{HEADER}x,{name},2,0,{link}"), "-o a.h5")
-        self.assertEqual([(row["puzzle"], row["score"]) for row in self.imported()], [(name, 24)] * 2)
+        self.assertEqual([(row["puzzle"], row["score"]) for row in self.imported()],
+                         [(name, 24)] * 2)

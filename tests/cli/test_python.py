@@ -189,7 +189,7 @@ class Running(PackageTest):
     @needs_optuna
     def test_tune_chooses_among_operators_and_their_constants(self):
         flags = dict(puzzles="corners-00,corners-01", iterations=300, output="t.h5", quiet=True,
-                     set={"destroy": "adaptive", "pool": ["weighted(8, 1 + a * conflicts)", "band"]},
+                     set={"destroy": "adaptive", "pool": ["weighted(8, a + conflicts)", "band"]},
                      parameters={"accept": ["threshold", "formula(exp(gain / b))", "record(1)"],
                                  "t0": (20, 30), "a": (0.1, 3), "b": [0.25, 0.5]})
         first = e2lab.tune("random-destroy", trials=12, **flags)

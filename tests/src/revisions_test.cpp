@@ -35,7 +35,7 @@ const std::vector<Behaviour> behaviours = {
     {Axis::destroy, "band", 2, "bf06b3871b88f5f8"},
     {Axis::destroy, "component", 2, "4d486150d57e20e7"},
     {Axis::destroy, "scattered", 2, "36e026b27e9797ee"},
-    {Axis::destroy, "weighted", 2, "2109cfd7249e6843"},
+    {Axis::destroy, "weighted", 2, "06a348c14a8ef421"},
     {Axis::destroy, "weighted(weight=(1 + conflicts)^(4 * progress) * (ring > 1))", 2,
      "d956238d4ccc2aa1"},
     {Axis::destroy, "window(2, 3)", 2, "cca74ffb0b5daab5"},

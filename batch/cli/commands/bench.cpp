@@ -152,8 +152,7 @@ class BenchCommand : public Command {
   }
 
  private:
-  static void print_rate(const Workload& item, const Machine& machine, double rate,
-                         double speedup) {
+  static void print_rate(const Workload& item, const Machine& machine, double rate) {
     print_line(Fields()
                    .add("name", item.name)
                    .add("family", item.family)

@@ -10,17 +10,19 @@ FEWEST_PAIRS = 4
 
 
 def laps(seeds: list[int], runs_a_seed: int) -> list[list[int]]:
-    """The seeds that a candidate has run by the end of each lap: about twice as many each time."""
-    count = math.ceil(FEWEST_PAIRS / runs_a_seed)
-    counts = [count << doublings for doublings in range(len(seeds).bit_length())]
-    return [*(seeds[:each] for each in counts if each < len(seeds)), seeds]
+    """The seeds that a candidate has run by the end of each lap: about half as many again."""
+    counts = [math.ceil(FEWEST_PAIRS / runs_a_seed)]
+    while counts[-1] < len(seeds):
+        counts.append(math.ceil(1.5 * counts[-1]))
+    return [seeds[:count] for count in counts]
 
 
 def clearly_behind(scores: pd.DataFrame) -> set[str]:
     """Of candidates in columns, with a row for each case: those that trail another by a paired,
-    one-sided t-test at about 2.5%."""
+    one-sided t-test at 5%."""
     cases = len(scores)
-    critical = 2 + 4 / (cases - 1)  # within 10% of Student's t from four cases on
+    # Student's t, within 2% from four cases on.
+    critical = 1.645 + 1.52 / (cases - 1) + 1.42 / (cases - 1) ** 2
     table = scores.to_numpy(float)
     behind = set()
     for column, name in enumerate(scores.columns):

@@ -13,7 +13,7 @@ from ._recipes import Value, settings_of
 # An operator allows far more than is ever good, so a range stays this close to the parent's value.
 WIDEST_FACTOR = 8
 CONSTANTS = ("a", "b", "c")
-CONSTANT = {"kind": "real", "least": -1e9, "most": 1e9, "default": 1}
+CONSTANT: dict[str, Any] = {"kind": "real", "least": -1e9, "most": 1e9, "default": 1}
 
 Wanted = Iterable[str] | Mapping[str, Any] | None
 Settings = dict[str, Value]

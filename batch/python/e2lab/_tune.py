@@ -33,7 +33,8 @@ def _toml(value: object) -> str:
 
 
 def _variant_table(name: str, parent: str, settings: Mapping[str, object]) -> str:
-    pairs = ", ".join(f"{_toml(key)} = {_toml(value)}" for key, value in settings.items())
+    pairs = ", ".join(f"{key if key.isalnum() else _toml(key)} = {_toml(value)}"
+                      for key, value in settings.items())
     return f"[[variant]]\nname = {_toml(name)}\nparent = {_toml(parent)}\nset = {{ {pairs} }}\n"
 
 
@@ -225,13 +226,20 @@ def _search(search: _Search, trials: int, threads: int, quiet: bool) -> None:
                          f"The last refusal: {search.refusal}")
 
 
-def _winner_table(variant: str, changes: Mapping[str, object], winner: pd.Series) -> str:
-    """It stands alone: a parent from a study gives way to a built-in one, and the whole recipe."""
-    built_in = [each["name"] for each in call("variants", [], {"json": True}).records()]
-    if variant in built_in or winner.board:
+def _winner_table(variant: str, study: Path | None, changes: Mapping[str, object],
+                  winner: pd.Series) -> str:
+    """It stands alone: a parent from a study gives way to its nearest built-in ancestor."""
+    def parents(*file: Path) -> dict[str, str]:
+        return {each["name"]: each["parent"]
+                for each in call("variants", file, {"json": True}).records()}
+
+    built_in, own = parents(), parents(study) if study else {}
+    parent = variant
+    while parent not in built_in and parent in own:
+        parent = own[parent]
+    if parent == variant or parent not in built_in or winner.board:
         return _variant_table(f"{variant}-tuned", variant, changes)
-    return _variant_table(_named_after(variant.replace("/", "-") + "-tuned", []), built_in[0],
-                          operators_of(winner.recipe))
+    return _variant_table(f"{variant}-tuned", parent, operators_of(winner.recipe))
 
 
 def _study_head(results: Results, winner: pd.Series, seeds: list[int]) -> str:
@@ -290,6 +298,6 @@ def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int 
     results = runner.run([settings], fresh)
     report = results.report(seeds=fresh, variants=[runner.parent, name])
     winner = results.variants[results.variants.variant == name].iloc[-1]
-    toml = _winner_table(variant, {**fixed, **settings}, winner)
+    toml = _winner_table(variant, study, {**fixed, **settings}, winner)
     return Tuned(name, settings, toml, report[report.variant == name].iloc[0], table, results,
                  f"{_study_head(results, winner, fresh)}\n{toml}")

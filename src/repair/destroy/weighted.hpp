@@ -12,7 +12,7 @@ class WeightedDestroy {
     static OperatorInfo info{
         .name = "weighted",
         .about = "k free cells, each drawn in proportion to its weight",
-        .parameters = with_weight({cell_count("k", "the cells to lift", 12)}, "1 + conflicts"),
+        .parameters = with_weight({cell_count("k", "the cells to lift", 12)}, "0.03 + conflicts^3"),
         .revision = draw_revision,
         .check = WeightTable::check};
     return info;
