@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "batch/host/host.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
 #include "batch/report/report.hpp"
@@ -93,6 +94,21 @@ class ShownGrid : public GridSource {
   std::optional<Ticker> ticker_;
 };
 
+/// With the plan's largest group on every thread.
+std::size_t memory_at_once(const Plan& plan, const Machine& machine) {
+  // What it needs, and not what this host has.
+  const Engine engine({machine.kernels, machine.threads, machine.search_memory});
+  const Puzzle& largest = *std::ranges::max_element(
+      plan.puzzles(), {}, [](const Puzzle& each) { return each.grid.cells(); });
+  std::size_t most = 0;
+  for (const Variant& variant : plan.variants()) {
+    const RunSpec spec{&largest, Rules::legal, variant.budget};
+    most = std::max(most,
+                    engine.memory(variant.recipe, spec, engine.group_size(variant.recipe, spec)));
+  }
+  return std::min(most * machine.threads, machine.shares_memory ? machine.search_memory : SIZE_MAX);
+}
+
 }  // namespace
 
 void BatchCommand::declare_batch(Flags& flags) {
@@ -130,20 +146,23 @@ void BatchCommand::describe(Plan& plan, const Machine& machine) const {
   const double core_seconds = estimate.core_seconds();
   const double seconds =
       core_seconds / std::clamp<double>(static_cast<double>(backlog.missing()), 1, machine.threads);
+  const std::size_t megabytes = job_megabytes(memory_at_once(plan, machine), machine.threads);
   if (json) {
     return print_line(Fields()
                           .add("runs", backlog.planned())
                           .add("missing", backlog.missing())
                           .add("core_seconds", core_seconds)
                           .add("seconds", seconds)
+                          .add("job_memory_mb", megabytes)
                           .json());
   }
   print_line(fmt::format(
       "{} runs, {} still to do (variants {}, rules {}, puzzles {}, frames {}, seeds {})",
       backlog.planned(), backlog.missing(), space.variants.size(), space.rules.size(),
       space.puzzles.size(), space.frames, space.seeds.size()));
-  print_line(fmt::format("about {} on {} threads, by short trials; less if runs stop early",
-                         duration(seconds), machine.threads));
+  print_line(fmt::format(
+      "about {} on {} threads, by short trials; less if runs stop early. Give its job {} MB",
+      duration(seconds), machine.threads, megabytes));
 }
 
 int BatchCommand::carry_out(Plan& plan, Ending ending) {

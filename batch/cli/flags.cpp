@@ -101,16 +101,17 @@ template Flag Flags::whole(Text, Text, int&, std::int64_t, std::int64_t, Text);
 template Flag Flags::whole(Text, Text, std::int64_t&, std::int64_t, std::int64_t, Text);
 template Flag Flags::whole(Text, Text, std::uint64_t&, std::int64_t, std::int64_t, Text);
 
-Flag Flags::real(const std::string& names, const std::string& value, double& target, double least,
-                 double most, const std::string& help) {
+Flag Flags::seconds(const std::string& names, double& target, double least, double most,
+                    const std::string& help) {
   const auto in_range = [=](const std::string& name, const std::string& text) {
-    const double number = to_number<double>(text).value_or(NAN);
+    const double number = to_seconds(text).value_or(NAN);
     if (!(number >= least && number <= most))
-      refuse("{} must be a number from {} to {}, not '{}'", name, least, most, excerpt(text));
+      refuse("{} must be a number from {} to {}, not '{}'; or a time such as 90s, 36h or 7d", name,
+             least, most, excerpt(text));
     // In hexadecimal, so that it is rounded once: a stored budget must compare equal.
     return fmt::format("{:a}", number);
   };
-  return {checked(command_.add_option(names, target, help), value, in_range), offers_};
+  return {checked(command_.add_option(names, target, help), "S|5m|36h|7d", in_range), offers_};
 }
 
 void Flags::explain(const std::string& text) {

@@ -58,8 +58,9 @@ class Flags {
   template <class Whole>
   Flag whole(const std::string& names, const std::string& value, Whole& target, std::int64_t least,
              std::int64_t most, const std::string& help);
-  Flag real(const std::string& names, const std::string& value, double& target, double least,
-            double most, const std::string& help);
+  /// Takes 90, 90s, 5m, 36h and 7d.
+  Flag seconds(const std::string& names, double& target, double least, double most,
+               const std::string& help);
 
   /// Adds text to the end of the command's help.
   void explain(const std::string& text);

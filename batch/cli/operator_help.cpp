@@ -18,7 +18,8 @@ std::string default_of(const OperatorInfo& info, const Parameter& parameter) {
 
 std::string range_of(const Parameter& parameter) {
   if (parameter.kind == Parameter::formula) return "a formula of " + join(parameter.words, ", ");
-  if (parameter.kind == Parameter::word) return join(parameter.words, ", ");
+  if (parameter.kind == Parameter::word || parameter.kind == Parameter::token)
+    return join(parameter.words, ", ");
   if (parameter.kind == Parameter::pool) return fmt::format("1 to {} operators", max_pool_size);
   return fmt::format("{} to {}", parameter.least, parameter.most);
 }
@@ -59,8 +60,9 @@ JsonObject parameter_json(const OperatorInfo& info, const Parameter& parameter) 
     json.update({{"kind", "formula"},
                  {"default", default_of(info, parameter)},
                  {"inputs", parameter.words}});
-  } else if (parameter.kind == Parameter::pool) {
-    json.update({{"kind", "pool"}, {"default", default_of(info, parameter)}});
+  } else if (parameter.kind == Parameter::pool || parameter.kind == Parameter::token) {
+    json.update({{"kind", parameter.kind == Parameter::pool ? "pool" : "token"},
+                 {"default", default_of(info, parameter)}});
   } else {
     const bool real = parameter.kind == Parameter::real || parameter.kind == Parameter::constant;
     json.update({{"kind", real ? "real" : "whole"},

@@ -19,6 +19,10 @@ Flag instance_flag(Flags& flags, bool& with_instance) {
   return flags.toggle("--with-instance", with_instance,
                       "With --json, give each board as codes too, and its puzzle in full");
 }
+Flag known_flag(Flags& flags, std::string& boards) {
+  return flags.text("--known", "FILE", boards,
+                    "Also give the nearest of these boards, and the cells in which the two differ");
+}
 Flag force_flag(Flags& flags, bool& force) {
   return flags.toggle("--force", force, "Replace an output file that exists");
 }
@@ -32,11 +36,7 @@ Flag results_flag(Flags& flags, std::string& path) {
   return flags.text("FILE", "FILE.h5", path, "A results file; a grid may still be writing it")
       .required();
 }
-Flag target_flag(Flags& flags, int& target, const std::string& help) {
-  return flags.whole("--target", "SCORE", target, 1, Grid{max_side, max_side}.max_score(), help);
-}
-
-Flag relative_target_flag(Flags& flags, Budget& budget, const std::string& help) {
+Flag target_flag(Flags& flags, Budget& budget, const std::string& help) {
   return flags.parsed(
       "--target", "SCORE|max-N|P%", [&budget](const std::string& text) { budget.set_target(text); },
       help);
@@ -51,9 +51,9 @@ Flag shard_flag(Flags& flags, Shard& shard) {
 void budget_flags(Flags& flags, Budget& budget) {
   const Flag iterations = flags.whole("--iterations", "N", budget.iterations, 1, max_iterations,
                                       "The budget of a run, in iterations of the repair loop");
-  flags.real("--seconds", "S", budget.seconds, 1e-6, max_seconds, "The budget of a run, in seconds")
+  flags.seconds("--seconds", budget.seconds, 1e-6, max_seconds, "The budget of a run, in seconds")
       .excludes(iterations);
-  relative_target_flag(flags, budget, "Stop a run at this score");
+  target_flag(flags, budget, "Stop a run at this score");
   flags.whole("--stall", "N", budget.stall, 1, max_iterations,
               "Stop a run after N iterations without a new best");
 }

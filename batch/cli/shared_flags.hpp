@@ -13,14 +13,14 @@ namespace e2lab {
 Flag json_flag(Flags& flags, bool& json);
 
 Flag instance_flag(Flags& flags, bool& with_instance);
+Flag known_flag(Flags& flags, std::string& boards);
 Flag force_flag(Flags& flags, bool& force);
 Flag output_flag(Flags& flags, std::string& path, const std::string& help);
 Flag puzzle_flag(Flags& flags, std::string& puzzle,
                  const std::string& help = "A built-in puzzle or a file (default: official)");
 Flag results_flag(Flags& flags, std::string& path);
-Flag target_flag(Flags& flags, int& target, const std::string& help);
 /// Also takes "max", "max-3" and "95%".
-Flag relative_target_flag(Flags& flags, Budget& budget, const std::string& help);
+Flag target_flag(Flags& flags, Budget& budget, const std::string& help);
 Flag shard_flag(Flags& flags, Shard& shard);
 /// --iterations, --seconds, --target and --stall.
 void budget_flags(Flags& flags, Budget& budget);

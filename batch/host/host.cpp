@@ -55,6 +55,12 @@ void fit_to_host(Machine& machine, const HostLimits& limits) {
   }
 }
 
+std::size_t job_megabytes(std::size_t search_bytes, int threads) {
+  // Far more than the program and its threads' sub-beams take, for the store's sake.
+  const std::size_t bytes = search_bytes + 8 * shared_memory + 8 * thread_memory * threads;
+  return chunks_of(bytes + bytes / 9, megabyte);
+}
+
 void spare_address_space(const HostLimits& limits) {
   if (limits.address_space == SIZE_MAX) return;
   // By default each thread reserves a heap of 64 MB and a stack of 8, and freed beams stay

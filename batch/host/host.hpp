@@ -43,4 +43,7 @@ void keep_libraries_on_one_thread();
 
 Launch launch_on(const Machine& machine, const std::string& command, const std::string& plan);
 
+/// The memory for a job to ask for, in which `fit_to_host` leaves searches that many bytes.
+std::size_t job_megabytes(std::size_t search_bytes, int threads);
+
 }  // namespace e2lab

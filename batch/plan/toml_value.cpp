@@ -86,10 +86,11 @@ std::int64_t TomlValue::whole(std::int64_t least, std::int64_t most) const {
   return static_cast<std::int64_t>(value);
 }
 
-double TomlValue::real(double least, double most) const {
-  const double value = node_->is_number() ? to_number<double>(spelled()).value_or(NAN) : NAN;
+double TomlValue::seconds(double least, double most) const {
+  const double value =
+      node_->is_number() || node_->is_string() ? to_seconds(spelled()).value_or(NAN) : NAN;
   if (!(value >= least && value <= most))
-    must_be(fmt::format("a number from {} to {}", least, most));
+    must_be(fmt::format("a number from {} to {}, or a time such as \"36h\"", least, most));
   return value;
 }
 

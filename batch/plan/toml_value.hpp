@@ -29,7 +29,8 @@ class TomlValue {
   /// A text, or a number as it would be typed.
   [[nodiscard]] std::string spelled() const;
   [[nodiscard]] std::int64_t whole(std::int64_t least, std::int64_t most) const;
-  [[nodiscard]] double real(double least, double most) const;
+  /// A number, or a time such as "36h".
+  [[nodiscard]] double seconds(double least, double most) const;
   /// The items of a list that is not empty; a lone value is a list of one.
   [[nodiscard]] std::vector<TomlValue> items() const;
 

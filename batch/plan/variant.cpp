@@ -73,10 +73,10 @@ VariantEntry Variant::entry() const {
 std::vector<Setting> beam_settings(const Recipe& recipe) {
   const Choice& start = recipe[Axis::start];
   std::vector<Setting> settings;
+  const Choice usual = Choice::of(*start.info);
   for (const Parameter& parameter : start.info->parameters) {
-    const double value = start.real(parameter.name);
-    if (parameter.name == "width" || value != parameter.fallback)
-      settings.emplace_back(parameter.name, fmt::format("{}", value));
+    if (parameter.name == "width" || start.spelled(parameter) != usual.spelled(parameter))
+      settings.emplace_back(parameter.name, start.spelled(parameter));
   }
   return settings;
 }

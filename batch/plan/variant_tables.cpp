@@ -176,7 +176,7 @@ Budget read_budget(const TomlValue& table) {
   if (const auto value = table["iterations"]) budget.iterations = value->whole(1, max_iterations);
   if (const auto value = table["seconds"]) {
     if (budget.iterations > 0) refuse("{}: give iterations or seconds, not both", value->place());
-    budget.seconds = value->real(1e-6, max_seconds);
+    budget.seconds = value->seconds(1e-6, max_seconds);
   }
   if (const auto value = table["target"]) {
     const std::string text = value->spelled();

@@ -47,9 +47,9 @@ struct VariantEntry {
     return {iterations, seconds, target, stall, target_percent, target_less};
   }
   /// Nothing if this release has another revision of one of its operators, or lacks one; or if
-  /// another solver made its runs.
+  /// no recipe made its rows.
   [[nodiscard]] std::optional<Recipe> repeatable_recipe() const {
-    if (kind == row_kind::imported) return std::nullopt;
+    if (!row_kind::has_recipe(kind)) return std::nullopt;
     const std::optional<Recipe> known = Recipe::if_known(recipe);
     return known && known->revision() == revision ? known : std::nullopt;
   }

@@ -59,6 +59,24 @@ Fields& Fields::add_board(const Puzzle& puzzle, const Board& board, bool with_in
       .add("puzzle", JsonObject::parse(instance_json(puzzle)));
 }
 
+Fields& Fields::add_nearest(const std::optional<KnownBoards::Nearest>& nearest) {
+  if (!nearest)
+    return add("nearest", nullptr)
+        .add("distance", nullptr)
+        .add("nearest_source", nullptr)
+        .add("new", true);
+  const PlacedBoard& known = *nearest->board;
+  // On one line, for a CSV. A board with foreign pieces has no placements to link.
+  const bool linked = has_link(known.puzzle) && known.problems.empty();
+  const bool lettered = known.puzzle.colours() <= max_letter_colour;
+  return add("nearest", linked     ? viewer_link(known.puzzle, known.board)
+                        : lettered ? letters_of(known.edges)
+                                   : *nearest->source)
+      .add("distance", nearest->distance)
+      .add("nearest_source", *nearest->source)
+      .add("new", nearest->distance > 0);
+}
+
 Fields& Fields::add_letters(const Puzzle& puzzle, const Board& board) {
   add("board_edges", nullptr).add("url", nullptr);
   if (board.empty()) return *this;
@@ -77,6 +95,9 @@ std::string Fields::json() const {
   if (values.value("frame", 0) < 0) values.erase("frame");
   for (const char* name : {"width", "height", "board"}) {
     if (values.contains(name) && values[name].is_null()) values.erase(name);
+  }
+  for (const char* name : {"origin", "source"}) {
+    if (values.contains(name) && values[name] == JsonObject("")) values.erase(name);
   }
   return json_line(values);
 }

@@ -6,6 +6,7 @@
 
 #include "batch/record/record.hpp"
 #include "src/formats/json.hpp"
+#include "src/formats/known_boards.hpp"
 
 namespace e2lab {
 
@@ -25,8 +26,11 @@ class Fields {
   /// `board_edges` and `url`; for a puzzle with more colours than links, also `width`, `height`
   /// and the codes as `board`. `with_instance` gives any puzzle those, and itself as `puzzle`.
   Fields& add_board(const Puzzle& puzzle, const Board& board, bool with_instance = false);
+  /// `nearest`, `distance`, `nearest_source` and `new`; the first three are null if there is none.
+  Fields& add_nearest(const std::optional<KnownBoards::Nearest>& nearest);
 
-  /// It leaves out a frame or codes that a run does not have, where a CSV keeps their columns.
+  /// It leaves out a frame, codes or an origin that a run does not have, where a CSV keeps their
+  /// columns.
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string csv(bool header = false) const;
 

@@ -16,6 +16,9 @@ struct Job {
   bool anytime = false;  ///< as in `RunSpec`
   Checkpoint* checkpoint = nullptr;
   std::size_t most_memory = SIZE_MAX;  ///< less than the machine seems to have, if that has run out
+  /// In place of the engine, for a search that is no recipe. `recipe` then only says what it is
+  /// like.
+  std::function<RunResult(const Machine&)> search;
 
   [[nodiscard]] RunSpec spec() const {
     return {puzzle,
@@ -34,8 +37,10 @@ struct Job {
     Record done{record.variant, record.puzzle, record.seed, record.rules, record.frame};
     done.score = result.score;
     done.rim_faults = result.rim_faults;
-    done.start_score = result.start_score;
-    done.lift = result.score - result.start_score;
+    done.origin = record.origin;
+    done.source = record.source;
+    done.start_score = record.origin.empty() ? result.start_score : record.start_score;
+    done.lift = result.score - done.start_score;
     done.iterations = static_cast<std::int64_t>(loop.iterations);
     done.last_best_iter = static_cast<std::int64_t>(loop.events.back().iteration);
     done.restarts = static_cast<std::int64_t>(loop.restarts);

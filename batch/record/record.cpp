@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/formats/start.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/random.hpp"
@@ -44,11 +45,29 @@ std::uint64_t Record::outcome() const { return with_value(0, *this); }
 std::uint64_t Record::place() const {
   std::uint64_t hash = combine(combine(combine(0, revision), seed), frame);
   for (const std::string* name : {&variant, &puzzle, &rules}) hash = with_value(hash, *name);
+  if (kind == row_kind::polish) return with_value(hash, given);
   return kind == row_kind::attempt ? with_value(hash, board) : hash;
 }
 
 std::int64_t Record::identity() const {
   return static_cast<std::int64_t>(with_value(place(), given) >> 1U);
+}
+
+void Record::come_from(const StartBoard& start) {
+  origin = board_id(start.puzzle, start.board);
+  start_score = e2lab::score(start.puzzle.grid, start.puzzle.edges(start.board));
+  // The end of a long path says most. The cut must not fall inside a letter.
+  source = start.source.substr(start.source.size() - std::min(start.source.size(), max_name_bytes));
+  source.erase(source.begin(),
+               std::ranges::find_if(source, [](unsigned char byte) { return byte >> 6U != 2; }));
+  std::ranges::replace_if(
+      source, [](unsigned char letter) { return letter < ' '; }, '?');
+}
+
+std::string board_id(const Puzzle& puzzle, const Board& board) {
+  std::uint64_t hash = puzzle.grid.width;
+  for (const Code code : board) hash = combine(hash, packed(puzzle.sides(code)));
+  return fmt::format("{:016x}", hash);
 }
 
 std::string fault_of(const Record& record, const Puzzle& puzzle) {

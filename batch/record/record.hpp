@@ -12,14 +12,20 @@ namespace e2lab {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
-/// What a row is: a run of a plan, one search of a timed `solve`, a round of a hunt, or another
-/// solver's run.
+/// What a row is: a run of a plan, one search of a timed `solve`, a round of a hunt, a polished
+/// board, or another solver's run.
 namespace row_kind {
 inline constexpr const char* run = "run";
 inline constexpr const char* attempt = "attempt";
 inline constexpr const char* round = "round";
+inline constexpr const char* polish = "polish";
 inline constexpr const char* imported = "import";
+
+/// Whether a recipe made such rows, so that `replay` can make them again.
+inline bool has_recipe(std::string_view kind) { return kind != polish && kind != imported; }
 }  // namespace row_kind
+
+struct StartBoard;
 
 /// A finished run. docs/results.md defines each field.
 struct Record {
@@ -45,6 +51,10 @@ struct Record {
   double cpu_seconds = NAN;  ///< not a number in a row from before it was measured
   std::int64_t run_id = 0;   ///< `identity()`, stored for the programs that read the file
   std::string score_check;   ///< "rescored", or "unverified" for a bare score
+  /// For a polished board or a staged round: the `board_id` of the whole board that it came from,
+  /// and where that stood.
+  std::string origin;
+  std::string source;
 
   Board board;  ///< empty only for an imported score
   Board given;
@@ -61,9 +71,11 @@ struct Record {
   /// `place`, and the frame or board that the run was given.
   [[nodiscard]] std::int64_t identity() const;
   /// A file has one row for each variant, revision, puzzle, rules, seed and frame. An attempt gets
-  /// whatever time is left, so there its board counts too.
+  /// whatever time is left, so there its board counts too; and so does the board that was polished.
   [[nodiscard]] std::uint64_t place() const;
   [[nodiscard]] bool is_bare_score() const { return board.empty(); }
+  /// Sets `origin`, `source` and `start_score`.
+  void come_from(const StartBoard& start);
   /// Sets the columns that follow from the others.
   void seal() {
     run_id = identity();
@@ -100,7 +112,9 @@ inline constexpr std::tuple columns_of<Record>{
     Column{"kind", &Record::kind, {.width = 8, .since = 3}},
     Column{"cpu_seconds", &Record::cpu_seconds, {.since = 3, .repeats = false}},
     Column{"run_id", &Record::run_id, {.since = 3, .repeats = false}},
-    Column{"score_check", &Record::score_check, {.width = 16, .since = 3, .repeats = false}}};
+    Column{"score_check", &Record::score_check, {.width = 16, .since = 3, .repeats = false}},
+    Column{"origin", &Record::origin, {.width = 16, .since = 3}},
+    Column{"source", &Record::source, {.width = max_name_bytes, .since = 3, .repeats = false}}};
 
 /// The parts of a record whose length varies.
 inline constexpr std::tuple record_lists{
@@ -118,6 +132,14 @@ inline constexpr std::tuple columns_of<RingResult>{
     Column{"ring", &RingResult::ring},     Column{"pool", &RingResult::pool},
     Column{"breaks", &RingResult::breaks}, Column{"matches", &RingResult::matches},
     Column{"bound", &RingResult::bound},   Column{"optimal", &RingResult::optimal}};
+
+/// A hash of the sides that a board shows, in 16 hexadecimal digits. Equal pieces may change
+/// places.
+std::string board_id(const Puzzle& puzzle, const Board& board);
+/// Whether a run ended in the board that it came from, which is no find.
+inline bool gave_back_its_start(const Record& record, const Puzzle& puzzle) {
+  return !record.origin.empty() && record.origin == board_id(puzzle, record.board);
+}
 
 /// Rescores a stored run. Returns what is wrong with it, such as "has a board of another puzzle",
 /// or nothing.

@@ -136,14 +136,18 @@ std::string solve_answer(const Cohort& cohort) {
 }
 
 std::string hunt_answer(const Report& report, const Cohort& cohort) {
-  const int best = cohort.best_arm().best.score;
+  int best = 0;
   std::uint64_t rounds = 0;
   double seconds = 0;
   std::vector<const Yield*> yields;
   for (const Arm& arm : cohort.arms) {
     rounds += arm.yield.rounds();
+    best = std::max(best, arm.yield.best());
     seconds += yields.emplace_back(&arm.yield)->core_seconds();
   }
+  if (best == 0)
+    return fmt::format("{} in {} found no new board.", counted(rounds, "round"),
+                       core_duration(seconds));
   std::string text =
       fmt::format("{} in {} reached {}.", counted(rounds, "round"), core_duration(seconds), best);
   const std::optional<std::size_t> chosen = most_promising(yields, best + 1);
@@ -151,6 +155,17 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
   return fmt::format("{} A {} is expected in {}{}.", text, best + 1,
                      describe(yields[*chosen]->chance(best + 1).value()),
                      yields.size() > 1 ? ", from " + cohort.arms[*chosen].name() : "");
+}
+
+std::string polish_answer(const Cohort& cohort) {
+  Names sentences;
+  for (const Arm& arm : cohort.arms) {
+    sentences.push_back(fmt::format("{} improved {} of {}, from a mean of {:.1f} to {:.1f}.",
+                                    arm.name(), arm.improved, counted(arm.runs, "board"),
+                                    arm.start_score.mean(),
+                                    arm.start_score.mean() + arm.lift.mean()));
+  }
+  return join(sentences, " ");
 }
 
 /// Scores of unlike cohorts cannot be ranked. A reader wants the largest puzzle's legal boards
@@ -169,12 +184,15 @@ std::vector<const Standing*> by_interest(const Report& report) {
 void add_best_run(Page& page, const Digest& digest, const Arm& arm, bool with_link) {
   const Record& best = arm.best;
   const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
+  const bool repeats = row_kind::has_recipe(best.kind);
   page.say("The best board scores {} of {}{}: {} on {}, seed {}{}. {}", best.score,
            puzzle.grid.max_score(), best.rim_faults > 0 ? ", with an illegal rim" : "",
            best.kind == row_kind::attempt ? "solve" : arm.variant.name, best.puzzle, best.seed,
            best.frame < 0 ? "" : fmt::format(", frame {}", best.frame),
-           arm.is_imported() ? "It was imported." : "To repeat it:");
-  if (!arm.is_imported())
+           arm.is_imported() ? "It was imported."
+           : repeats         ? "To repeat it:"
+                             : "It came from " + best.source + '.');
+  if (repeats)
     page.emplace_back(Paragraph{digest.replay_command(arm.best_place), Paragraph::Style::command});
   if (const std::string link = link_if_any(puzzle, best.board); with_link && !link.empty())
     page.emplace_back(Paragraph{link, Paragraph::Style::address});
@@ -188,8 +206,13 @@ std::string capitalised_title(const Report& report, const Cohort& cohort) {
 
 void add_answer(Page& page, const Report& report, bool with_board) {
   const Digest& digest = report.digest;
+  const auto add_rounds_under_way = [&] {
+    if (!digest.under_way.empty())
+      page.say("Rounds under way, as last saved: {}.", describe(digest.under_way));
+  };
   if (digest.runs == 0) {
     page.say("0 runs.");
+    add_rounds_under_way();
     for (const std::string& warning : report.warnings) page.warn(warning);
     return;
   }
@@ -210,12 +233,14 @@ void add_answer(Page& page, const Report& report, bool with_board) {
   for (const Standing* standing : standings) {
     const Cohort& cohort = *standing->cohort;
     const std::string answer =
-        cohort.key.kind == Cohort::Kind::study   ? study_answer(report, *standing)
-        : cohort.key.kind == Cohort::Kind::solve ? solve_answer(cohort)
-                                                 : hunt_answer(report, cohort);
+        cohort.key.kind == Cohort::Kind::study    ? study_answer(report, *standing)
+        : cohort.key.kind == Cohort::Kind::solve  ? solve_answer(cohort)
+        : cohort.key.kind == Cohort::Kind::polish ? polish_answer(cohort)
+                                                  : hunt_answer(report, cohort);
     page.emplace_back(Paragraph{fmt::format("{}: {}", capitalised_title(report, cohort), answer),
                                 Paragraph::Style::answer});
   }
+  add_rounds_under_way();
   if (answers < report.standings.size())
     page.say("Runs on unlike puzzles are kept apart; the report has {}.",
              counted(report.standings.size() - answers, "more group"));

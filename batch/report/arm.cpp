@@ -1,19 +1,22 @@
 #include "batch/report/arm.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "src/formats/json.hpp"
 #include "src/util/random.hpp"
 
 namespace e2lab {
 
-void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
+void Arm::add(const Record& record, Case key, const Puzzle& puzzle, RowPlace place) {
+  const Grid grid = puzzle.grid;
   // Equal bare scores are no sign of equal runs.
   const std::uint64_t board = record.is_bare_score() ? record.run_id : board_hash(record.board);
   const std::uint64_t course = combine(combine(board, record.last_best_iter), record.start_score);
   samples.push_back({key, record.score, static_cast<float>(record.last_best_iter),
                      static_cast<std::uint32_t>(course)});
-  if (record.kind == row_kind::round) yield.add(record.score, board, record.core_seconds());
+  if (record.kind == row_kind::round) add_round(record, puzzle);
+  improved += record.lift > 0 ? 1 : 0;
   start_score.add(record.start_score);
   lift.add(record.lift);
   iterations.add(static_cast<double>(record.iterations));
@@ -31,10 +34,12 @@ void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
   }
   illegal += record.rim_faults > 0 ? 1 : 0;
   ++runs;
+  const bool is_start = record.kind == row_kind::round && gave_back_its_start(record, puzzle);
   if (record.is_bare_score()) {
     if (++unverified == 1) label_ += " (unverified)";
-  } else if (best.is_bare_score() || record.score > best.score ||
-             (record.score == best.score && key < best_key)) {
+  } else if (best.is_bare_score() || std::tuple(!is_start, record.score, best_key) >
+                                         std::tuple(!best_is_start_, best.score, key)) {
+    best_is_start_ = is_start;
     best = record;
     best_key = key;
     best_place = place;
@@ -54,6 +59,33 @@ void Arm::add(const Record& record, Case key, Grid grid, RowPlace place) {
     summary.fits.add(record.fits[cell]);
     summary.starved.add(record.fits[cell] == 0 ? 1 : 0);
   }
+}
+
+void Arm::add_round(const Record& record, const Puzzle& puzzle) {
+  if (!record.origin.empty()) yield.know(hash_of(record.origin));
+  yield.add(record.score, hash_of(board_id(puzzle, record.board)), record.core_seconds());
+  constexpr std::size_t most_compared = 100;
+  if (first_fills_.size() == most_compared) return;
+  Board& fill = first_fills_.emplace_back(record.board);
+  const Board given = record.given.empty() ? puzzle.pinned_board() : record.given;
+  for (std::size_t cell = 0; cell < fill.size(); ++cell) {
+    if (given[cell] != no_piece) fill[cell] = no_piece;
+  }
+}
+
+double Arm::cells_in_common() const {
+  if (first_fills_.size() < 2) return NAN;
+  std::vector<double> nearest;
+  for (const Board& one : first_fills_) {
+    double& most = nearest.emplace_back();
+    for (const Board& other : first_fills_) {
+      if (&one == &other) continue;
+      most = std::max(most,
+                      std::inner_product(one.begin(), one.end(), other.begin(), 0.0, std::plus(),
+                                         [](Code a, Code b) { return a == b && a != no_piece; }));
+    }
+  }
+  return median(std::move(nearest));
 }
 
 void Arm::seal(int perfect_score) {

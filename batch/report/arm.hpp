@@ -52,7 +52,7 @@ class Arm {
 
   explicit Arm(VariantEntry entry) : variant(std::move(entry)), label_(variant.name) {}
 
-  void add(const Record& record, Case key, Grid grid, RowPlace place);
+  void add(const Record& record, Case key, const Puzzle& puzzle, RowPlace place);
   /// Call once, after the last `add`. Runs that had to give the same board become one sample.
   void seal(int perfect_score);
 
@@ -62,6 +62,9 @@ class Arm {
   [[nodiscard]] const Sample* find(const Case& key) const;
   [[nodiscard]] double median_score() const;
   [[nodiscard]] double median_last_best() const;
+  /// How alike its first rounds are: the median of the cells that a board has in common with its
+  /// nearest other, beyond those that it was given. NaN for fewer than two.
+  [[nodiscard]] double cells_in_common() const;
   [[nodiscard]] bool loops() const { return iterations.most() > 0; }
   /// The instruction set of most of its runs. Rates on different ones are never pooled.
   [[nodiscard]] const std::string& isa() const;
@@ -82,6 +85,7 @@ class Arm {
   std::map<std::string, OnIsa> by_isa;
   std::uint64_t illegal = 0;
   std::uint64_t unverified = 0;
+  std::uint64_t improved = 0;  ///< the runs that end above their start
   ProgressTally progress;
   std::map<int, RingSummary> rings;
   Yield yield;
@@ -91,10 +95,13 @@ class Arm {
   std::size_t line_style = 0;  ///< the same for its variant in every chart of a report
 
  private:
+  void add_round(const Record& record, const Puzzle& puzzle);
   template <class Value>
   double median_of(Value Sample::*field) const;
 
   std::string label_;
+  std::vector<Board> first_fills_;  // with `no_piece` for the cells that a round was given
+  bool best_is_start_ = false;
 };
 
 }  // namespace e2lab

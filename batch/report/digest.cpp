@@ -28,9 +28,10 @@ class Catalogs {
 
   [[nodiscard]] Cohort::Key cohort_of(const Record& record, int puzzle) const {
     Cohort::Key key = likeness_[puzzle];
-    key.kind = record.kind == row_kind::attempt ? Cohort::Kind::solve
-               : record.kind == row_kind::round ? Cohort::Kind::hunt
-                                                : Cohort::Kind::study;
+    key.kind = record.kind == row_kind::attempt  ? Cohort::Kind::solve
+               : record.kind == row_kind::round  ? Cohort::Kind::hunt
+               : record.kind == row_kind::polish ? Cohort::Kind::polish
+                                                 : Cohort::Kind::study;
     key.rules = record.rules;
     key.framed = record.frame >= 0;
     if (key.kind != Cohort::Kind::study) key.puzzle = puzzle;
@@ -179,6 +180,7 @@ Digest::Digest(Readers& readers, const RunFilter& chosen, std::size_t frames) {
   // Files may give one name two meanings, and then its runs are not the same.
   std::set<std::tuple<std::size_t, int, std::int64_t>> seen;
   for (std::size_t file = 0; file < readers.size(); ++file) {
+    std::ranges::copy(saved_rounds(readers[file].path()), std::back_inserter(under_way));
     for (RowPlace place{file}; const Record* record = readers[file].next(); ++place.row) {
       if (!chosen.takes_seed(*record)) continue;
       stored.push_back(record->place());
@@ -196,7 +198,7 @@ Digest::Digest(Readers& readers, const RunFilter& chosen, std::size_t frames) {
       const Case key{puzzle, framed ? board_hash(record->given) : 0, record->seed, record->frame};
       cohort.puzzles.insert(puzzle);
       Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
-      arm.add(*record, key, puzzles[puzzle].grid, place);
+      arm.add(*record, key, puzzles[puzzle], place);
       if (framed) keep_frame(cohort, arm, *record, key, frames);
       if (record->kind == row_kind::attempt)
         cohort.searches.push_back(search_of(*record, puzzles[puzzle], place));
@@ -223,8 +225,7 @@ std::string Digest::title(const Cohort& cohort) const {
     text += " and " + counted(cohort.puzzles.size() - 1, "like puzzle");
   if (!key.official)
     text += fmt::format(" ({}x{}, {} colours)", key.width, key.height, key.colours);
-  if (key.kind != Cohort::Kind::study)
-    return (key.kind == Cohort::Kind::hunt ? "hunt on " : "solve on ") + text;
+  if (key.kind != Cohort::Kind::study) return fmt::format("{} on {}", name_of(key.kind), text);
   return fmt::format("{}{}, {} rules", text, key.framed ? ", from frames" : "", key.rules);
 }
 

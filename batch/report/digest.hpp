@@ -6,6 +6,7 @@
 #include "batch/record/run_filter.hpp"
 #include "batch/report/arm.hpp"
 #include "batch/store/reader.hpp"
+#include "batch/store/round_file.hpp"
 
 namespace e2lab {
 
@@ -21,9 +22,9 @@ struct SolveSearch {
 
 /// The runs that may stand side by side. All else in a report is said of one cohort.
 struct Cohort {
-  enum class Kind : std::uint8_t { study, solve, hunt };
+  enum class Kind : std::uint8_t { study, solve, hunt, polish };
 
-  /// Puzzles are alike if they agree in all of this. A solve or a hunt has only one.
+  /// Puzzles are alike if they agree in all of this. Any other kind than a study has only one.
   struct Key {
     Kind kind = Kind::study;
     std::string rules;
@@ -60,6 +61,10 @@ struct Cohort {
   bool frames_left_out = false;
 };
 
+inline std::string_view name_of(Cohort::Kind kind) {
+  return std::array{"study", "solve", "hunt", "polish"}[static_cast<std::size_t>(kind)];
+}
+
 using Readers = std::deque<StoreReader>;
 
 /// Results files, read once and taken as one.
@@ -79,6 +84,7 @@ struct Digest {
   std::vector<Launch> launches;
   std::vector<Cohort> cohorts;
   std::uint64_t runs = 0;
+  std::vector<RoundProgress> under_way;
   /// The chosen runs that a study planned and no file has, by variant.
   std::map<std::string, std::uint64_t> missing;
 };

@@ -63,7 +63,7 @@ const std::vector<std::string>& export_tables() {
   return names;
 }
 
-void export_table(StoreReader& reader, const ExportOptions& options,
+void export_table(StoreReader& reader, ExportOptions& options,
                   const std::function<void(const std::string&)>& print) {
   const std::string& table = options.table;
   const bool csv = options.csv;
@@ -73,7 +73,12 @@ void export_table(StoreReader& reader, const ExportOptions& options,
     print(csv ? row.csv() : row.json());
   };
   const auto emit_run = [&](const Record& record) {
-    print_row(Fields().add_run(record, reader.puzzle(record.puzzle)));
+    const Puzzle& puzzle = reader.puzzle(record.puzzle);
+    Fields row = Fields().add_run(record, puzzle);
+    if (options.known && record.is_bare_score()) row.add_nearest({}).add("new", nullptr);
+    if (options.known && !record.is_bare_score())
+      row.add_nearest(options.known->nearest(puzzle, puzzle.edges(record.board)));
+    print_row(row);
   };
 
   std::map<std::tuple<std::string, std::string, std::string, int>, Record> best;
@@ -82,6 +87,8 @@ void export_table(StoreReader& reader, const ExportOptions& options,
     if (record->score < options.min_score) continue;
     if (options.distinct &&
         (record->is_bare_score() ||
+         (record->kind == row_kind::round &&
+          gave_back_its_start(*record, reader.puzzle(record->puzzle))) ||
          !seen.insert(edges_of(reader.puzzle(record->puzzle), record->board)).second))
       continue;
     if (table == "runs") {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "batch/store/reader.hpp"
+#include "src/formats/known_boards.hpp"
 
 namespace e2lab {
 
@@ -15,10 +16,11 @@ struct ExportOptions {
   int min_score = 0;
   /// Leaves out a run whose board shows the same edges as that of an earlier one.
   bool distinct = false;
+  std::optional<KnownBoards> known;
 };
 
 /// Streams one of `export_tables`, a line at a time.
-void export_table(StoreReader& reader, const ExportOptions& options,
+void export_table(StoreReader& reader, ExportOptions& options,
                   const std::function<void(const std::string&)>& print);
 
 }  // namespace e2lab

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "batch/report/sections.hpp"
+#include "src/engine/solve.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/text.hpp"
 
@@ -27,6 +28,28 @@ void add_yield_charts(Page& page, const std::vector<Chance>& chances) {
              range_chart(times, "core-hours", Scaling::logarithmic));
 }
 
+/// Where its rounds begin, and how alike they are.
+void add_manner(Page& page, const Puzzle& puzzle, const Arm& arm) {
+  std::vector<std::string> sentences;
+  if (const std::optional<Recipe> recipe = arm.variant.repeatable_recipe()) {
+    const Board& start = arm.best.given.empty() ? puzzle.pinned_board() : arm.best.given;
+    sentences.push_back(
+        fmt::format("Its beams begin {}.",
+                    describe_turn(puzzle.grid, start, beam_options_of(*recipe).order())));
+  }
+  if (!arm.best.origin.empty())
+    sentences.push_back(
+        fmt::format("They start from parts of given boards, which have a mean score of {:.2f}. The "
+                    "work of finding those is not counted here.",
+                    arm.start_score.mean()));
+  if (const double cells = arm.cells_in_common(); !std::isnan(cells))
+    sentences.push_back(
+        fmt::format("Among its first hundred rounds, a board typically has {:.0f} of the cells "
+                    "that it filled in common with the nearest other.",
+                    cells));
+  if (!sentences.empty()) page.say("{}", join(sentences, " "));
+}
+
 }  // namespace
 
 Table yield_table(const std::vector<Chance>& chances) {
@@ -47,10 +70,15 @@ void add_yields(Page& page, const Report& report, const Cohort& cohort) {
     const std::vector<Chance> chances =
         yield.chances(Yield::scores_listed, score_bound(report.digest.puzzles[cohort.key.puzzle]));
     page.heading(3, "The yield of " + arm.name());
+    add_manner(page, report.digest.puzzles[cohort.key.puzzle], arm);
+    if (chances.empty()) {
+      page.say("{} gave only start boards back.", counted(yield.rounds(), "round"));
+      continue;
+    }
     page.say("{} in {} gave {}, with a mean score of {}.{} To repeat the best, {}:",
              counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
              counted(yield.scores().count(), "distinct board"), fixed(yield.scores().mean(), 2),
-             !chances.empty() && chances.back().extrapolated()
+             chances.back().extrapolated()
                  ? " The score that no round has reached is extrapolated along a normal curve."
                  : "",
              arm.best.score);

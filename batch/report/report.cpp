@@ -68,7 +68,8 @@ void add_cohort(Page& page, const Report& report, const Standing& standing) {
   const Cohort& cohort = *standing.cohort;
   page.heading(2, capitalised_title(report, cohort));
   if (cohort.key.kind != Cohort::Kind::study) {
-    (cohort.key.kind == Cohort::Kind::solve ? add_solves : add_yields)(page, report, cohort);
+    if (cohort.key.kind == Cohort::Kind::solve) add_solves(page, report, cohort);
+    if (cohort.key.kind == Cohort::Kind::hunt) add_yields(page, report, cohort);
     page.emplace_back(best_drawing(report, cohort.best_arm(), "The best board"));
     return;
   }
@@ -97,7 +98,7 @@ void add_provenance(Page& page, const Digest& digest) {
   for (const VariantEntry& variant : digest.variants) {
     if (variant.kind != row_kind::attempt)
       recipes.rows.push_back({variant.name, variant.budget().text(),
-                              variant.kind == row_kind::imported ? "imported" : variant.recipe});
+                              row_kind::has_recipe(variant.kind) ? variant.recipe : variant.kind});
   }
   Table launches{{"time", "version", "engine signature", "processor", "instruction set", "threads",
                   "command"}};

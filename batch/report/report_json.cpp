@@ -52,7 +52,6 @@ void add_comparison(Fields& row, const Comparison& comparison) {
 }  // namespace
 
 std::string Report::json() const {
-  constexpr std::array<std::string_view, 3> kinds = {"study", "solve", "hunt"};
   std::string lines;
   for (const Standing& standing : standings) {
     const Cohort& cohort = *standing.cohort;
@@ -66,7 +65,7 @@ std::string Report::json() const {
       row.add("revision", arm.variant.revision)
           .add("samples", arm.samples.size())
           .add("isa", arm.isa());
-      row.add("kind", kinds[static_cast<std::size_t>(cohort.key.kind)])
+      row.add("kind", name_of(cohort.key.kind))
           .add("cohort", digest.title(cohort))
           .add("puzzles", puzzles);
       if (const Place* place = standing.place_of(arm)) {
@@ -75,13 +74,21 @@ std::string Report::json() const {
         row.add("ranked", standing.ranked.size()).add("variants", cohort.variants_in_all());
         if (rank > 1) row.add("against_leader", place->against_leader.verdict());
       }
-      if (cohort.key.kind == Cohort::Kind::hunt) row.add("repeats", arm.yield.repeats());
-      if (!arm.is_imported()) row.add("repeat", digest.replay_command(arm.best_place));
+      if (cohort.key.kind == Cohort::Kind::hunt)
+        row.add("repeats", arm.yield.repeats()).add("cells_in_common", arm.cells_in_common());
+      if (row_kind::has_recipe(arm.variant.kind))
+        row.add("repeat", digest.replay_command(arm.best_place));
       if (arm.unverified > 0) row.add("unverified", arm.unverified);
       lines += row.json() + '\n';
     }
   }
-  return warnings.empty() ? lines : lines + Fields().add("warnings", warnings).json() + '\n';
+  if (warnings.empty() && digest.under_way.empty()) return lines;
+  Fields last = Fields().add("warnings", warnings);
+  JsonObject rounds = JsonObject::array();
+  for (const auto& [seed, filled, cells] : digest.under_way)
+    rounds.push_back({{"seed", seed}, {"filled", filled}, {"cells", cells}});
+  if (!rounds.empty()) last.add("under_way", rounds);
+  return lines + last.json() + '\n';
 }
 
 }  // namespace e2lab

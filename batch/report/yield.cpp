@@ -102,7 +102,8 @@ std::optional<std::size_t> most_promising(std::span<const Yield* const> yields, 
 std::string repeats_warning(const Yield& yield, std::string_view variant) {
   if (!yield.repeats_itself()) return "";
   return fmt::format(
-      "{} of the {} rounds of {} ended in the board of an earlier one. Those are no finds, and "
+      "{} of the {} rounds of {} ended in the board of an earlier one, or in a start board. Those "
+      "are no finds, and "
       "there is no forecast. A higher --set shake= makes rounds differ.",
       yield.repeats(), yield.rounds(), variant);
 }

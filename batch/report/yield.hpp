@@ -34,6 +34,8 @@ class Yield {
 
   /// `board` is a hash of the round's board.
   void add(int score, std::uint64_t board, double core_seconds);
+  /// A board that rounds start from: one that ends in it is a repeat too.
+  void know(std::uint64_t board) { boards_.insert(board); }
 
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
   [[nodiscard]] std::uint64_t repeats() const { return rounds_ - scores_.count(); }

@@ -10,7 +10,24 @@ HuntSource::HuntSource(const Hunt& hunt, const Destination& destination, Stop& s
       enough_(std::min(score_bound(hunt.puzzle), hunt.target > 0 ? hunt.target : INT32_MAX)),
       destination_(destination),
       stop_(stop),
-      next_(hunt.shard.index) {}
+      next_(hunt.shard.index) {
+  for (const Record& start : hunt.starts) origins_.insert(start.origin);
+}
+
+bool HuntSource::is_find(const Record& record) const {
+  return is_round(record) &&
+         (record.origin.empty() || (!gave_back_its_start(record, hunt_.puzzle) &&
+                                    !origins_.contains(board_id(hunt_.puzzle, record.board))));
+}
+
+std::vector<RoundProgress> HuntSource::progress() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<RoundProgress> rounds;
+  for (const auto& [seed, file] : under_way_) {
+    if (file.progress().cells > 0) rounds.push_back(file.progress());
+  }
+  return rounds;
+}
 
 Catalog HuntSource::catalog() const {
   return {{PuzzleEntry::of(hunt_.puzzle)}, {hunt_.variant.entry()}};
@@ -33,7 +50,7 @@ void HuntSource::pass_done() {
 }
 
 void HuntSource::found(const Record& record) {
-  if (is_round(record) && record.score >= enough_) stop_.request();
+  if (record.score >= enough_ && is_find(record)) stop_.request();
   const std::int64_t round = record.seed - hunt_.seed * seeds_a_hunt;
   if (!is_own(record) || round < next_ || round >= end() ||
       round % hunt_.shard.count != hunt_.shard.index)
@@ -44,32 +61,37 @@ void HuntSource::found(const Record& record) {
 
 std::optional<Job> HuntSource::next() {
   if (next_ >= end() || stop_.requested()) return std::nullopt;
-  const std::int64_t seed =
-      hunt_.seed * seeds_a_hunt + std::exchange(next_, next_ + hunt_.shard.count);
+  const std::int64_t round = std::exchange(next_, next_ + hunt_.shard.count);
   pass_done();
   const Recipe& recipe = hunt_.variant.recipe;
-  const RoundFile::Options saving{fmt::format("{} {:x} {} {}", recipe.revision(),
-                                              hunt_.puzzle.fingerprint(), seed, recipe.text()),
-                                  hunt_.save_seconds, destination_.options.warn};
-  return Job{
-      .record = {.variant = hunt_.variant.name,
-                 .puzzle = hunt_.puzzle.name,
-                 .seed = seed,
-                 .rules = std::string(name_of(Rules::legal)),
-                 .revision = recipe.revision(),
-                 .kind = row_kind::round},
-      .puzzle = &hunt_.puzzle,
-      .recipe = &recipe,
-      .checkpoint = &under_way_.try_emplace(seed, follow_links(destination_.path), seed, saving)
-                         .first->second};
+  Job job{.puzzle = &hunt_.puzzle, .recipe = &recipe};
+  Record& key = job.record;
+  if (!hunt_.starts.empty()) key = hunt_.starts[round % std::ssize(hunt_.starts)];
+  key.variant = hunt_.variant.name;
+  key.puzzle = hunt_.puzzle.name;
+  key.seed = hunt_.seed * seeds_a_hunt + round;
+  key.rules = name_of(Rules::legal);
+  key.revision = recipe.revision();
+  key.kind = row_kind::round;
+
+  std::string search = fmt::format("{} {:x} {} {}", key.revision, hunt_.puzzle.fingerprint(),
+                                   key.seed, recipe.text());
+  if (!key.given.empty()) search += " from " + board_id(hunt_.puzzle, key.given);
+  const RoundFile::Options saving{search, hunt_.save_seconds, destination_.options.warn};
+  const std::scoped_lock lock(mutex_);
+  job.checkpoint =
+      &under_way_.try_emplace(key.seed, follow_links(destination_.path), key.seed, saving)
+           .first->second;
+  return job;
 }
 
 void HuntSource::finished(const Job& /*job*/, const Record& record,
                           std::optional<std::uint64_t> row) {
   if (!row) return;
+  const std::scoped_lock lock(mutex_);
   under_way_.extract(record.seed).mapped().remove();
   ++done_;
-  if (record.score >= enough_) stop_.request();
+  if (record.score >= enough_ && is_find(record)) stop_.request();
 }
 
 }  // namespace e2lab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "batch/plan/plan.hpp"
@@ -17,6 +18,9 @@ inline constexpr std::int64_t max_hunt_seed = 9'000'000'000;
 struct Hunt {
   Puzzle puzzle;
   Variant variant;
+  /// The rounds take these in turn. Each has the part that stays as `given`, and says where it came
+  /// from. With none, rounds start from the pins.
+  std::vector<Record> starts;
   std::int64_t seed = 1;
   /// In all shards together; 0 for no end.
   std::int64_t rounds = 0;
@@ -39,7 +43,12 @@ class HuntSource : public JobSource {
   std::optional<Job> next() override;
   void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override;
 
+  /// The rounds that have begun. From any thread.
+  [[nodiscard]] std::vector<RoundProgress> progress() const;
+
  protected:
+  /// Whether it is a round on this puzzle that did more than give back a start board.
+  [[nodiscard]] bool is_find(const Record& record) const;
   /// Whether it is a round on this puzzle, of any hunt.
   [[nodiscard]] bool is_round(const Record& record) const {
     return record.kind == row_kind::round && record.puzzle == hunt_.puzzle.name;
@@ -66,6 +75,8 @@ class HuntSource : public JobSource {
   Stop& stop_;
   std::int64_t next_;
   std::set<std::int64_t> done_ahead_;  // rounds end nearly in order, so these are few
+  std::set<std::string> origins_;
+  mutable std::mutex mutex_;  // for `under_way_`
   std::map<std::int64_t, RoundFile> under_way_;
 };
 

@@ -156,7 +156,10 @@ class Flow {
     const auto run = [&] {
       at_place(jobs.size() == 1 ? first.record.describe()
                                 : fmt::format("variant '{}'", first.record.variant),
-               [&] { Engine(machine).run_group(recipe, specs, finished); });
+               [&] {
+                 first.search ? finished(0, first.search(machine))
+                              : Engine(machine).run_group(recipe, specs, finished);
+               });
     };
     // Idle cores would make a timed beam at the end of a grid stronger than its siblings.
     const bool keeps_to_one_thread = first.budget.timed() && !first.replay &&

@@ -4,18 +4,23 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <sstream>
 #include <utility>
 
 #include "batch/files/draft.hpp"
 #include "batch/store/migration.hpp"
+#include "src/util/file_claims.hpp"
 #include "src/util/random.hpp"
+#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
 // A file is this mark, a line that names the search, the search's bytes, and a CRC-32 of all that.
+// The line ends in "|" and the round's progress: its seed, its filled cells and all its cells.
 constexpr std::string_view mark = "e2lab round\n";
 /// The format version in which the layout of those bytes last changed.
 constexpr int layout_version = 3;
@@ -45,10 +50,42 @@ bool is_whole(const Descriptor& file) {
 
 }  // namespace
 
+std::string describe(const std::vector<RoundProgress>& rounds) {
+  std::vector<std::string> parts;
+  parts.reserve(rounds.size());
+  for (const auto& [seed, filled, cells] : rounds)
+    parts.push_back(
+        fmt::format("seed {} at {} of {} cells ({}%)", seed, filled, cells, 100 * filled / cells));
+  return listed(parts, 4);
+}
+
+std::vector<RoundProgress> saved_rounds(const std::string& results) {
+  const std::filesystem::path stem = std::filesystem::absolute(follow_links(results) + ".round-");
+  std::vector<RoundProgress> rounds;
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator(stem.parent_path(), unlisted)) {
+    if (!entry.path().native().starts_with(stem.native()) || !entry.is_regular_file(unlisted))
+      continue;
+    try {
+      const std::string heading = heading_of(Descriptor(entry.path(), O_RDONLY));
+      std::istringstream tail(heading.substr(std::min(heading.find('|'), heading.size())));
+      RoundProgress round;
+      if (tail.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&
+          round.filled < round.cells && round.cells <= kernels::max_cells)
+        rounds.push_back(round);
+    } catch (const std::system_error&) {
+      continue;  // the round has just ended
+    }
+  }
+  std::ranges::sort(rounds, {}, &RoundProgress::seed);
+  return rounds;
+}
+
 RoundFile::RoundFile(std::string results, std::int64_t seed, Options options)
     : results_(std::move(results)),
       path_(fmt::format("{}.round-{}", results_, seed)),
-      options_(std::move(options)) {
+      options_(std::move(options)),
+      seed_(seed) {
   options_.search = fmt::format("{} {}", layout_version, options_.search);
   const std::string second = fmt::format("{}-{:016x}", path_, hash_of(options_.search));
   if (holds(second) == Holds::this_search) {
@@ -67,8 +104,11 @@ RoundFile::Holds RoundFile::holds(const std::string& path) const {
   if (!std::filesystem::is_regular_file(path)) return Holds::other;
   const Descriptor file(path, O_RDONLY);
   if (file.size() == 0) return Holds::nothing;
-  return upgraded_round_heading(heading_of(file)) == options_.search ? Holds::this_search
-                                                                     : Holds::other;
+  const std::string heading = heading_of(file);
+  const std::size_t end = heading.find('|');
+  const std::string search =
+      end != std::string::npos ? heading.substr(0, end) : upgraded_round_heading(heading);
+  return search == options_.search ? Holds::this_search : Holds::other;
 }
 
 void RoundFile::restore(const Contents& contents) {
@@ -99,7 +139,8 @@ void RoundFile::save(const Contents& contents) const {
     draft.file().write(std::exchange(at, at + bytes), part);
     checksum = with_bytes(checksum, part);
   };
-  const std::string heading = fmt::format("{}{}\n", mark, options_.search);
+  const std::string heading =
+      fmt::format("{}{}|{} {} {}\n", mark, options_.search, seed_, filled_.load(), cells_.load());
   write(heading.data(), heading.size());
 
   contents(write);

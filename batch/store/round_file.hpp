@@ -1,12 +1,26 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "src/search/checkpoint.hpp"
 #include "src/util/stop.hpp"
 
 namespace e2lab {
+
+struct RoundProgress {
+  std::int64_t seed = 0;
+  int filled = 0;
+  int cells = 0;  ///< that it has to fill in all; 0 before it begins
+};
+
+/// "seed 1000000003 at 96 of 251 cells (38%)", and so on.
+std::string describe(const std::vector<RoundProgress>& rounds);
+
+/// The rounds that have saved their progress beside a results file, by seed.
+std::vector<RoundProgress> saved_rounds(const std::string& results);
 
 /// The saved progress of one round of a hunt, beside the results file, whose lock covers it. It is
 /// a copy of the search's memory; losing it costs time and nothing else.
@@ -25,6 +39,12 @@ class RoundFile : public Checkpoint {
 
   void restore(const Contents& contents) override;
   void offer(const Contents& contents, bool last) override;
+  void note(int cells_filled, int cells) override {
+    filled_ = cells_filled;
+    cells_ = cells;
+  }
+  /// From any thread.
+  [[nodiscard]] RoundProgress progress() const { return {seed_, filled_, cells_}; }
   /// For a round that is stored.
   void remove() const;
 
@@ -39,6 +59,9 @@ class RoundFile : public Checkpoint {
   Options options_;
   Stopwatch unsaved_;
   bool usable_ = true;
+  std::int64_t seed_;
+  std::atomic<int> filled_ = 0;
+  std::atomic<int> cells_ = 0;
 };
 
 }  // namespace e2lab

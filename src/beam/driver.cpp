@@ -31,11 +31,15 @@ class BeamDriver {
       move(&exhaustive_, sizeof exhaustive_);
       beam_.transfer(move);
     };
+    const int cells = beam_.cells_left();
     if (context_.checkpoint != nullptr) context_.checkpoint->restore(contents);
     Tape sizes;
     while (const int before = beam_.cells_left()) {
       const bool stopped = clock.stop().requested();
-      if (context_.checkpoint != nullptr) context_.checkpoint->offer(contents, stopped);
+      if (context_.checkpoint != nullptr) {
+        context_.checkpoint->note(cells - before, cells);
+        context_.checkpoint->offer(contents, stopped);
+      }
       if (stopped) throw Interrupted();
       const bool replays = paced() && clock.replaying();
       const std::uint64_t decision = replays ? clock.decide(0) : packed(choose());

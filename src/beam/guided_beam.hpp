@@ -25,6 +25,8 @@ class GuidedBeam {
   [[nodiscard]] Board board(std::size_t index) const;
   /// The states with the highest keys, best first.
   [[nodiscard]] std::vector<std::size_t> best_by_key(std::size_t count) const;
+  /// Of the last step, if that filled a single cell.
+  [[nodiscard]] Origins origins() const { return layer_step_.origins(); }
   [[nodiscard]] const BeamHistory& history() const { return history_; }
 
   /// Saves the beam, or restores it into a new one of the same arguments.

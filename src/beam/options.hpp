@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/beam/order.hpp"
+#include "src/beam/prices.hpp"
 
 namespace e2lab {
 
@@ -17,7 +18,8 @@ struct BeamOptions {
   int attempt = 0;
   int flank = OrderShape::planned;
   int kept = 0;  ///< 0 stores the whole width
-  double shake = 0;
+  double shake = 0.2;
+  std::string prices{built_in_prices};  ///< as `prices_of` takes them
 
   [[nodiscard]] OrderShape order() const { return {tail, turn, flank}; }
 };

@@ -1,5 +1,7 @@
 #include "src/beam/order.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -58,6 +60,15 @@ int planned_flank(const Lines& lines, const Board& board, int whole_lines) {
 }
 
 }  // namespace
+
+std::string describe_turn(Grid grid, const Board& board, OrderShape shape) {
+  const Lines lines(grid,
+                    shape.turn == OrderShape::planned ? planned_turn(grid, board) : shape.turn);
+  const int corner = lines.cell(0, 0);
+  return fmt::format("at the {} {}, by {} (turn {})", corner < grid.width ? "top" : "bottom",
+                     corner % grid.width == 0 ? "left" : "right",
+                     lines.by_columns ? "columns" : "rows", lines.turn);
+}
 
 std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape) {
   const Lines lines(grid,

@@ -25,4 +25,7 @@ struct OrderShape {
 /// avoid the fewer pieces are left. So a planned order meets placed pieces as early as it can.
 std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape);
 
+/// Where that order begins: "at the bottom right, by rows (turn 3)".
+std::string describe_turn(Grid grid, const Board& board, OrderShape shape);
+
 }  // namespace e2lab

@@ -45,6 +45,8 @@ BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector
   root_unused_.resize(colours);
   root_open_.resize(colours);
   find_placements(start);
+  for (const double price : prices_of(puzzle, options.prices))
+    prices_.insert(prices_.end(), 4, to_key(price));
 
   std::vector<bool> in_order(start.size());
   for (const int cell : order) in_order[cell] = true;
@@ -193,7 +195,7 @@ Layer BeamSteps::root() const {
   return layer;
 }
 
-void BeamSteps::draw_noise(int depth, Step& step) {
+void BeamSteps::add_own_keys(int depth, Step& step) {
   const std::size_t codes = 4 * puzzle_.pieces.size();
   // Each step sees another window of one table.
   constexpr int windows = 4096;
@@ -205,14 +207,18 @@ void BeamSteps::draw_noise(int depth, Step& step) {
   ahead.skip(depth);
   step.noise = noise_;
   step.tables.noise = noise_->data() + ahead.below(windows);
-  if (options_.shake == 0 || depth >= shaken_cells) return;
+  const bool shakes = options_.shake > 0 && depth < shaken_cells;
+  if (!shakes && prices_.empty()) return;
 
   auto keys =
       std::make_shared<std::vector<std::int32_t>>(step.tables.noise, step.tables.noise + codes);
-  // Each depth has its own part of the stream, past the numbers that choose the windows.
-  ahead = random_;
-  ahead.skip(cells_.size() + depth * codes);
-  for (std::int32_t& key : *keys) key += draw_key(ahead, options_.shake);
+  std::ranges::transform(prices_, *keys, keys->begin(), std::plus());
+  if (shakes) {
+    // Each depth has its own part of the stream, past the numbers that choose the windows.
+    ahead = random_;
+    ahead.skip(cells_.size() + depth * codes);
+    for (std::int32_t& key : *keys) key += draw_key(ahead, options_.shake);
+  }
   step.tables.noise = keys->data();
   step.noise = std::move(keys);
 }
@@ -226,7 +232,7 @@ Step BeamSteps::prepare(int depth) {
     // Beside a placed piece a kind seldom comes again, and there may be hundreds.
     if (kind.fixed_colour == Sides{}) lists_[kind] = step.lists;
   }
-  draw_noise(depth, step);
+  add_own_keys(depth, step);
 
   kernels::BeamStep& tables = step.tables;
   tables.candidates = step.lists->candidates();

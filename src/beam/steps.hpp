@@ -47,13 +47,15 @@ class BeamSteps {
   int describe_cells(const Board& start, const std::vector<int>& order, int frontier_at);
   void tabulate_taking();
   void add_to_tally(std::uint8_t* record, int colour, std::int64_t change) const;
-  void draw_noise(int depth, Step& step);
+  /// Gives a step what each placement adds to a key on its own: its noise and its price.
+  void add_own_keys(int depth, Step& step);
 
   const Puzzle& puzzle_;
   BeamOptions options_;
 
   Random random_;
   std::vector<Cell> cells_;
+  std::vector<std::int32_t> prices_;              // by code; empty for none
   std::array<std::vector<Code>, 16> placements_;  // by grey sides
   std::vector<int> next_twin_;                    // the equal piece that each unlocks, or -1
   std::vector<std::uint32_t> root_available_;

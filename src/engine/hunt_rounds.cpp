@@ -24,7 +24,8 @@ constexpr double shortfall_exponent = 0.42;
 constexpr double best_distance_below_target = 1.2;
 
 /// How far the mean score of narrow beams lies below the bound.
-double trial_shortfall(BeamOptions options, const Puzzle& puzzle, const Machine& machine) {
+double trial_shortfall(BeamOptions options, const Puzzle& puzzle, const Board& start,
+                       const Machine& machine) {
   options.width = trial_width;
   options.kept = 0;
   const std::size_t fit = machine.memory() / BeamPlanner(puzzle).bytes({trial_width, trial_width});
@@ -32,7 +33,9 @@ double trial_shortfall(BeamOptions options, const Puzzle& puzzle, const Machine&
   with_threads(
       static_cast<int>(std::clamp<std::size_t>(fit / 2, 1, machine.threads)), [&](int /*threads*/) {
         for_each_chunk(trials, [&](std::size_t seed) {
-          sum += Engine(machine).run(beam_recipe(options), {.puzzle = &puzzle, .seed = seed}).score;
+          sum += Engine(machine)
+                     .run(beam_recipe(options), {.puzzle = &puzzle, .seed = seed, .given = start})
+                     .score;
         });
       });
   return score_bound(puzzle) - static_cast<double>(sum) / trials;
@@ -40,15 +43,15 @@ double trial_shortfall(BeamOptions options, const Puzzle& puzzle, const Machine&
 
 /// The power of two that finds the target most often for the work, as far as time and memory allow.
 std::size_t hunt_width(const BeamOptions& options, BeamSize most, const Puzzle& puzzle,
-                       HuntGoal goal, const Machine& machine) {
+                       const Board& start, HuntGoal goal, const Machine& machine) {
   // With neither a target nor an end, rounds stay short enough to watch.
   const std::size_t widest = goal.target > 0 || goal.seconds > 0 ? most.width / 2 : most.kept;
   std::size_t width = std::bit_floor(std::min<std::size_t>(widest, max_beam_width));
   while (width > least_width && goal.seconds > 0 &&
-         fewest_rounds * nominal_round_seconds(puzzle, width) > goal.seconds)
+         fewest_rounds * nominal_round_seconds(start, width) > goal.seconds)
     width /= 2;
   if (goal.target == 0 || width <= trial_width) return width;
-  return width_for_target(trial_shortfall(options, puzzle, machine),
+  return width_for_target(trial_shortfall(options, puzzle, start, machine),
                           score_bound(puzzle) - goal.target, width);
 }
 
@@ -64,22 +67,19 @@ std::size_t width_for_target(double trial_shortfall, int target_shortfall, std::
   return widest;
 }
 
-double nominal_round_seconds(const Puzzle& puzzle, std::size_t width) {
-  return static_cast<double>(width) * puzzle.grid.cells() / nominal_states_a_second;
+double nominal_round_seconds(const Board& start, std::size_t width) {
+  return static_cast<double>(width * std::ranges::count(start, no_piece)) / nominal_states_a_second;
 }
 
-BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, HuntGoal goal,
-                        const Machine& machine) {
+BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board& start,
+                        HuntGoal goal, const Machine& machine) {
   BeamOptions options = beam_options_of(recipe);
   if (options.width == 0)
     refuse("the rounds of a hunt have a fixed width; leave it out, and the hunt chooses one");
-  const BeamPlanner planner(puzzle, puzzle.pinned_board(), options);
+  const BeamPlanner planner(puzzle, start, options);
   if (!recipe[Axis::start].is_given("width"))
-    options.width = static_cast<int>(
-        hunt_width(options, planner.widest_in_part(machine.search_memory), puzzle, goal, machine));
-  // Whatever their seeds, beams favour the same openings, and then repeat each other's boards. The
-  // wider they are, the more noise it takes to part them.
-  if (!recipe[Axis::start].is_given("shake")) options.shake = options.width > 1 << 24 ? 0.1 : 0.05;
+    options.width = static_cast<int>(hunt_width(
+        options, planner.widest_in_part(machine.search_memory), puzzle, start, goal, machine));
   return planner.within(machine.search_memory, options);
 }
 

@@ -43,6 +43,7 @@ SolvePolicy::SolvePolicy(const BeamOptions& options, const RunSpec& spec, int fi
       puzzle.grid.max_score() - static_cast<int>(breaks(puzzle.grid, puzzle.edges(start)).size());
   bound_ = std::min(score_bound(puzzle), most_score_);
   options_.width = 0;
+  budget_.target = budget_.target_on(puzzle.grid);
 }
 
 std::optional<Attempt> SolvePolicy::next() {

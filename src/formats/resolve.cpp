@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "src/formats/board_list.hpp"
 #include "src/formats/placements.hpp"
@@ -113,6 +114,10 @@ PlacedBoard place_on(const Document& document, const Puzzle& puzzle, bool assume
 
 PlacedBoard place_board(Document document, const Puzzle* puzzle, const ReadOptions& options) {
   if (puzzle == nullptr && document.puzzle) puzzle = &*document.puzzle;
+  // Codes count in the list that they came with, which may number the pieces in another way.
+  if (document.puzzle && document.edges.empty() && !document.codes.empty() &&
+      document.puzzle->pieces != puzzle->pieces)
+    document.edges = document.puzzle->edges(std::exchange(document.codes, {}));
   if (!document.has_board())
     document.edges = document.puzzle->edges(document.puzzle->pinned_board());
   const Puzzle official{document.name, official_puzzle().grid, official_puzzle().pieces};

@@ -29,6 +29,9 @@ Puzzle official_puzzle_of(const Document& document, const ReadOptions& options) 
     if (clues[cell] == no_piece) puzzle.pins.push_back({cell, board[cell]});
   }
   if (puzzle.pinned_board() != clues) puzzle.name += "+hints";
+  for (const Puzzle& instance : builtin_puzzles("corners")) {
+    if (instance.pinned_board() == puzzle.pinned_board()) puzzle = instance;
+  }
   const bool adds_pins =
       std::ranges::any_of(puzzle.pins, [&](const Pin& pin) { return board[pin.cell] == no_piece; });
   if (adds_pins || clues != official_puzzle().pinned_board())
@@ -65,6 +68,8 @@ std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Pu
   if (named) sized.expected = named->grid;
   const Document document = read_document(best_board(source, named, options), sized);
   const auto implied = [&] {
+    if (document.puzzle && document.has_board() && !document.puzzle->name.empty())
+      return *document.puzzle;
     const PlacedBoard placed = place_board(document, nullptr, options);
     if (is_official(placed.puzzle)) return official_puzzle_of(document, options);
     if (!placed.catalogued && std::ranges::count(placed.board, no_piece) > 0)
@@ -74,6 +79,30 @@ std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Pu
   };
   const Puzzle puzzle = named ? *named : with_clues(implied(), options);
   return {puzzle, start_board(document, puzzle, sized)};
+}
+
+std::vector<StartBoard> read_legal_starts(const Source& source, const std::optional<Puzzle>& named,
+                                          const ReadOptions& options) {
+  std::vector<Source> boards = split_boards(source);
+  const auto is_of_another = [&](const Source& board) {
+    const std::optional<Puzzle> own = read_document(board, {.expected = named->grid}).puzzle;
+    return own && own->fingerprint() != named->fingerprint();
+  };
+  if (named && boards.size() > 1 && !std::ranges::all_of(boards, is_of_another)) {
+    if (const std::size_t others = std::erase_if(boards, is_of_another))
+      options.warn(fmt::format("{}: left out {} of other puzzles than {}", source.name,
+                               counted(others, "board"), named->name));
+  }
+  std::vector<StartBoard> starts;
+  for (const Source& board : boards) {
+    StartBoard& start = starts.emplace_back(StartBoard{board.name});
+    std::tie(start.puzzle, start.board) = read_start(board, named, options);
+    at_place(board.name, [&] {
+      start.puzzle.require_legal_rim();
+      require_legal_cells(start.puzzle, start.board);
+    });
+  }
+  return starts;
 }
 
 void require_legal_cells(const Puzzle& puzzle, const Board& board) {

@@ -17,6 +17,18 @@ Source best_board(const Source& source, const std::optional<Puzzle>& named,
 std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Puzzle>& named,
                                     const ReadOptions& options);
 
+/// One of a file's boards, and where it stands there.
+struct StartBoard {
+  std::string source;
+  Puzzle puzzle;
+  Board board;
+};
+
+/// Each board of a file, as `read_start` reads one, and legal. Of a file that gives each board its
+/// puzzle, those of others than `named` are left out, with a warning.
+std::vector<StartBoard> read_legal_starts(const Source& source, const std::optional<Puzzle>& named,
+                                          const ReadOptions& options);
+
 /// Refuses a board with a piece whose grey sides are not just those that face outward.
 void require_legal_cells(const Puzzle& puzzle, const Board& board);
 

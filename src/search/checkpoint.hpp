@@ -20,6 +20,8 @@ class Checkpoint {
   virtual void restore(const Contents& contents) = 0;
   /// Saves, if enough would be lost otherwise. `last` says that the run is about to be stopped.
   virtual void offer(const Contents& contents, bool last) = 0;
+  /// Told how far the search has come, before each offer.
+  virtual void note(int /*cells_filled*/, int /*cells*/) {}
 };
 
 }  // namespace e2lab

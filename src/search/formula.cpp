@@ -63,7 +63,7 @@ bool mentions(std::string_view formula, std::string_view word) {
   return std::ranges::count(words_in(formula), word) > 0;
 }
 
-Formula::Formula(const Choice& choice) : text_(choice.formula) {
+Formula::Formula(const Choice& choice) : text_(choice.literal) {
   const Parameter& parameter =
       *std::ranges::find(choice.info->parameters, Parameter::formula, &Parameter::kind);
   name_ = parameter.name;

@@ -24,7 +24,8 @@ double parse_value(const OperatorInfo& info, const Parameter& parameter, std::st
     if (found == parameter.words.end()) refuse_choice(parameter.name, text, parameter.words);
     return static_cast<double>(found - parameter.words.begin());
   }
-  const double value = to_number<double>(text).value_or(NAN);
+  const double value =
+      (parameter.name == "seconds" ? to_seconds(text) : to_number<double>(text)).value_or(NAN);
   const bool whole = parameter.kind != Parameter::real && parameter.kind != Parameter::constant;
   if (!(value >= parameter.least && value <= parameter.most) ||
       (whole && value != std::floor(value))) {
@@ -55,7 +56,7 @@ std::string_view argument_name(std::string_view argument) {
 }
 
 bool plays_a_part(const Choice& choice, const Parameter& parameter) {
-  return parameter.kind != Parameter::constant || mentions(choice.formula, parameter.name);
+  return parameter.kind != Parameter::constant || mentions(choice.literal, parameter.name);
 }
 
 }  // namespace
@@ -64,7 +65,8 @@ Choice Choice::of(const OperatorInfo& info) {
   Choice choice{&info, {}};
   for (const Parameter& parameter : info.parameters) {
     choice.values.push_back(parameter.fallback);
-    if (parameter.kind == Parameter::formula) choice.formula = parameter.fallback_text;
+    if (parameter.kind == Parameter::formula || parameter.kind == Parameter::token)
+      choice.literal = parameter.fallback_text;
     if (parameter.kind == Parameter::pool) choice.pool = parse_pool(info, parameter.fallback_text);
   }
   return choice;
@@ -72,12 +74,12 @@ Choice Choice::of(const OperatorInfo& info) {
 
 bool Choice::operator==(const Choice& other) const {
   if (info != other.info || pool != other.pool) return false;
-  if (formula.empty()) return values == other.values;
+  if (literal.empty()) return values == other.values;
   return join_words(text(), "") == join_words(other.text(), "");
 }
 
 bool Choice::follows_progress() const {
-  return info->has(Trait::cools) || mentions(formula, "progress") ||
+  return info->has(Trait::cools) || mentions(literal, "progress") ||
          std::ranges::any_of(pool, &Choice::follows_progress);
 }
 
@@ -122,8 +124,16 @@ void Choice::set(std::string_view parameter, std::string_view value) {
   const std::size_t index = parameter_index(*info, parameter);
   const Parameter& described = info->parameters[index];
   if (described.kind == Parameter::formula) {
-    formula = join_words(value, " ");
+    literal = join_words(value, " ");
     const Formula parsed(*this);  // or refused
+  } else if (described.kind == Parameter::token) {
+    literal = trim(value);
+    const auto belongs = [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == ':';
+    };
+    if (literal.empty() || !std::ranges::all_of(literal, belongs))
+      refuse("{} of {} must be {}, not '{}'", parameter, info->name, join(described.words, " or "),
+             excerpt(value));
   } else if (described.kind == Parameter::pool) {
     pool = parse_pool(*info, trim(value));
   } else {
@@ -138,7 +148,7 @@ bool Choice::is_given(std::string_view parameter) const {
 
 std::string Choice::spelled(const Parameter& parameter) const {
   if (parameter.kind == Parameter::word) return word(parameter.name);
-  if (parameter.kind == Parameter::formula) return formula;
+  if (parameter.kind == Parameter::formula || parameter.kind == Parameter::token) return literal;
   if (parameter.kind != Parameter::pool) return fmt::to_string(real(parameter.name));
   std::vector<std::string> members;
   members.reserve(pool.size());

@@ -36,7 +36,8 @@ struct Parameter {
     rows,      ///< likewise its rows
     columns,   ///< and its columns
     word,      ///< an index into `words`
-    formula,   ///< of the inputs that `words` names; an operator has one at most
+    formula,   ///< of the inputs that `words` names
+    token,     ///< letters, digits and colons, which the operator reads itself
     constant,  ///< a number that counts only if the formula uses it
     pool,      ///< a list of the operator's `members`
   };
@@ -51,7 +52,7 @@ struct Parameter {
   double most;
   std::vector<std::string> words;
   Zero zero = Zero::itself;
-  std::string_view fallback_text;  ///< for a formula or a pool
+  std::string_view fallback_text;  ///< for a formula, a token or a pool
 
   /// What of a board limits it: "cells", "rows", "columns" or nothing.
   [[nodiscard]] std::string_view within() const {
@@ -112,7 +113,7 @@ struct Choice {
   const OperatorInfo* info = nullptr;
   std::vector<double> values;
   std::uint32_t given = 0;  ///< a bit for each parameter that was set, even if to its default
-  std::string formula;
+  std::string literal;      ///< its formula or token; an operator has one at most
   std::vector<Choice> pool;
 
   /// With every parameter at its default.

@@ -35,7 +35,10 @@ constexpr std::array<BeamParameter, 11> beam_parameters = {
      {&BeamOptions::focus, "focus", 0, 2, "how much it favours a pool with few colours left"},
      {&BeamOptions::tail, "tail", 0, max_side, "the last lines, which are filled crosswise"},
      {&BeamOptions::turn, "turn", OrderShape::planned, 7,
-      "the corner and the direction in which it begins; -1 plans them from the pins"},
+      "the corner where it begins: 0 top left, 1 top right, 2 bottom left, 3 bottom right, by "
+      "rows; "
+      "4 top left, 5 bottom left, 6 top right, 7 bottom right, by columns. A board that is not "
+      "square goes along its shorter side; -1 plans it from the pins"},
      {&BeamOptions::attempt, "attempt", 0, 1e9, "chooses another random stream for the same seed"},
      {&BeamOptions::flank, "flank", OrderShape::planned, max_side,
       "the far columns of the tail, which are filled first; -1 plans them from the pins"},
@@ -52,6 +55,12 @@ std::vector<Parameter> guided_parameters() {
                           each.member.index() == 0 ? Parameter::whole : Parameter::real,
                           each.value_in({}), each.least, each.most});
   }
+  parameters.push_back(
+      {.name = "prices",
+       .about = "which pieces to use up early; auto has a table for the official ones",
+       .kind = Parameter::token,
+       .words = {"auto", "none", "what `e2lab learn` prints"},
+       .fallback_text = built_in_prices});
   parameters.front().zero = Parameter::Zero::follows_seconds;
   return parameters;
 }
@@ -75,18 +84,22 @@ const OperatorInfo& GuidedStart::info() {
       .parameters = guided_parameters(),
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
       .revision = 2,
+      .partial_revisions = [](const Choice& choice) { return choice.literal == no_prices ? 0 : 1; },
       .memory = guided_memory,
       .shorten = [](Choice& choice) { return choice.cap("width", 1024); }};
   return info;
 }
 
 Choice GuidedStart::choice_of(const BeamOptions& options) {
-  Choice choice{&info()};
-  for (const BeamParameter& each : beam_parameters) choice.values.push_back(each.value_in(options));
+  Choice choice = Choice::of(info());
+  std::ranges::transform(beam_parameters, choice.values.begin(),
+                         [&](const BeamParameter& each) { return each.value_in(options); });
+  choice.literal = options.prices;
   return choice;
 }
 
 GuidedStart::GuidedStart(const Choice& choice) {
+  options.prices = choice.literal;
   for (const BeamParameter& each : beam_parameters) {
     std::visit(
         [&]<class Value>(Value BeamOptions::*own) {

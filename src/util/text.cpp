@@ -58,6 +58,17 @@ std::string join_words(std::string_view text, std::string_view separator) {
   return fmt::to_string(fmt::join(split(text, " \t\r\n"), separator));
 }
 
+std::optional<double> to_seconds(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, double>, 5> units = {
+      {{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}}};
+  for (const auto& [unit, seconds] : units) {
+    if (!lower_case(text).ends_with(unit)) continue;
+    if (const auto count = to_number<double>(trim(text.substr(0, text.size() - unit.size()))))
+      return *count * seconds;
+  }
+  return to_number<double>(text);
+}
+
 std::string listed(std::vector<std::string> items, std::size_t most) {
   if (items.size() < 2) return join(items, "");
   const std::string last =

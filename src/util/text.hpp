@@ -39,6 +39,9 @@ std::string excerpt(std::string_view text);
 /// Text that is safe inside an HTML or SVG element or attribute.
 std::string escape_markup(std::string_view text);
 
+/// A number of seconds, or a time with a unit: "90s", "5m", "36h" or "7d".
+std::optional<double> to_seconds(std::string_view text);
+
 /// The `name` of each item.
 template <class Items>
 std::vector<std::string> names_of(const Items& items) {

@@ -103,12 +103,13 @@ TEST_F(SavedRound, BeginsAgainFromADamagedOrForeignFile) {
 TEST(HuntWidth, GrowsWithTheTargetAndShrinksWithTheTime) {
   const Trial trial(made_up(9, 9, 16));
   const auto width = [&](int below_perfect, double seconds) {
-    return plan_rounds(beam_recipe(), trial.puzzle, {144 - below_perfect, seconds}, trial.machine)
+    return plan_rounds(beam_recipe(), trial.puzzle, trial.puzzle.pinned_board(),
+                       {144 - below_perfect, seconds}, trial.machine)
         .width;
   };
   EXPECT_EQ(width(40, 0), 256);
   EXPECT_GT(width(0, 0), 256);
-  EXPECT_LE(nominal_round_seconds(trial.puzzle, width(0, 0.01)), 0.0025);
+  EXPECT_LE(nominal_round_seconds(trial.puzzle.pinned_board(), width(0, 0.01)), 0.0025);
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ class ProgramTest(unittest.TestCase):
         lines = self.call(*arguments, "--json", **options).stdout.splitlines()
         rows = [json.loads(line) for line in lines]
         # Tests run side by side, so any of their runs may have waited for a core.
-        if rows and "warnings" in rows[-1]:
+        if rows and list(rows[-1]) == ["warnings"]:
             warnings = [text for text in rows.pop()["warnings"] if "shared their cores" not in text]
             rows += [{"warnings": warnings}] if warnings else []
         return rows

@@ -62,7 +62,10 @@ class SavedByReleaseOneOne(OldFiles):
         body = saved[:at] + struct.pack("<d", 3600) + saved[at + 8:-4]
         (self.folder / "round.h5.round-1000000001").write_bytes(
             body + struct.pack("<I", zlib.crc32(body)))
-        [resumed] = self.rows("hunt --width 2000 --set kept=100 --rounds 2 -o round.h5")
+        hunt = "hunt --width 2000 --set kept=100 --rounds 2 -o round.h5"
+        earlier = "--set shake=0.05 --set prices=none"
+        self.assertIn(earlier, self.call(hunt, "--seconds 1e-6").stderr)
+        [resumed] = self.rows(hunt, earlier)
         self.assertGreater(resumed["cpu_seconds"], 3600)
         self.assertEqual([(row["kind"], row["url"]) for row in self.rows("export round.h5")],
                          [("round", row["url"]) for row in self.written_rows("round")])
@@ -78,14 +81,18 @@ class SavedByReleaseOneOne(OldFiles):
         self.assertEqual(self.rows("export finish.h5")[:len(rows)], rows)
         self.call("report finish.h5")
 
-    def test_a_beam_from_a_start_board_is_found_again(self):
-        again = self.call("solve --puzzle p.json --width 30 --start board.json",
-                          "--keep-last-rows 4 -o start.h5")
-        self.assertIn("already; this is that one", again.stderr)
+    def test_a_beam_from_a_start_board_has_the_name_that_its_command_gives_now(self):
+        self.call("solve --puzzle p.json --width 30 --start board.json --keep-last-rows 4",
+                  "-o start.h5")
+        *_, old, new = self.rows("export start.h5")
+        self.assertEqual((old["variant"], old["revision"], new["revision"]), (new["variant"], 2, 3))
+        self.assertTrue(all(row["identical"] for row in self.rows("replay start.h5")))
 
     def test_a_users_sweep_that_is_called_hunt_stays_a_sweep(self):
         self.assertEqual({row["kind"] for row in self.rows("export sweep.h5")}, {"run"})
-        self.assertEqual(self.rows("grid sweep.toml -o sweep.h5"), [])
+        study = (self.folder / "sweep.toml").read_text()
+        self.write("sweep.toml", study.replace("sweep", 'set = {shake=0, prices="none"}, sweep'))
+        self.assertEqual(self.rows("grid sweep.toml --variants hunt -o sweep.h5"), [])
         self.assertIn("The sweep of hunt", self.call("report sweep.h5").stdout)
 
 
@@ -109,7 +116,7 @@ class VersionTwo(OldFiles):
             self.assert_exports_as_written(name)
             self.assert_replays(name, lambda variant: variant in GUIDED_SHELLS)
         self.assertEqual(len(self.rows("hunt --puzzle puzzle.json --width 64 --set shake=0",
-                                       "--rounds 4 -o hunt.h5")), 1)
+                                       "--set prices=none --rounds 4 -o hunt.h5")), 1)
         old = self.rows("export killed.h5")
         added = self.rows(RESUME, "killed.h5")
         self.assertEqual(self.rows("export killed.h5"), old + added)

@@ -140,5 +140,14 @@ class Slurm(ProgramTest):
         self.assertEqual(set(re.findall(r"SLURM_\w+", (self.folder / "calls").read_text())),
                          {"SLURM_CONF"})
 
+    def test_the_tasks_ask_for_their_plans_memory_unless_it_is_given(self):
+        for options in ("", "-c 64", "--cpus-per-task=64 --mem-per-cpu=9G"):
+            self.submit(f"8 a.h5 {options}")
+        calls = (self.folder / "calls").read_text().splitlines()
+        one, many, given = (re.findall(r"--mem=(\d+)M", call) for call in calls[::2])
+        [plan] = self.rows("grid --variants cas --threads 64 --dry-run")
+        self.assertEqual((many, given), ([str(plan["job_memory_mb"])], []))
+        self.assertLess(int(one[0]), int(many[0]))
+
     def test_more_shards_than_an_array_holds_are_refused(self):
         self.assertIn("MaxArraySize", self.submit("1002 a.h5", status=2).stderr)

@@ -75,7 +75,7 @@ double key_by_definition(const Puzzle& puzzle, const Board& board, int next,
 }
 
 TEST(GuidedBeam, KeysFollowTheirDefinition) {
-  const BeamOptions options{.noise = 0, .focus = 0.2};
+  const BeamOptions options{.noise = 0, .focus = 0.2, .shake = 0, .prices = "none"};
   // The second has twins, and a shuffled order gives cells with three and four varying seams.
   for (const int colours : {6, 2}) {
     const Puzzle puzzle = made_up(7, 6, colours, 3);
@@ -169,7 +169,7 @@ TEST(GuidedBeam, ShakeSendsEachSeedItsOwnWay) {
       boards.insert(trial.run(recipe).opening.board);
     return boards.size();
   };
-  EXPECT_EQ(different_boards("start=guided(64, noise=0); destroy=none"), 1U);
+  EXPECT_EQ(different_boards("start=guided(64, noise=0, shake=0); destroy=none"), 1U);
   EXPECT_EQ(different_boards("start=guided(64, noise=0, shake=0.3); destroy=none"), 8U);
 }
 
@@ -262,10 +262,10 @@ TEST(BeamPlanner, KeepsAsManyStatesAsTheBestBoardsCommandsSay) {
 // From a width of 262,144, a stage corrects its cuts between waves of sub-beams.
 TEST(FullSizeGuidedBeam, ABeamThatRunsInWavesKeepsItsBoard) {
   on_threads(2, [] {
-    for (const auto& [beam, hash] : {std::pair("300000", "f3f808307311f015"),
+    for (const auto& [beam, hash] : {std::pair("300000, shake=0", "f3f808307311f015"),
                                      {"600000, kept=60000, shake=0.05", "f9c11bf0b54eaa07"}}) {
       const Board board = Trial(official_puzzle())
-                              .run(fmt::format("start=guided({}); destroy=none", beam))
+                              .run(fmt::format("start=guided({}, prices=none); destroy=none", beam))
                               .loop.board;
       EXPECT_EQ(fmt::format("{:016x}", board_hash(board)), hash);
     }

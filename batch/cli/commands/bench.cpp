@@ -101,8 +101,8 @@ double measure_rate(const Workload& workload, RunSpec spec, const Machine& machi
 class BenchCommand : public Command {
  public:
   explicit BenchCommand(Flags& flags) {
-    flags.real("--seconds", "S", seconds_, 1e-6, max_seconds,
-               "About how long to measure each instruction set (default 20)");
+    flags.seconds("--seconds", seconds_, 1e-6, max_seconds,
+                  "About how long to measure each instruction set (default 20)");
     flags.choice("--rules", {"legal", "study"}, rules_, "For the repair loop; default legal");
     json_flag(flags, json_);
     machine_.declare(flags);

@@ -34,8 +34,8 @@ class ExactCommand : public SearchCommand {
     flags.toggle("--best", best_, "Find the best fill, breaks allowed, and prove it")
         .excludes(count)
         .excludes(all);
-    flags.real("--seconds", "S", seconds_, 1e-6, max_seconds,
-               "Stop after this time, with what is known by then");
+    flags.seconds("--seconds", seconds_, 1e-6, max_seconds,
+                  "Stop after this time, with what is known by then");
     output_flag(
         flags, output,
         "Keep the progress in this file. The same command resumes it, and `merge` joins shards");

@@ -1,5 +1,6 @@
 #include "batch/report/export.hpp"
 
+#include "batch/cli/board_input.hpp"
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
@@ -21,11 +22,15 @@ class ExportCommand : public Command {
     flags.whole("--min-score", "N", options_.min_score, 0, Grid{max_side, max_side}.max_score(),
                 "Only runs with at least this score");
     flags.toggle("--distinct", options_.distinct, "Only the first run that gave each board");
+    known_flag(flags, known_);
   }
 
   int run() override {
     options_.csv = format_ == "csv";
     if (options_.csv && json_) refuse("give --json or --format csv, not both");
+    if (!known_.empty() && options_.table != "runs" && options_.table != "best")
+      refuse("--known needs a table with boards: runs or best");
+    if (!known_.empty()) options_.known.emplace(read_boards(known_), ReadOptions{.warn = warn});
     StoreReader reader = open_results(path_);
     export_table(reader, options_, print_line);
     return 0;
@@ -34,6 +39,7 @@ class ExportCommand : public Command {
  private:
   std::string path_;
   std::string format_;
+  std::string known_;
   ExportOptions options_;
   bool json_ = false;
 };

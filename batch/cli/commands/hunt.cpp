@@ -1,148 +1,39 @@
-#include "batch/run/hunt.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <set>
 
+#include "batch/cli/board_input.hpp"
+#include "batch/cli/keep_flags.hpp"
 #include "batch/cli/operator_help.hpp"
-#include "batch/cli/print_run.hpp"
-#include "batch/cli/search_command.hpp"
+#include "batch/cli/shown_hunt.hpp"
+#include "batch/host/host.hpp"
 #include "batch/record/fields.hpp"
-#include "batch/report/sections.hpp"
+#include "batch/report/page.hpp"
 #include "src/beam/planner.hpp"
 #include "src/engine/solve.hpp"
-#include "src/formats/json.hpp"
-#include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
-#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
-
-/// A hunt that prints each new best at once, now and then its yield, and a summary at the end.
-class ShownHunt : public HuntSource {
- public:
-  /// `puzzle` is as the user named it.
-  ShownHunt(const Hunt& hunt, const Destination& destination, Stop& stop, const Machine& machine,
-            const SearchCommand& command, std::string puzzle)
-      : HuntSource(hunt, destination, stop),
-        machine_(machine),
-        command_(command),
-        puzzle_(std::move(puzzle)) {}
-
-  void found(const Record& record) override {
-    HuntSource::found(record);
-    if (is_round(record)) count(record);
-  }
-
-  void begin(const Catalog& /*stored*/) override {
-    if (command_.quiet) return;
-    tell(fmt::format("rounds of {}{}; {} already in {}{}; threads {}, {}", hunt_.variant.name,
-                     hunt_.rounds > 0 ? fmt::format(", {} to do", planned() - done_) : "", done_,
-                     command_.output, best_ < 0 ? "" : fmt::format(", with a best of {}", best_),
-                     machine_.threads, machine_.kernels->name));
-  }
-
-  void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override {
-    HuntSource::finished(job, record, row);
-    if (!row) return;
-    const bool is_best = count(record);
-    if (command_.json) {
-      print_line(Fields()
-                     .add_run(record, hunt_.puzzle)
-                     .add("new_best", is_best)
-                     .add("repeat", repeat_command(record))
-                     .json());
-      flush_output();
-    } else if (is_best) {
-      print_record(record, hunt_.puzzle, false, repeat_command(record));
-    }
-    if (command_.quiet || (!is_best && silent_.seconds() < seconds_between_lines)) return;
-    tell(status());
-    silent_ = {};
-  }
-
-  void conclude() const {
-    if (yield_.repeats_itself()) warn(repeats_warning(yield_, hunt_.variant.name));
-    if (command_.quiet) return;
-    if (best_ >= enough_) {
-      tell(fmt::format(
-          "{}: {} holds a {}.",
-          hunt_.target > 0 && best_ >= hunt_.target ? "The target is met" : "No board is better",
-          command_.output, best_));
-    } else if (hunt_.rounds == 0 || done_ < planned()) {
-      tell(yield_.rounds() == 0 ? "No round of this hunt has ended yet. The same command resumes."
-                                : "The same command resumes.");
-    }
-    if (yield_.rounds() == 0) return;
-    const Page page = {
-        Paragraph{fmt::format("{} holds {} of {}, from {}. Its best on {} is {}.", command_.output,
-                              counted(yield_.rounds(), "round"), hunt_.variant.name,
-                              core_duration(yield_.core_seconds()), hunt_.puzzle.name, best_)},
-        yield_table(yield_.chances(4, score_bound(hunt_.puzzle)))};
-    tell(trim(page_text(page, false)));
-  }
-
- private:
-  static constexpr double seconds_between_lines = 10;
-
-  /// Returns whether it is the best so far.
-  bool count(const Record& record) {
-    if (is_own(record)) yield_.add(record.score, board_hash(record.board), record.core_seconds());
-    return std::exchange(best_, std::max(best_, record.score)) < record.score;
-  }
-
-  /// The call of `solve` that gives the board of one of this hunt's rounds.
-  [[nodiscard]] std::string repeat_command(const Record& record) const {
-    std::vector<std::string> words = {"solve", "--puzzle", puzzle_, "--seed",
-                                      std::to_string(record.seed)};
-    std::ranges::copy(command_.reading.words(), std::back_inserter(words));
-    for (const auto& [name, value] : beam_settings(hunt_.variant.recipe)) {
-      words.emplace_back(name == "width" ? "--width" : "--set");
-      words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
-    }
-    // Less memory would make it keep fewer states, or refuse.
-    add_memory_flag(words, machine_);
-    return shell_command(words);
-  }
-
-  [[nodiscard]] std::string status() const {
-    std::vector<std::string> rates;
-    for (const Chance& chance : yield_.chances(3, yield_.best()))
-      rates.push_back(fmt::format("{}: {}", chance.score, compact(chance.finds_a_core_hour())));
-    std::string line = fmt::format("{}, best {}; finds a core-hour of {}",
-                                   counted(yield_.rounds(), "round"), best_, join(rates, ", "));
-    if (yield_.repeats_itself()) line += "; " + counted(yield_.repeats(), "repeat");
-    if (best_ >= score_bound(hunt_.puzzle)) return line;
-    if (const std::optional<Chance> next = yield_.chance(best_ + 1))
-      line += fmt::format("; a {} in {}", next->score, describe(*next));
-    return line;
-  }
-
-  const Machine& machine_;
-  const SearchCommand& command_;
-  std::string puzzle_;
-  Yield yield_;
-  int best_ = -1;
-  Stopwatch silent_;
-};
 
 class HuntCommand : public SearchCommand {
  public:
   explicit HuntCommand(Flags& flags) {
     output_flag(flags, output, "The results file; the same command resumes it");
-    puzzle_flag(flags, puzzle_);
-    flags.real("--seconds", "S", seconds_, 1e-6, max_seconds, "Stop after this time");
+    puzzle_flag(flags, puzzle_,
+                "A built-in puzzle or a file (default: that of --start, or else official)");
+    flags.text("--start", "FILE", start_,
+               "Begin the rounds from each board of this file of boards or results, in turn");
+    keep_.declare(flags);
+    flags.seconds("--seconds", seconds_, 1e-6, max_seconds, "Stop after this time");
     flags.whole("--rounds", "N", hunt_.rounds, 1, max_runs,
                 "Stop once the file, with its other shards, holds N rounds with these settings");
-    target_flag(flags, hunt_.target,
-                "Stop at this score, and choose the width that finds it soonest");
+    target_flag(flags, goal_, "Stop at this score, and choose the width that finds it soonest");
     flags.whole("--width", "W", width_, 1, max_beam_width, "The width of every round");
     flags.whole("--seed", "N", hunt_.seed, 0, max_hunt_seed,
                 "Default 1. Hunts with different seeds share no round");
     shard_flag(flags, hunt_.shard);
-    flags.real("--save-every", "S", hunt_.save_seconds, 0, max_seconds,
-               "The seconds between saves of a long round's progress (default 60)");
+    flags.seconds("--save-every", hunt_.save_seconds, 0, max_seconds,
+                  "The seconds between saves of a long round's progress (default 60)");
     settings_.declare(flags);
     flags.toggle("--dry-run", dry_run_, "Only say what a round would be");
     declare_search(flags);
@@ -153,12 +44,18 @@ class HuntCommand : public SearchCommand {
     const Stopwatch stopwatch;
     Machine machine = machine_flags.machine();
     machine.shares_memory = true;
-    hunt_.puzzle = the_puzzle();
+    const Recipe recipe = given_recipe();
+    read_puzzle_and_starts();
+    hunt_.target = goal_.target_on(hunt_.puzzle.grid);
+    require_reachable(hunt_.target, {&hunt_.puzzle, 1});
+    const Board start = costliest_start(beam_options_of(recipe));
     const BeamOptions beam =
-        plan_rounds(given_recipe(), hunt_.puzzle, {hunt_.target, seconds_}, machine);
+        plan_rounds(recipe, hunt_.puzzle, start, {hunt_.target, seconds_}, machine);
     hunt_.variant = variant_of(beam);
-    require_room(beam, machine);
-    if (dry_run_) return describe(beam.width);
+    const std::size_t bytes =
+        BeamPlanner(hunt_.puzzle, start, beam).bytes(size_at(beam.width, beam));
+    require_room(bytes, machine);
+    if (dry_run_) return describe(beam, start, bytes, machine);
     if (output.empty()) refuse("say where the rounds go, with -o FILE.h5");
 
     // The store hears only of a signal: at the target or the time's end, the file must be finished.
@@ -172,14 +69,48 @@ class HuntCommand : public SearchCommand {
   }
 
  private:
-  [[nodiscard]] Puzzle the_puzzle() const {
-    const std::vector<Puzzle> puzzles = load_puzzles(puzzle_, reading.options());
-    if (puzzles.size() > 1)
-      refuse("a hunt needs one puzzle, and '{}' stands for {}", puzzle_, puzzles.size());
-    require_storable_name("puzzle", puzzles.front().name);
-    require_reachable(hunt_.target, puzzles);
-    at_place(puzzle_, [&] { puzzles.front().require_legal_rim(); });
-    return puzzles.front();
+  void read_puzzle_and_starts() {
+    const ReadOptions options = reading.options();
+    if (start_.empty()) keep_.require_none();
+    if (start_.empty() && puzzle_.empty()) puzzle_ = "official";
+    std::optional<Puzzle> named;
+    if (!puzzle_.empty()) {
+      const std::vector<Puzzle> puzzles = load_puzzles(puzzle_, options);
+      if (puzzles.size() > 1)
+        refuse("a hunt needs one puzzle, and '{}' stands for {}", puzzle_, puzzles.size());
+      named = hunt_.puzzle = puzzles.front();
+      at_place(puzzle_, [&] { named->require_legal_rim(); });
+    }
+    if (!start_.empty()) take_starts(read_legal_starts(read_boards(start_), named, options));
+    require_storable_name("puzzle", hunt_.puzzle.name);
+  }
+
+  void take_starts(const std::vector<StartBoard>& boards) {
+    const Puzzle& puzzle = hunt_.puzzle = boards.front().puzzle;
+    for (const StartBoard& board : boards) {
+      if (board.puzzle.fingerprint() != puzzle.fingerprint())
+        refuse("{} and {} are boards of different puzzles; name one with --puzzle",
+               boards.front().source, board.source);
+      Record& start = hunt_.starts.emplace_back();
+      start.come_from(board);
+      start.given = keep_.kept(puzzle.grid, board.board, board.source);
+      for (const auto& [cell, code] : puzzle.pins) start.given[cell] = code;
+    }
+  }
+
+  /// The start whose beam needs most memory for a state. That follows from which cells are empty.
+  [[nodiscard]] Board costliest_start(const BeamOptions& beam) const {
+    Board costliest = hunt_.puzzle.pinned_board();
+    std::size_t most = 0;
+    std::set<std::vector<bool>> shapes;
+    for (const Record& start : hunt_.starts) {
+      std::vector<bool> empty;
+      for (const Code code : start.given) empty.push_back(code == no_piece);
+      if (!shapes.insert(empty).second) continue;
+      const std::size_t bytes = BeamPlanner(hunt_.puzzle, start.given, beam).bytes({1, 1});
+      if (std::exchange(most, std::max(most, bytes)) < bytes) costliest = start.given;
+    }
+    return costliest;
   }
 
   [[nodiscard]] Recipe given_recipe() const {
@@ -190,9 +121,23 @@ class HuntCommand : public SearchCommand {
   }
 
   /// Its name says all that sets it apart, so that unlike rounds are never pooled.
-  static Variant variant_of(const BeamOptions& beam) {
-    const std::vector<Setting> settings = beam_settings(beam_recipe(beam));
+  [[nodiscard]] Variant variant_of(const BeamOptions& beam) const {
+    std::vector<Setting> settings = beam_settings(beam_recipe(beam));
     Variant variant = variant_named(builtin_variants(), "guided").child("hunt", settings);
+    const auto short_hash = [](std::string_view text) {
+      return fmt::format("{:08x}", hash_of(text) >> 32U);
+    };
+    // Any shake is named, also the default. The revision tells no prices from the built-in ones.
+    std::erase_if(settings, [](const Setting& each) {
+      return each.first == "shake" || each.first == "prices";
+    });
+    if (beam.shake > 0) settings.emplace_back("shake", fmt::to_string(beam.shake));
+    if (beam.prices != no_prices && beam.prices != built_in_prices)
+      settings.emplace_back("prices", short_hash(beam.prices));
+    std::ranges::copy(keep_.settings(), std::back_inserter(settings));
+    std::string origins;
+    for (const Record& start : hunt_.starts) origins += start.origin;
+    if (!origins.empty()) settings.emplace_back("starts", short_hash(origins));
     variant.name_after(settings);
     variant.about = "the rounds of a hunt";
     variant.kind = row_kind::round;
@@ -201,9 +146,7 @@ class HuntCommand : public SearchCommand {
   }
 
   /// A host with less memory must not run another search under the same command.
-  void require_room(const BeamOptions& beam, const Machine& machine) const {
-    const std::size_t bytes = BeamPlanner(hunt_.puzzle, hunt_.puzzle.pinned_board(), beam)
-                                  .bytes(size_at(beam.width, beam));
+  void require_room(std::size_t bytes, const Machine& machine) const {
     Machine{.search_memory = machine.search_memory}.require_memory(
         bytes, "a round of " + hunt_.variant.name);
     if (bytes <= machine.host_memory) return;
@@ -215,20 +158,35 @@ class HuntCommand : public SearchCommand {
     dry_run_ ? warn(cause) : refuse("{}", cause);
   }
 
-  [[nodiscard]] int describe(int width) const {
-    const double seconds = nominal_round_seconds(hunt_.puzzle, width);
+  [[nodiscard]] int describe(const BeamOptions& beam, const Board& start, std::size_t bytes,
+                             const Machine& machine) const {
+    const double seconds = nominal_round_seconds(start, beam.width);
+    const std::size_t megabytes = chunks_of(bytes, 1U << 20U);
+    const std::size_t at_once =
+        std::clamp<std::size_t>(machine.search_memory / bytes, 1, machine.threads);
+    const std::size_t job = job_megabytes(at_once * bytes, machine.threads);
     print_line(json ? Fields()
                           .add("variant", hunt_.variant.name)
-                          .add("width", width)
+                          .add("width", beam.width)
                           .add("core_seconds", seconds)
+                          .add("memory_mb", megabytes)
+                          .add("job_memory_mb", job)
                           .json()
-                    : fmt::format("rounds of {}, each of roughly {} on one core",
-                                  hunt_.variant.name, duration(seconds)));
+                    : fmt::format("rounds of {}, each of roughly {} on one core and {} MB of "
+                                  "memory\nthey begin {}\n"
+                                  "{} at once on {}; give its job {} MB",
+                                  hunt_.variant.name, duration(seconds), megabytes,
+                                  describe_turn(hunt_.puzzle.grid, start, beam.order()),
+                                  counted(at_once, "round"), counted(machine.threads, "thread"),
+                                  job));
     return 0;
   }
 
   Hunt hunt_;
-  std::string puzzle_ = "official";
+  std::string puzzle_;
+  std::string start_;
+  KeepFlags keep_;
+  Budget goal_;
   double seconds_ = 0;
   int width_ = 0;
   bool dry_run_ = false;

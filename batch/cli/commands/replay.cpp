@@ -51,9 +51,11 @@ class ReplayCommand : public Command {
   void explain_unrepeatable(const VariantEntry& variant) const {
     const auto runs = unrepeatable_.find({variant.name, variant.revision});
     if (runs == unrepeatable_.end()) return;
-    if (variant.kind == row_kind::imported)
-      return print_line(fmt::format("not repeatable: {} of '{}', imported from another solver",
-                                    counted(runs->second, "run"), variant.name));
+    if (!row_kind::has_recipe(variant.kind))
+      return print_line(
+          fmt::format("not repeatable: {} of '{}', {}", counted(runs->second, "run"), variant.name,
+                      variant.kind == row_kind::polish ? "as polish keeps no tape"
+                                                       : "imported from another solver"));
     const std::optional<Recipe> recipe = Recipe::if_known(variant.recipe);
     print_line(
         fmt::format("not repeatable here: {} of '{}', made by revision {}{}; the release that "

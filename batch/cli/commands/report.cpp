@@ -36,8 +36,8 @@ class ReportCommand : public Command {
         .excludes(latex);
     flags.text("--baseline", "VARIANT", options_.baseline,
                "Compare each variant with this one, and not with its parent");
-    relative_target_flag(flags, options_.target,
-                         "For the time to a target (default: the study's, or the median score)");
+    target_flag(flags, options_.target,
+                "For the time to a target (default: the study's, or the median score)");
     flags.whole("--frames", "N", frames_, 0, max_frames,
                 fmt::format("List the first N frames one by one (default {}; as plain text, {})",
                             ReportOptions::default_frames, ReportOptions::brief_frames));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "batch/cli/board_input.hpp"
+#include "batch/cli/keep_flags.hpp"
 #include "batch/cli/operator_help.hpp"
 #include "batch/cli/print_run.hpp"
 #include "batch/cli/search_command.hpp"
@@ -76,24 +77,19 @@ class ShownSolve : public SolveSource {
 class SolveCommand : public SearchCommand {
  public:
   explicit SolveCommand(Flags& flags) {
-    const Flag seconds = flags.real(
-        "--seconds", "S", budget_.seconds, 1e-6, max_seconds,
+    const Flag seconds = flags.seconds(
+        "--seconds", budget_.seconds, 1e-6, max_seconds,
         "Plan the beams to end within this time (default 10). Ctrl-C gives the best so far");
     flags
         .whole("--width", "W", width_, 1, max_beam_width,
                "One beam of this width, which a seed repeats exactly. Beyond --memory, it stores "
                "only a part")
         .excludes(seconds);
-    target_flag(flags, budget_.target, "Stop once a beam reaches this score");
+    target_flag(flags, budget_, "Stop once a beam reaches this score");
     selection_.declare(flags, SelectionFlags::Takes::one);
     flags.text("--start", "BOARD", start_,
                "Keep the pieces of this board, and solve its empty cells");
-    flags.whole("--keep-rows", "N", keep_rows_, 0, max_side,
-                "Of --start, keep only the top N rows");
-    flags.whole("--keep-last-rows", "N", keep_last_rows_, 0, max_side,
-                "Of --start, keep only the bottom N rows");
-    flags.whole("--keep-rings", "N", keep_rings_, 0, max_side / 2,
-                "Of --start, keep only the outer N rings");
+    keep_.declare(flags);
     settings_.declare(flags);
     output_flag(flags, output, "Store every search in this results file");
     declare_search(flags);
@@ -133,35 +129,17 @@ class SolveCommand : public SearchCommand {
  private:
   [[nodiscard]] Kept kept_board(const std::vector<Puzzle>& puzzles, const Source& start,
                                 const ReadOptions& options) const {
-    const bool keeps_part = std::max({keep_rows_, keep_last_rows_, keep_rings_}) >= 0;
     if (start_.empty()) {
-      if (keeps_part) refuse("--keep-rows, --keep-last-rows and --keep-rings need --start");
+      keep_.require_none();
       return {};
     }
     if (puzzles.size() > 1)
       refuse("--start needs one puzzle, and --puzzle stands for {}", puzzles.size());
     const Puzzle& puzzle = puzzles.front();
     const Grid grid = puzzle.grid;
-    if (std::max(keep_rows_, keep_last_rows_) > grid.height || keep_rings_ > grid.rings())
-      refuse("a --keep flag asks for more than the board's {} rows or {} rings", grid.height,
-             grid.rings());
     const Board whole = read_start(start, puzzle, options).second;
-    Board board = whole;
-    const int start_score = is_legal(puzzle, board) ? score(grid, puzzle.edges(board)) : 0;
-    for (int cell = 0; keeps_part && cell < grid.cells(); ++cell) {
-      const int row = cell / grid.width;
-      if (row >= keep_rows_ && row < grid.height - keep_last_rows_ &&
-          grid.ring_of(cell) >= keep_rings_)
-        board[cell] = no_piece;
-    }
-    if (std::max({keep_rows_, keep_last_rows_, keep_rings_}) > 0 &&
-        std::ranges::count(board, no_piece) == grid.cells())
-      refuse("{}: it has no piece in the part that is to be kept", start.name);
-    if (std::ranges::count(board, no_piece) == 0)
-      refuse(
-          "the start board is full; say what stays with --keep-rows, --keep-last-rows or "
-          "--keep-rings");
-    return {grid, std::move(board), whole, start_score};
+    return {grid, keep_.kept(grid, whole, start.name), whole,
+            is_legal(puzzle, whole) ? score(grid, puzzle.edges(whole)) : 0};
   }
 
   [[nodiscard]] Variant variant_beside(const Kept& kept, const Puzzle& puzzle,
@@ -181,9 +159,7 @@ class SolveCommand : public SearchCommand {
   }
 
   int width_ = 0;
-  int keep_rows_ = -1;
-  int keep_last_rows_ = -1;
-  int keep_rings_ = -1;
+  KeepFlags keep_;
   std::string start_;
   Budget budget_{.seconds = 10};
   SettingFlags settings_;

@@ -16,11 +16,13 @@ class VerifyCommand : public Command {
  public:
   explicit VerifyCommand(Flags& flags) {
     board_.declare(flags, BoardFlags::Takes::several);
+    known_flag(flags, known_file_);
     json_flag(flags, json_);
   }
 
   int run() override {
     board_.prepare();
+    if (!known_file_.empty()) known_.emplace(read_boards(known_file_), ReadOptions{.warn = warn});
     several_ = board_.arguments().size() > 1;
     for (const std::string& argument : board_.arguments()) {
       attempt(excerpt(argument), [&] {
@@ -57,6 +59,13 @@ class VerifyCommand : public Command {
     const auto pins_held = std::ranges::count_if(puzzle.pins, [&](const Pin& pin) {
       return board.edges[pin.cell] == puzzle.sides(pin.code);
     });
+    const auto nearest = known_ ? known_->nearest(puzzle, board.edges) : std::nullopt;
+    const std::string novelty =
+        !nearest ? "new: no known board has its size"
+        : nearest->distance == 0
+            ? "not new: it is " + *nearest->source
+            : fmt::format("new: {} from the nearest, {}", counted(nearest->distance, "cell"),
+                          *nearest->source);
     if (json_) {
       Fields fields;
       fields.add("score", verdict.points)
@@ -72,13 +81,14 @@ class VerifyCommand : public Command {
           .add("pins_held", pins_held)
           .add("problems", verdict.problems);
       if (several_) fields.add("source", input.document.source);
+      if (known_) fields.add_nearest(nearest);
       return print_line(fields.json());
     }
     if (several_) {
-      return print_line(
-          fmt::format("{}: {}{}{}", input.document.source, verdict.headline(),
-                      official ? fmt::format(", {} of 5 clues", verdict.clues) : "",
-                      verdict.problems.empty() ? "" : "; " + verdict.problems.front()));
+      return print_line(fmt::format("{}: {}{}{}{}", input.document.source, verdict.headline(),
+                                    official ? fmt::format(", {} of 5 clues", verdict.clues) : "",
+                                    verdict.problems.empty() ? "" : "; " + verdict.problems.front(),
+                                    known_ ? "; " + novelty : ""));
     }
     const char* other_set =
         board.catalogued ? "the puzzle's set"
@@ -92,10 +102,13 @@ class VerifyCommand : public Command {
         verdict.grid.width, verdict.grid.height, verdict.placed, verdict.grid.cells(),
         official ? "the official set" : other_set, verdict.faults, pins_held, puzzle.pins.size()));
     if (official) print_line(fmt::format("clues       {} of 5", verdict.clues));
+    if (known_) print_line("known       " + novelty);
     for (const std::string& problem : verdict.problems) print_line("problem     " + problem);
   }
 
   BoardFlags board_;
+  std::string known_file_;
+  std::optional<KnownBoards> known_;
   bool json_ = false;
   bool several_ = false;
   int status_ = 0;

@@ -46,7 +46,7 @@ def _range(key: str, described: Described, value: Value, given: Any,
     if isinstance(given, (list, range)) or described["kind"] == "word":
         return Range(words=tuple(spelled(word) if isinstance(word, (list, tuple)) else word
                                  for word in given or described["words"]))
-    if described["kind"] in ("formula", "pool"):
+    if described["kind"] in ("formula", "pool", "token"):
         raise InputError(f"{key} is no number, so give a list of its values to try")
     least = described["least"]
     most = min(described["most"], limits.get(described.get("within", ""), float("inf")))

@@ -1,0 +1,82 @@
+#include "src/beam/prices.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "src/formats/official.hpp"
+#include "src/puzzle/builtin.hpp"
+#include "src/util/embedded.hpp"
+#include "src/util/error.hpp"
+#include "src/util/random.hpp"
+
+namespace e2lab {
+namespace {
+
+constexpr std::string_view price_digits =
+    "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+constexpr double price_step = 0.025;
+
+/// The pieces in an order that their numbers and rotations do not change.
+struct SortedPieces {
+  explicit SortedPieces(std::vector<Sides> pieces) : order(pieces.size()) {
+    for (Sides& sides : pieces) sides = smallest_turn(sides);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int piece) { return pieces[piece]; });
+    std::uint64_t hash = 0;
+    for (const int piece : order) hash = combine(hash, packed(pieces[piece]));
+    prefix = fmt::format("{:08x}:", hash >> 32U);
+  }
+
+  std::vector<int> order;
+  std::string prefix;
+};
+
+/// Empty unless the text is for these pieces.
+std::vector<double> read_prices(const std::vector<Sides>& pieces, std::string_view text) {
+  const SortedPieces sorted(pieces);
+  if (!text.starts_with(sorted.prefix)) return {};
+  text.remove_prefix(sorted.prefix.size());
+  if (text.size() != pieces.size() ||
+      text.find_first_not_of(price_digits) != std::string_view::npos)
+    return {};
+  std::vector<double> prices(pieces.size());
+  for (std::size_t i = 0; i < text.size(); ++i)
+    prices[sorted.order[i]] = price_step * static_cast<double>(price_digits.find(text[i]));
+  return prices;
+}
+
+}  // namespace
+
+std::string prices_text(const std::vector<Sides>& pieces, const std::vector<double>& prices) {
+  const SortedPieces sorted(pieces);
+  const double least = std::ranges::min(prices);
+  std::string text = sorted.prefix;
+  for (const int piece : sorted.order) {
+    const auto steps = static_cast<std::size_t>(std::lround((prices[piece] - least) / price_step));
+    text += price_digits[std::min(steps, price_digits.size() - 1)];
+  }
+  return text;
+}
+
+std::vector<double> prices_of(const Puzzle& puzzle, std::string_view text) {
+  if (text == no_prices) return {};
+  if (text == built_in_prices) {
+    const std::string_view table = trim(embedded_text("official-prices.txt"));
+    if (auto prices = read_prices(puzzle.pieces, table); !prices.empty()) return prices;
+    // A user's file may number the official colours in its own way.
+    const auto colours = match_colours(puzzle.pieces, official_puzzle().pieces);
+    return colours ? read_prices(recoloured(puzzle.pieces, *colours), table)
+                   : std::vector<double>();
+  }
+  std::vector<double> prices = read_prices(puzzle.pieces, text);
+  if (prices.empty()) {
+    refuse(
+        "prices '{}' are not those of the pieces of '{}'; give auto, none, or all that `e2lab "
+        "learn` printed for it",
+        excerpt(text), puzzle.name);
+  }
+  return prices;
+}
+
+}  // namespace e2lab
