@@ -13,6 +13,8 @@ namespace e2lab {
 namespace {
 
 constexpr std::array<std::string_view, 4> needed_columns = {"variant", "puzzle", "seed", "seconds"};
+constexpr std::string_view what_a_header_needs =
+    "it needs variant, puzzle, seed, seconds, and board or score";
 /// The last two are those of e2lab's own export.
 constexpr std::array<std::string_view, 3> board_columns = {"board", "board_edges", "url"};
 
@@ -26,11 +28,12 @@ bool same_result(const Record& one, const Record& other) {
 ImportedRuns::ImportedRuns(const Source& table, const Catalog& stored, Rules rules,
                            ReadOptions options)
     : file_(table.name),
-      sheet_(table),
+      sheet_(table, needed_columns),
       rules_(rules),
       options_(std::move(options)),
       stored_(stored) {
-  if (sheet_.header.cells.empty()) refuse("{}: it is empty", file_);
+  if (sheet_.header.cells.empty())
+    refuse("{}: no line is a header; {}", file_, what_a_header_needs);
   at_place(place_of(sheet_.header.line), [&] { check_header(); });
   if (sheet_.rows.empty()) refuse("{}: it has a header, and no runs", file_);
   for (const Sheet::Entry& row : sheet_.rows) at_place(place_of(row.line), [&] { add(row); });
@@ -46,8 +49,8 @@ void ImportedRuns::check_header() const {
   if (missing == needed_columns.end() &&
       !(lacks("score") && std::ranges::all_of(board_columns, lacks)))
     return;
-  refuse("the header has no column {}; it needs variant, puzzle, seed, seconds, and board or score",
-         missing != needed_columns.end() ? *missing : "board or score");
+  refuse("the header has no column {}; {}",
+         missing != needed_columns.end() ? *missing : "board or score", what_a_header_needs);
 }
 
 std::string ImportedRuns::cell(const Sheet::Entry& row, std::string_view column) const {

@@ -85,8 +85,8 @@ void Variant::name_after(const std::vector<Setting>& settings) {
   for (const auto& [key, value] : settings) {
     // A bare comma would part the name in --variants.
     const bool is_list = split_list(value).size() > 1;
-    const std::string setting =
-        join_words(is_list ? fmt::format("{}=[{}]", key, value) : key + '=' + value, "");
+    const std::string setting = join_words(
+        fmt::format("{}={}{}{}", key, is_list ? "[" : "", value, is_list ? "]" : ""), "");
     if (sweep.empty()) sweep = name;
     name += '/' + setting;
     swept += setting + '\n';

@@ -68,9 +68,9 @@ std::vector<RoundProgress> saved_rounds(const std::string& results) {
       continue;
     try {
       const std::string heading = heading_of(Descriptor(entry.path(), O_RDONLY));
-      std::istringstream tail(heading.substr(std::min(heading.find('|'), heading.size())));
+      std::istringstream figures(heading.substr(std::min(heading.find('|'), heading.size())));
       RoundProgress round;
-      if (tail.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&
+      if (figures.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&
           round.filled < round.cells && round.cells <= kernels::max_cells)
         rounds.push_back(round);
     } catch (const std::system_error&) {

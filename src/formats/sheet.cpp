@@ -29,7 +29,11 @@ std::vector<std::string> take_cells(std::string_view& text, char separator, int&
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
     std::string cell = text.starts_with('"') ? take_quoted(text, line) : "";
     const std::size_t end = std::min(text.find_first_of(ends), text.size());
-    cells.emplace_back(trim(cell.append(text.substr(0, end))));
+    cell.append(text.substr(0, end));
+    // Text that is pasted from a page has no-break spaces.
+    for (std::size_t at = 0; (at = cell.find("\u00A0", at)) != std::string::npos;)
+      cell.replace(at, 2, " ");
+    cells.emplace_back(trim(cell));
     text.remove_prefix(end);
     if (!text.starts_with(separator)) break;
   }
@@ -37,18 +41,26 @@ std::vector<std::string> take_cells(std::string_view& text, char separator, int&
   return cells;
 }
 
+bool is_header(std::string_view line, std::span<const std::string_view> expected) {
+  const std::string plain = lower_case(line);
+  return !line.starts_with("# ") &&
+         std::ranges::count_if(split(plain, ",;\t\""), [&](std::string_view name) {
+           return std::ranges::count(expected, trim(name)) > 0;
+         }) >= 2;
+}
+
 }  // namespace
 
-Sheet::Sheet(const Source& source) {
-  std::string_view text = source.text;
+Sheet::Sheet(const Source& source, std::span<const std::string_view> expected) {
+  const std::string whole = unfenced(source.text);
+  std::string_view text = whole;
   for (int line = 1; !text.empty(); ++line) {
     std::string_view rest = text;
     const std::string_view first_line = trim(take_line(rest));
-    // Excel reads the separator from a line "sep=;". The header shows it anyway.
-    if (first_line.empty() || first_line.starts_with("sep=") ||
-        (first_line.starts_with('#') && !is_spreadsheet_error(first_line) &&
-         (header.cells.empty() ||
-          std::ranges::count(first_line, separator) + 1 < std::ssize(header.cells)))) {
+    const bool is_comment =
+        first_line.starts_with('#') && !is_spreadsheet_error(first_line) &&
+        std::ranges::count(first_line, separator) + 1 < std::ssize(header.cells);
+    if (header.cells.empty() ? !is_header(first_line, expected) : is_comment) {
       text = rest;
       continue;
     }
@@ -82,7 +94,12 @@ std::optional<std::size_t> Sheet::column(std::string_view name) const {
 
 double Sheet::number(const std::string& cell, std::string_view what) const {
   std::string text = cell;
-  if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+  const std::size_t comma = text.find(',');
+  if (const std::size_t point = text.find('.'); std::max(comma, point) != std::string::npos) {
+    // With both, the first parts the thousands.
+    std::erase(text, comma < point ? ',' : '.');
+    std::ranges::replace(text, ',', '.');
+  } else if (comma != std::string::npos) {
     // Semicolons part the fields where a comma is the decimal mark. Elsewhere it may be either.
     if (separator != ';' && comma <= 3 && text.size() == comma + 4 && !text.starts_with('0'))
       refuse("the comma in {} '{}' may be a decimal mark or part thousands; use a point, or none",

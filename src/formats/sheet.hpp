@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "src/formats/source.hpp"
 
@@ -14,8 +15,9 @@ struct Sheet {
     std::vector<std::string> cells;  ///< trimmed, and as many as the header has
   };
 
+  /// The header is the first line with two of the `expected` names, so titles may stand above it.
   /// Skips empty rows, and comments that begin with '#'. A refusal names the file and the line.
-  explicit Sheet(const Source& source);
+  Sheet(const Source& source, std::span<const std::string_view> expected);
 
   /// The column of that name, in any letter case. Refuses a name that stands twice.
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;

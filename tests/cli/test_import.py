@@ -92,12 +92,19 @@ class Importing(ProgramTest):
         for number, text in enumerate([
                 "\ufeff" + saved(rows, quoting=csv.QUOTE_ALL), saved(rows, delimiter="\t"),
                 "sep=;\n" + saved(german, delimiter=";") + ";;;;;\r\n", saved(pandas),
+                "Runs, by seed\n```csv\n" + clean.replace("; c", ";\u00a0c") + "```\n",
+                saved([["Our runs"], [], *rows]),
                 saved([row[::-1] for row in rows], lineterminator="\r"),
                 "# by hand\n\n" + clean.replace(",", " , ").replace("seed", "SEED").strip()]):
             self.call("import", self.write("t.csv", text), f"-o {number}.h5")
             found = self.imported(f"{number}.h5")
             self.assertEqual(outcomes(found), outcomes(expected), text[:80])
             self.assertEqual(found[0]["seconds"], 1.5)
+
+    def test_thousands_may_be_parted_beside_a_decimal_mark(self):
+        lines = 'x,official,1,"1,234.5",,9\nx,official,2,"1.234,5",,9'
+        self.call("import", self.write("t.csv", HEADER + lines), "-o a.h5")
+        self.assertEqual([row["seconds"] for row in self.imported()], [1234.5] * 2)
 
     def test_importing_twice_adds_nothing(self):
         self.write("t.csv", HEADER + self.lines() + self.bare_lines() + self.bare_lines())

@@ -111,8 +111,8 @@ TEST(Weights, AWindowLiesAroundItsCellAndInsideTheBoard) {
     const auto [row, column] = std::div(plain_draw(left, random), 9);
     const int top = std::clamp(row - 1, 0, 4);
     const int first = std::clamp(column - 1 - random.below(2), 0, 5);
-    std::vector<int> hole;
-    for (int i = 0; i < 12; ++i) hole.push_back((top + i / 4) * 9 + first + i % 4);
+    std::vector<int> hole(12);
+    for (int i = 0; i < 12; ++i) hole[i] = (top + i / 4) * 9 + first + i % 4;
     std::erase_if(hole, [&](int cell) { return pins[cell] != no_piece; });
     return hole;
   });
