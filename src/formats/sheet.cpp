@@ -32,7 +32,7 @@ std::vector<std::string> take_cells(std::string_view& text, char separator, int&
     cell.append(text.substr(0, end));
     // Text that is pasted from a page has no-break spaces.
     for (std::size_t at = 0; (at = cell.find("\u00A0", at)) != std::string::npos;)
-      cell.replace(at, 2, " ");
+      cell.erase(at, 1)[at] = ' ';
     cells.emplace_back(trim(cell));
     text.remove_prefix(end);
     if (!text.starts_with(separator)) break;
