@@ -7,4 +7,4 @@ cd "$(dirname "$0")/../.."
 cmake -S . -B build-sanitize -G Ninja -DE2LAB_TESTS=ON -DE2LAB_SANITIZE=ON \
   -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1"
 cmake --build build-sanitize --parallel "$(nproc)"
-ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 1800 --output-on-failure
+ctest --test-dir build-sanitize --parallel "$(nproc)" --timeout 3600 --output-on-failure

@@ -38,7 +38,7 @@ done
 "$work/e2lab/e2lab" generate --size 6x5 -o "$scratch/small.json"
 for command in "exact --puzzle $scratch/small.json --all -o $scratch/all.json" \
   "exact --start tests/data/cas-437.txt --free G7:I10 --best" \
-  "polish tests/data/cas-437.txt --seconds 10"; do
+  "polish tests/data/cas-437.txt --seconds 10" "polish $scratch/hunt.h5 --seconds 1"; do
   # shellcheck disable=SC2086
   "$work/e2lab/e2lab" $command --threads 4 >/dev/null
 done
