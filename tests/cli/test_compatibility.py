@@ -45,7 +45,11 @@ class VersionThree(OldFiles):
         old = self.rows("export killed.h5")
         added = self.rows(RESUME, "killed.h5")
         self.assertEqual(self.rows("export killed.h5"), old + added)
-        self.call("merge killed.h5 solve-1.h5 hunt.h5 -o all.h5")
+        self.assert_exports_as_written("kinds")
+        self.assertCountEqual([row["identical"] for row in self.rows("replay kinds.h5")],
+                              [True] * 3 + [None] * 4)
+        self.call("merge killed.h5 solve-1.h5 hunt.h5 kinds.h5 -o all.h5")
+        self.call("report all.h5")
 
 
 class SavedByReleaseOneOne(OldFiles):

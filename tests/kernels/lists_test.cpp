@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -153,6 +154,29 @@ TEST_P(ListKernels, RingChildrenTakeOneAvailablePieceFromTheirParent) {
         ASSERT_EQ(has(grown, i, piece), has(sets, expected[i] >> ring_parent_shift, piece) &&
                                             piece != ring_piece(expected[i]));
       }
+    }
+  }
+}
+
+TEST_P(ListKernels, WeightedDrawsAreThoseOfTheScalarTwinAndNeverRepeat) {
+  std::array<std::int16_t, 40> slots{};
+  std::array<std::uint32_t, 40> chances{};
+  for (int trial = 0; trial < 500; ++trial) {
+    for (std::int16_t& slot : slots) slot = static_cast<std::int16_t>(block + random_.below(30));
+    for (std::uint32_t& chance : chances) chance = static_cast<std::uint32_t>(random_.bits());
+    const WeightedUrn urn{{1 << 28, 1 << 28, 1 << 29, 1 << 30, INT32_MAX},
+                          {20, 20U << 16U, 20U << 16U | 1U, 21U << 16U | 9U, 30U << 16U | 10U, 0},
+                          slots.data(),
+                          trial % 2 == 0 ? chances.data() : nullptr};
+    const int wanted = 1 + random_.below(25);
+    std::array<std::int16_t, 64> ours{};
+    std::array<std::int16_t, 64> twin{};
+    for (int size = 0, round = 0; size < wanted && round < 3; ++round) {
+      const std::uint64_t noise = random_.bits();
+      const int expected = scalar_kernels.draw_weighted(urn, noise, size, wanted, twin.data());
+      ASSERT_EQ(size = table().draw_weighted(urn, noise, size, wanted, ours.data()), expected);
+      ASSERT_TRUE(std::equal(ours.begin(), ours.begin() + size, twin.begin()));
+      ASSERT_EQ(std::ssize(std::set(ours.begin(), ours.begin() + size)), size);
     }
   }
 }

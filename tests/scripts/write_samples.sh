@@ -46,5 +46,15 @@ if "$e2lab" hunt --help &>/dev/null; then
   "$e2lab" exact --puzzle small.json --count --shard 0/2 -o half.json >/dev/null
 fi
 
+# From format version 3 on.
+if "$e2lab" import --help &>/dev/null; then
+  "$e2lab" hunt --start hunt.h5 --keep-rows 3 --width 64 --rounds 2 -q -o kinds.h5 >/dev/null
+  "$e2lab" polish hunt.h5 --seconds 0.01 -q -o kinds.h5 >/dev/null
+  "$e2lab" run --iterations 99 --set 'destroy=adaptive(pool=[band, window(weight=a + ring)])' \
+    --set 'accept=formula(exp(gain))' -o kinds.h5 >/dev/null
+  printf 'variant,puzzle,seed,seconds,score\nother,official,1,60,440\n' |
+    "$e2lab" import - -o kinds.h5 >/dev/null
+fi
+
 for file in *.h5; do "$e2lab" export "$file" --format csv >"${file%.h5}.csv"; done
 tar --create --xz --owner=0 --group=0 --file "$archive" -- *
