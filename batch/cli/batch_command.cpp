@@ -166,8 +166,10 @@ void BatchCommand::describe(Plan& plan, const Machine& machine) const {
 }
 
 int BatchCommand::carry_out(Plan& plan, Ending ending) {
-  Machine machine = machine_flags.machine(std::ranges::any_of(
-      plan.variants(), [](const Variant& variant) { return variant.budget.timed(); }));
+  Machine machine = machine_flags.machine(
+      !dry_run_ && std::ranges::any_of(plan.variants(), [](const Variant& variant) {
+        return variant.budget.timed();
+      }));
 
   if (dry_run_) {
     describe(plan, machine);

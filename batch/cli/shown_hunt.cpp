@@ -13,6 +13,16 @@ namespace {
 
 constexpr double seconds_between_lines = 10;
 
+/// What gives `solve` or `hunt` that beam.
+Words beam_flags(const Recipe& recipe) {
+  Words words;
+  for (const auto& [name, value] : beam_settings(recipe)) {
+    words.emplace_back(name == "width" ? "--width" : "--set");
+    words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
+  }
+  return words;
+}
+
 }  // namespace
 
 ShownHunt::ShownHunt(const Hunt& hunt, const Destination& destination, Stop& stop,
@@ -35,11 +45,10 @@ void ShownHunt::begin(const Catalog& stored) {
     if (done_ > 0 || variant.kind != row_kind::round || !recipe ||
         variant.revision >= hunt_.variant.recipe.revision())
       continue;
-    const Choice& beam = (*recipe)[Axis::start];
     warn(
         fmt::format("the rounds of {} in {} are of an earlier revision, and stay apart. To go on "
-                    "with them, add --set shake={} --set prices={}",
-                    variant.name, command_.output, beam.real("shake"), beam.literal));
+                    "with them, give {}",
+                    variant.name, command_.output, join(beam_flags(*recipe), " ")));
   }
   if (command_.quiet) return;
   tell(fmt::format("rounds of {}{}; {} already in {}{}; threads {}, {}", hunt_.variant.name,
@@ -108,10 +117,7 @@ std::string ShownHunt::repeat_command(const Record& record, std::uint64_t row) c
   if (record.given.empty()) {
     words = {"solve", "--puzzle", puzzle_, "--seed", std::to_string(record.seed)};
     std::ranges::copy(command_.reading.words(), std::back_inserter(words));
-    for (const auto& [name, value] : beam_settings(hunt_.variant.recipe)) {
-      words.emplace_back(name == "width" ? "--width" : "--set");
-      words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
-    }
+    std::ranges::copy(beam_flags(hunt_.variant.recipe), std::back_inserter(words));
   }
   // Less memory would make it keep fewer states, or refuse.
   add_memory_flag(words, machine_);
