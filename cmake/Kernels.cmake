@@ -8,7 +8,11 @@ function(e2lab_add_kernel_table name)
   # Optimised in every build type: a function of xsimd's that is not inlined would be shared
   # between the tables, and might run on a processor that lacks its instructions.
   target_compile_options(e2lab_kernels_${name} PRIVATE
-    $<IF:$<BOOL:${E2LAB_SANITIZE}>,-O1,-O3> -fno-strict-aliasing ${ARGN})
+    $<IF:$<BOOL:${E2LAB_SANITIZE}>,-O2,-O3> -fno-strict-aliasing ${ARGN})
+  # The check for use after scope keeps every vector in memory, and makes the tests take hours.
+  if(E2LAB_SANITIZE AND NOT E2LAB_SANITIZE STREQUAL thread)
+    target_compile_options(e2lab_kernels_${name} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(e2lab_kernels PRIVATE $<TARGET_OBJECTS:e2lab_kernels_${name}>)
   set(e2lab_kernel_tables ${e2lab_kernel_tables} ${name} PARENT_SCOPE)
 endfunction()
