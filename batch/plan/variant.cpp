@@ -94,7 +94,7 @@ void Variant::name_after(const std::vector<Setting>& settings) {
   // Formulas are long. A hash keeps the name apart, and the file has the recipe in full.
   if (settings.empty() || name.size() <= max_name_bytes || sweep.size() > max_name_bytes - 16)
     return;
-  name = fmt::format("{}/{:08x}", sweep, hash_of(swept) >> 32U);
+  name = fmt::format("{}/{}", sweep, short_hash(hash_of(swept)));
 }
 
 const Variant& variant_named(const std::vector<Variant>& variants, std::string_view name) {

@@ -23,7 +23,7 @@ PolishSource::PolishSource(std::vector<StartBoard> starts, double seconds, std::
     const std::uint64_t own = start.puzzle.fingerprint();
     if (start.puzzle.name.empty() ||
         fingerprints.try_emplace(start.puzzle.name, own).first->second != own)
-      start.puzzle.name += fmt::format("#{:08x}", own >> 32U);
+      start.puzzle.name += fmt::format("#{}", short_hash(own));
     Job job{{variant_.name, start.puzzle.name, seed, std::string(name_of(Rules::legal))},
             &start.puzzle,
             &likeness_,

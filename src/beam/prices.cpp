@@ -25,7 +25,7 @@ struct SortedPieces {
     std::ranges::stable_sort(order, {}, [&](int piece) { return pieces[piece]; });
     std::uint64_t hash = 0;
     for (const int piece : order) hash = combine(hash, packed(pieces[piece]));
-    prefix = fmt::format("{:08x}:", hash >> 32U);
+    prefix = short_hash(hash) + ':';
   }
 
   std::vector<int> order;

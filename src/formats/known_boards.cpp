@@ -6,13 +6,17 @@
 namespace e2lab {
 namespace {
 
-/// A quarter turn clockwise, which swaps the width and the height.
-Edges quarter_turned(const Edges& edges, int width) {
-  const int height = static_cast<int>(edges.size()) / width;
-  Edges result(edges.size());
-  for (int cell = 0; cell < std::ssize(edges); ++cell)
-    result[cell % width * height + height - 1 - cell / width] = turned(edges[cell], 1);
-  return result;
+/// The board after each turn that leaves its shape as it is.
+std::vector<Edges> whole_turns(Grid grid, const Edges& edges) {
+  const Puzzle own{"", grid, edges};
+  Board board(edges.size());
+  for (int cell = 0; cell < grid.cells(); ++cell) board[cell] = code_of(cell, 0);
+  std::vector<Edges> turns;
+  for (int quarters = 1; quarters < 4; ++quarters) {
+    if (quarters == 2 || grid.width == grid.height)
+      turns.push_back(own.edges(turned_board(grid, board, quarters)));
+  }
+  return turns;
 }
 
 int cells_apart(const Edges& one, const Edges& other) {
@@ -44,12 +48,7 @@ const std::vector<KnownBoards::Known>& KnownBoards::placed_for(Puzzle puzzle) {
 
 std::optional<KnownBoards::Nearest> KnownBoards::nearest(const Puzzle& puzzle, const Edges& edges) {
   const Grid grid = puzzle.grid;
-  std::vector<Edges> turns;
-  Edges next = edges;
-  for (int quarters = 1; quarters < 4; ++quarters) {
-    next = quarter_turned(next, quarters % 2 == 1 ? grid.width : grid.height);
-    if (quarters == 2 || grid.width == grid.height) turns.push_back(next);
-  }
+  const std::vector<Edges> turns = whole_turns(grid, edges);
   std::optional<Nearest> best;
   for (const Known& known : placed_for(puzzle)) {
     int distance = cells_apart(edges, known.placed.edges);

@@ -69,6 +69,8 @@ std::optional<double> to_seconds(std::string_view text) {
   return to_number<double>(text);
 }
 
+std::string short_hash(std::uint64_t hash) { return fmt::format("{:08x}", hash >> 32U); }
+
 std::string listed(std::vector<std::string> items, std::size_t most) {
   if (items.size() < 2) return join(items, "");
   const std::string last =

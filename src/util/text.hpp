@@ -42,6 +42,9 @@ std::string escape_markup(std::string_view text);
 /// A number of seconds, or a time with a unit: "90s", "5m", "36h" or "7d".
 std::optional<double> to_seconds(std::string_view text);
 
+/// Eight hexadecimal digits of a hash, for a name.
+std::string short_hash(std::uint64_t hash);
+
 /// The `name` of each item.
 template <class Items>
 std::vector<std::string> names_of(const Items& items) {

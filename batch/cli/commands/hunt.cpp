@@ -124,20 +124,17 @@ class HuntCommand : public SearchCommand {
   [[nodiscard]] Variant variant_of(const BeamOptions& beam) const {
     std::vector<Setting> settings = beam_settings(beam_recipe(beam));
     Variant variant = variant_named(builtin_variants(), "guided").child("hunt", settings);
-    const auto short_hash = [](std::string_view text) {
-      return fmt::format("{:08x}", hash_of(text) >> 32U);
-    };
     // Any shake is named, also the default. The revision tells no prices from the built-in ones.
     std::erase_if(settings, [](const Setting& each) {
       return each.first == "shake" || each.first == "prices";
     });
     if (beam.shake > 0) settings.emplace_back("shake", fmt::to_string(beam.shake));
     if (beam.prices != no_prices && beam.prices != built_in_prices)
-      settings.emplace_back("prices", short_hash(beam.prices));
+      settings.emplace_back("prices", short_hash(hash_of(beam.prices)));
     std::ranges::copy(keep_.settings(), std::back_inserter(settings));
     std::string origins;
     for (const Record& start : hunt_.starts) origins += start.origin;
-    if (!origins.empty()) settings.emplace_back("starts", short_hash(origins));
+    if (!origins.empty()) settings.emplace_back("starts", short_hash(hash_of(origins)));
     variant.name_after(settings);
     variant.about = "the rounds of a hunt";
     variant.kind = row_kind::round;
