@@ -1,15 +1,11 @@
 #pragma once
 
-#include "kernels/beam_step.hpp"
+#include "kernels/beam_looks.hpp"
 #include "kernels/lists.hpp"
 
 // One step of the guided beam: list candidates, rate them, keep the good ones and build them.
 
 namespace e2lab::kernels {
-
-static inline std::uint32_t code_of_child(std::uint32_t child) {
-  return static_cast<std::uint16_t>(child) >> child_code_shift;
-}
 
 static inline std::uint32_t* plain_append_available(const BeamStep& step, const BeamPass& pass,
                                                     const std::uint32_t* available, ListSpan list,
@@ -71,12 +67,17 @@ static int beam_list(const BeamStep& step, const BeamPass& pass, const BeamLayer
   return list(step, pass, layer, parents, end, room, children);
 }
 
-/// `First` and `Second`: whether slots 3 and 2 have yet to be looked up.
-template <class Tally, bool First, bool Second>
+/// `First` and `Second`: whether slots 3 and 2 have yet to be looked up. `Looks`: whether the
+/// step has the usual look at the next cell.
+template <class Tally, bool Looks, bool First, bool Second>
 static void beam_rate_as(const BeamStep& step, const BeamPass& pass, const BeamLayer& layer,
-                         const std::uint32_t* children, int count, std::int32_t* keys) {
+                         std::uint32_t* children, int count, std::int32_t* keys) {
   const std::size_t bytes = step.record_bytes;
-  const std::uint8_t* tallies = layer.records + step.tally_at;
+  const std::uint8_t* records = layer.records;
+  // Only records of few pieces are tested, and their tallies follow the one set.
+  const std::size_t tally_at = Looks ? piece_set_bytes : step.tally_at;
+  const BeamLook look = step.next_look;
+  const std::int32_t level_key = step.level_key;
   const std::int32_t* parent_keys = layer.keys[pass.matched];
   const BeamCandidate* candidates = step.candidates;
   const std::int32_t* noise = step.noise;
@@ -87,7 +88,8 @@ static void beam_rate_as(const BeamStep& step, const BeamPass& pass, const BeamL
     const std::size_t parent = children[i] >> child_parent_shift;
     const std::size_t code = code_of_child(children[i]);
     const BeamCandidate& candidate = candidates[code];
-    const auto* tally = reinterpret_cast<const Tally*>(tallies + parent * bytes);
+    const std::uint8_t* record = records + parent * bytes;
+    const auto* tally = reinterpret_cast<const Tally*>(record + tally_at);
     const auto gain_of = [&](int slot, std::ptrdiff_t moved) {
       return gain[slot][tally[candidate.colour[slot]] + moved];
     };
@@ -95,22 +97,31 @@ static void beam_rate_as(const BeamStep& step, const BeamPass& pass, const BeamL
                        gain_of(1, candidate.moved[1]);
     if constexpr (Second) key += gain_of(2, candidate.moved[2]);
     if constexpr (First) key += gain_of(3, Second ? 0 : candidate.moved_by_second);
+    if constexpr (Looks) {
+      const std::int32_t level = level_of<true>(look, record, candidate.colour[0]);
+      children[i] |= level;
+      key += level * level_key;
+    }
     keys[i] = key;
   }
 }
 
-template <class Tally>
+template <class Tally, bool Looks>
 static auto* beam_rater(const BeamStep& step, const BeamPass& pass) {
   const bool second = (pass.matched & 2) == 0 && !step.outward_second;
   if ((pass.matched & 1) == 0)
-    return second ? beam_rate_as<Tally, true, true> : beam_rate_as<Tally, true, false>;
-  return second ? beam_rate_as<Tally, false, true> : beam_rate_as<Tally, false, false>;
+    return second ? beam_rate_as<Tally, Looks, true, true>
+                  : beam_rate_as<Tally, Looks, true, false>;
+  return second ? beam_rate_as<Tally, Looks, false, true>
+                : beam_rate_as<Tally, Looks, false, false>;
 }
 
 static void beam_rate(const BeamStep& step, const BeamPass& pass, const BeamLayer& layer,
-                      const std::uint32_t* children, int count, std::int32_t* keys) {
-  (step.wide_tally ? beam_rater<std::uint32_t>(step, pass) : beam_rater<std::uint16_t>(step, pass))(
-      step, pass, layer, children, count, keys);
+                      std::uint32_t* children, int count, std::int32_t* keys) {
+  auto* rate = looks_as_usual(step) ? beam_rater<std::uint16_t, true>(step, pass)
+                                    : beam_rater<std::uint16_t, false>(step, pass);
+  if (step.wide_tally) rate = beam_rater<std::uint32_t, false>(step, pass);
+  rate(step, pass, layer, children, count, keys);
   for (int seam = 0; seam < step.unlisted; ++seam) {
     for (int i = 0; i < count; ++i) {
       const std::uint8_t* record =
@@ -120,6 +131,7 @@ static void beam_rate(const BeamStep& step, const BeamPass& pass, const BeamLaye
         keys[i] -= step.break_cost;
     }
   }
+  add_other_looks(step, layer, children, count, keys);
 }
 
 /// `Bytes` is the size of a record, or 0 for any. `Usual` promises two open sides, of which one is
@@ -158,7 +170,8 @@ static void beam_grow_as(const BeamStep& shared, const BeamLayer& layer,
     // A listed seam that does not exist has grey, whose tally and gains are always 0.
     const std::size_t near_colour = carries ? colour[0] : record[step.next_at[0]];
     const std::size_t far_colour = (Usual ? parent : record)[far_at];
-    std::int32_t key = keys[i];
+    std::int32_t key =
+        keys[i] - static_cast<std::int32_t>(children[i] & child_level_mask) * step.level_key;
     if (carries) {
       key += step.release[tally[near_colour] + std::size_t{1}];
     } else if (step.next_varying > 0) {
@@ -201,6 +214,7 @@ static void beam_grow(const BeamStep& step, const BeamLayer& layer, const std::u
   if (step.few_pieces && step.record_bytes == 128) grow = beam_grower<128>(step);
   if (step.wide_tally) grow = beam_grow_as<std::uint32_t, 0, false>;
   grow(step, layer, children, keys, count, grown);
+  end_look(step, grown, count);
 }
 
 }  // namespace e2lab::kernels

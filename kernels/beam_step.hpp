@@ -30,9 +30,15 @@ inline constexpr int colour_bits = 6;
 inline constexpr std::uint32_t first_colour = (1U << colour_bits) - 1;
 inline constexpr std::uint32_t second_colour = first_colour << colour_bits;
 
-/// A child is its parent's place << 16, plus its code << 4.
+/// A child is its parent's place << 16, plus its code << 4. Once it is rated, it also has the level
+/// of its look at the next cell.
 inline constexpr int child_parent_shift = 16;
 inline constexpr int child_code_shift = 4;
+inline constexpr std::uint32_t child_level_mask = (1U << child_code_shift) - 1;
+
+static inline std::uint32_t code_of_child(std::uint32_t child) {
+  return static_cast<std::uint16_t>(child) >> child_code_shift;
+}
 
 /// An entry of a list has the code where a child has it. With at most 256 pieces it also has what
 /// the vector filter needs:
@@ -63,6 +69,18 @@ struct BeamPass {
   std::uint32_t unlike;
   const ListSpan* lists;
   const std::uint32_t* entries;  ///< each list is padded to a multiple of `list_slack`
+};
+
+inline constexpr std::size_t piece_set_bytes = 32;
+
+/// A look at a cell to come, by two colours that face it; see src/beam/fit_table.hpp.
+struct BeamLook {
+  const std::uint8_t* levels;  ///< null for no look
+  /// If there are such, a pair has level 0 unless one of its pieces is available.
+  const std::uint8_t* pieces;
+  std::size_t colours;  ///< with grey
+  int slot;   ///< of the placement, which has the first colour; or -1 if the record has it
+  int at[2];  ///< where a record has the colours
 };
 
 struct BeamStep {
@@ -99,6 +117,14 @@ struct BeamStep {
   int next_at[4];
   int next_fixed;
   std::uint8_t next_colour[4];
+
+  std::int32_t level_key;  ///< what a look adds to a key for each level
+  /// This look counts for the cut alone, and not in the state's key.
+  BeamLook next_look;
+  /// Looks at later cells stay in a key from the step that begins them to the one that ends them.
+  int begun;
+  BeamLook begun_looks[4];
+  BeamLook ended_look;
 };
 
 }  // namespace e2lab::kernels

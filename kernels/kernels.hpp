@@ -76,7 +76,7 @@ struct Kernels {
                    const std::uint32_t*& parents, const std::uint32_t* end, int room,
                    std::uint32_t* children);
   void (*beam_rate)(const BeamStep& step, const BeamPass& pass, const BeamLayer& layer,
-                    const std::uint32_t* children, int count, std::int32_t* keys);
+                    std::uint32_t* children, int count, std::int32_t* keys);
   void (*beam_grow)(const BeamStep& step, const BeamLayer& layer, const std::uint32_t* children,
                     const std::int32_t* keys, int count, const BeamLayer& grown);
 

@@ -14,12 +14,13 @@ void drop_unused_finish(std::string& recipe) {
     recipe.erase(at, recipe.find(',', at + unused.size()) + 1 - at);
 }
 
-/// The guided beam had no prices.
-void add_missing_prices(std::string& recipe) {
+/// The guided beam had neither foresight nor prices.
+void add_missing_settings(std::string& recipe) {
   const std::size_t start = recipe.find("start=guided(");
   if (start == std::string::npos || recipe.find("prices=") != std::string::npos) return;
   const std::size_t end = std::min(recipe.find(')', start), recipe.size());
-  recipe.insert(end, recipe.find("shake=") < end ? ", prices=none" : ", shake=0, prices=none");
+  recipe.insert(end, std::string(recipe.find("shake=") < end ? "" : ", shake=0") +
+                         ", foresight=0, prices=none");
 }
 
 std::string as_json_text(const std::string& name) {
@@ -68,7 +69,7 @@ void Migration::upgrade(Catalog& catalog) {
   for (VariantEntry& variant : catalog.variants) {
     const std::string old_name = variant.name;
     drop_unused_finish(variant.recipe);
-    add_missing_prices(variant.recipe);
+    add_missing_settings(variant.recipe);
     variant.kind = kind_of_rows(variant, catalog);
     if (variant.kind == row_kind::run) find_swept_settings(variant);
     const std::string name = current_name(variant, catalog);
@@ -101,7 +102,7 @@ std::string upgraded_round_heading(std::string heading) {
   constexpr std::string_view release = "1.1.0";
   if (heading.starts_with(release)) heading.replace(0, release.size(), "3");
   drop_unused_finish(heading);
-  add_missing_prices(heading);
+  add_missing_settings(heading);
   return heading;
 }
 

@@ -19,6 +19,8 @@ struct CellKind {
   std::array<Side, 4> role{};
   Sides fixed_colour{};
 
+  /// Beside a placed piece a kind seldom comes again, and there may be hundreds.
+  [[nodiscard]] bool comes_often() const { return fixed_colour == Sides{}; }
   auto operator<=>(const CellKind&) const = default;
 };
 

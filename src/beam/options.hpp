@@ -19,8 +19,10 @@ struct BeamOptions {
   int flank = OrderShape::planned;
   int kept = 0;  ///< 0 stores the whole width
   double shake = 0.2;
+  double foresight = 1;
   std::string prices{built_in_prices};  ///< as `prices_of` takes them
 
+  [[nodiscard]] bool is_plain() const { return foresight == 0 && prices == no_prices; }
   [[nodiscard]] OrderShape order() const { return {tail, turn, flank}; }
 };
 

@@ -71,6 +71,7 @@ BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector
   const int frontier_at = common_.tally_at + colours * (common_.wide_tally ? 4 : 2);
   common_.record_bytes = static_cast<std::size_t>(frontier_at + frontier + 31) / 32 * 32;
   common_.break_cost = to_key(options_.break_cost);
+  common_.level_key = to_key(options_.foresight * nats_a_level);
   common_.closes = estimate_->closes();
   common_.release = estimate_->release.data();
   invariant(describe_cells(start, order, frontier_at) == frontier &&
@@ -126,11 +127,13 @@ int BeamSteps::describe_cells(const Board& start, const std::vector<int>& order,
         role[side] = CellKind::Side::fixed;
         fixed[side] = puzzle_.sides(start[other])[opposite(side)];
       } else if (varies(depth, side)) {
-        role[side] = cell.varying_at.size() < 2 ? CellKind::Side::listed : CellKind::Side::unlisted;
-        cell.varying_at.push_back(stored[depth_of[other]][opposite(side)]);
-        if (cell.varying_at.back() >= 0) vacant.push_back(cell.varying_at.back());
+        role[side] = cell.varying.size() < 2 ? CellKind::Side::listed : CellKind::Side::unlisted;
+        const int at = stored[depth_of[other]][opposite(side)];
+        cell.varying.push_back({side, at, depth_of[other]});
+        if (at >= 0) vacant.push_back(at);
       } else {
         role[side] = CellKind::Side::open;
+        if (depth_of[other] > depth) cell.later_neighbours.push_back(depth_of[other]);
         if (depth_of[other] != depth + 1) continue;
         int seam = 0;
         for (int earlier = 0; earlier < opposite(side); ++earlier)
@@ -229,10 +232,10 @@ Step BeamSteps::prepare(int depth) {
   Step step{common_, lists_[kind]};
   if (!step.lists) {
     step.lists = std::make_shared<CellLists>(puzzle_, placements_[cell.outward], kind, common_.row);
-    // Beside a placed piece a kind seldom comes again, and there may be hundreds.
-    if (kind.fixed_colour == Sides{}) lists_[kind] = step.lists;
+    if (kind.comes_often()) lists_[kind] = step.lists;
   }
   add_own_keys(depth, step);
+  if (options_.foresight > 0) add_looks(depth, step);
 
   kernels::BeamStep& tables = step.tables;
   tables.candidates = step.lists->candidates();
@@ -240,7 +243,7 @@ Step BeamSteps::prepare(int depth) {
   tables.outward_second = kind.role[2] == CellKind::Side::outward;
   tables.carried = cell.carried;
   const Cell& next = cells_[depth + 1];
-  tables.next_varying = static_cast<int>(next.varying_at.size());
+  tables.next_varying = static_cast<int>(next.varying.size());
   for (int slot = 0; slot < 4; ++slot) {
     const bool open = kind.role[slot] == CellKind::Side::open;
     tables.gain[slot] = open ? estimate_->opens.data() : tables.closes;
@@ -248,11 +251,11 @@ Step BeamSteps::prepare(int depth) {
     tables.store_at[slot] = cell.store_at[slot];
     if (kind.role[slot] == CellKind::Side::unlisted) {
       tables.unlisted_slot[tables.unlisted] = slot;
-      tables.unlisted_at[tables.unlisted] = cell.varying_at[2 + tables.unlisted];
+      tables.unlisted_at[tables.unlisted] = cell.varying[2 + tables.unlisted].at;
       ++tables.unlisted;
     }
     // Grey's tally serves as a byte that is always zero.
-    tables.next_at[slot] = slot < tables.next_varying ? next.varying_at[slot] : tables.tally_at;
+    tables.next_at[slot] = slot < tables.next_varying ? next.varying[slot].at : tables.tally_at;
     if (next.kind.role[slot] == CellKind::Side::fixed)
       tables.next_colour[tables.next_fixed++] = next.kind.fixed_colour[slot];
   }

@@ -7,6 +7,7 @@
 
 #include "src/beam/cell_lists.hpp"
 #include "src/beam/estimate.hpp"
+#include "src/beam/fit_table.hpp"
 #include "src/beam/layer.hpp"
 #include "src/beam/options.hpp"
 #include "src/util/random.hpp"
@@ -18,6 +19,7 @@ struct Step {
   kernels::BeamStep tables;
   std::shared_ptr<const CellLists> lists;
   std::shared_ptr<const std::vector<std::int32_t>> noise;
+  std::vector<std::shared_ptr<const FitTable>> fit_tables;
 };
 
 /// Everything that the kernels need to fill `order`'s cells of `start` one after another: the
@@ -34,12 +36,19 @@ class BeamSteps {
 
  private:
   struct Cell {
+    /// One whose colour differs from state to state.
+    struct Seam {
+      int side;
+      int at;     ///< where records have its colour; -1 if it is carried
+      int depth;  ///< of the cell beyond it
+    };
+
     CellKind kind;
     int outward = 0;
-    /// Where records have the colours of its varying seams, in the order of their sides.
-    std::vector<int> varying_at;
+    std::vector<Seam> varying;      // in the order of their sides
     std::array<int, 4> store_at{};  // by slot
     int carried = -1;
+    std::vector<int> later_neighbours;  // their depths
   };
 
   void find_placements(const Board& start);
@@ -49,6 +58,9 @@ class BeamSteps {
   void add_to_tally(std::uint8_t* record, int colour, std::int64_t change) const;
   /// Gives a step what each placement adds to a key on its own: its noise and its price.
   void add_own_keys(int depth, Step& step);
+  void add_looks(int depth, Step& step);
+  /// From the step at `depth`, at the cell at `target`, by some of its varying seams.
+  kernels::BeamLook look(int depth, int target, std::span<const Cell::Seam> seams, Step& step);
 
   const Puzzle& puzzle_;
   BeamOptions options_;
@@ -66,6 +78,8 @@ class BeamSteps {
   kernels::BeamStep common_{};
   std::map<CellKind, std::shared_ptr<const CellLists>> lists_;
   std::shared_ptr<std::vector<std::int32_t>> noise_;
+  std::map<std::tuple<CellKind, std::array<int, 2>, double>, std::shared_ptr<const FitTable>>
+      fit_tables_;
 };
 
 }  // namespace e2lab

@@ -98,10 +98,12 @@ Opening CasStart::open(Context& context) const {
     if (beam) {
       beam->fill(board, walk);
     } else {
-      board = run_guided_beam(
-                  context, before, walk,
-                  {.width = static_cast<int>(width_), .shake = 0, .prices = std::string(no_prices)},
-                  context.stream(-1 - walk.front()))
+      board = run_guided_beam(context, before, walk,
+                              {.width = static_cast<int>(width_),
+                               .shake = 0,
+                               .foresight = 0,
+                               .prices = std::string(no_prices)},
+                              context.stream(-1 - walk.front()))
                   .board;
     }
     const MipProof proof = shell_ == Shell::mip ? improve_ring_by_mip(context, board, walk, limit_)

@@ -25,7 +25,7 @@ struct BeamParameter {
   }
 };
 
-constexpr std::array<BeamParameter, 11> beam_parameters = {
+constexpr std::array<BeamParameter, 12> beam_parameters = {
     {{&BeamOptions::width, "width", 0, max_beam_width,
       "the states that it keeps; 0 fits them to the run's seconds"},
      {&BeamOptions::break_cost, "break", 0, 50, "what a broken seam costs a state's key"},
@@ -45,7 +45,9 @@ constexpr std::array<BeamParameter, 11> beam_parameters = {
      {&BeamOptions::kept, "kept", 0, max_beam_width,
       "the states that it stores between stages, for a width beyond memory; 0 is all"},
      {&BeamOptions::shake, "shake", 0, 10,
-      "more noise in the first cells, so that wide beams differ from seed to seed"}}};
+      "more noise in the first cells, so that wide beams differ from seed to seed"},
+     {&BeamOptions::foresight, "foresight", 0, 4,
+      "the weight of how many pieces fit the cells to come"}}};
 
 std::vector<Parameter> guided_parameters() {
   std::vector<Parameter> parameters;
@@ -84,7 +86,8 @@ const OperatorInfo& GuidedStart::info() {
       .parameters = guided_parameters(),
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
       .revision = 2,
-      .partial_revisions = [](const Choice& choice) { return choice.literal == no_prices ? 0 : 1; },
+      .partial_revisions =
+          [](const Choice& choice) { return GuidedStart(choice).options.is_plain() ? 0 : 1; },
       .memory = guided_memory,
       .shorten = [](Choice& choice) { return choice.cap("width", 1024); }};
   return info;

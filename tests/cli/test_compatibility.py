@@ -67,7 +67,7 @@ class SavedByReleaseOneOne(OldFiles):
         (self.folder / "round.h5.round-1000000001").write_bytes(
             body + struct.pack("<I", zlib.crc32(body)))
         hunt = "hunt --width 2000 --set kept=100 --rounds 2 -o round.h5"
-        earlier = "--set shake=0.05 --set prices=none"
+        earlier = "--set shake=0.05 --set foresight=0 --set prices=none"
         self.assertIn(earlier, self.call(hunt, "--seconds 1e-6").stderr)
         [resumed] = self.rows(hunt, earlier)
         self.assertGreater(resumed["cpu_seconds"], 3600)
@@ -95,7 +95,8 @@ class SavedByReleaseOneOne(OldFiles):
     def test_a_users_sweep_that_is_called_hunt_stays_a_sweep(self):
         self.assertEqual({row["kind"] for row in self.rows("export sweep.h5")}, {"run"})
         study = (self.folder / "sweep.toml").read_text()
-        self.write("sweep.toml", study.replace("sweep", 'set = {shake=0, prices="none"}, sweep'))
+        earlier = 'set = {shake=0, foresight=0, prices="none"}'
+        self.write("sweep.toml", study.replace("sweep", f"{earlier}, sweep"))
         self.assertEqual(self.rows("grid sweep.toml --variants hunt -o sweep.h5"), [])
         self.assertIn("The sweep of hunt", self.call("report sweep.h5").stdout)
 
@@ -120,7 +121,8 @@ class VersionTwo(OldFiles):
             self.assert_exports_as_written(name)
             self.assert_replays(name, lambda variant: variant in GUIDED_SHELLS)
         self.assertEqual(len(self.rows("hunt --puzzle puzzle.json --width 64 --set shake=0",
-                                       "--set prices=none --rounds 4 -o hunt.h5")), 1)
+                                       "--set foresight=0 --set prices=none --rounds 4",
+                                       "-o hunt.h5")), 1)
         old = self.rows("export killed.h5")
         added = self.rows(RESUME, "killed.h5")
         self.assertEqual(self.rows("export killed.h5"), old + added)

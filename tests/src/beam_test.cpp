@@ -75,7 +75,7 @@ double key_by_definition(const Puzzle& puzzle, const Board& board, int next,
 }
 
 TEST(GuidedBeam, KeysFollowTheirDefinition) {
-  const BeamOptions options{.noise = 0, .focus = 0.2, .shake = 0, .prices = "none"};
+  const BeamOptions options{.noise = 0, .focus = 0.2, .shake = 0, .foresight = 0, .prices = "none"};
   // The second has twins, and a shuffled order gives cells with three and four varying seams.
   for (const int colours : {6, 2}) {
     const Puzzle puzzle = made_up(7, 6, colours, 3);
@@ -264,9 +264,10 @@ TEST(FullSizeGuidedBeam, ABeamThatRunsInWavesKeepsItsBoard) {
   on_threads(2, [] {
     for (const auto& [beam, hash] : {std::pair("300000, shake=0", "f3f808307311f015"),
                                      {"600000, kept=60000, shake=0.05", "f9c11bf0b54eaa07"}}) {
-      const Board board = Trial(official_puzzle())
-                              .run(fmt::format("start=guided({}, prices=none); destroy=none", beam))
-                              .loop.board;
+      const Board board =
+          Trial(official_puzzle())
+              .run(fmt::format("start=guided({}, foresight=0, prices=none); destroy=none", beam))
+              .loop.board;
       EXPECT_EQ(fmt::format("{:016x}", board_hash(board)), hash);
     }
   });

@@ -124,13 +124,16 @@ class HuntCommand : public SearchCommand {
   [[nodiscard]] Variant variant_of(const BeamOptions& beam) const {
     std::vector<Setting> settings = beam_settings(beam_recipe(beam));
     Variant variant = variant_named(builtin_variants(), "guided").child("hunt", settings);
-    // Any shake is named, also the default. The revision tells no prices from the built-in ones.
-    std::erase_if(settings, [](const Setting& each) {
-      return each.first == "shake" || each.first == "prices";
+    // Any shake is named, also the default. The plain beam has a revision of its own, which says
+    // that it has neither foresight nor prices.
+    std::erase_if(settings, [&](const Setting& each) {
+      return each.first == "shake" || each.first == "prices" ||
+             (each.first == "foresight" && beam.is_plain());
     });
     if (beam.shake > 0) settings.emplace_back("shake", fmt::to_string(beam.shake));
-    if (beam.prices != no_prices && beam.prices != built_in_prices)
-      settings.emplace_back("prices", short_hash(hash_of(beam.prices)));
+    if (!beam.is_plain() && beam.prices != built_in_prices)
+      settings.emplace_back(
+          "prices", beam.prices == no_prices ? beam.prices : short_hash(hash_of(beam.prices)));
     std::ranges::copy(keep_.settings(), std::back_inserter(settings));
     std::string origins;
     for (const Record& start : hunt_.starts) origins += start.origin;
