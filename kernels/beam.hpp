@@ -214,6 +214,7 @@ static void beam_grow(const BeamStep& step, const BeamLayer& layer, const std::u
   if (step.few_pieces && step.record_bytes == 128) grow = beam_grower<128>(step);
   if (step.wide_tally) grow = beam_grow_as<std::uint32_t, 0, false>;
   grow(step, layer, children, keys, count, grown);
+  mark_empty_looks(step, layer, children, count, grown);
   end_look(step, grown, count);
 }
 

@@ -46,20 +46,39 @@ static inline bool looks_as_usual(const BeamStep& step) {
 
 static void add_other_looks(const BeamStep& step, const BeamLayer& layer, std::uint32_t* children,
                             int count, std::int32_t* keys) {
-  for (int i = 0; i < step.begun; ++i)
-    add_look<false, false>(step, step.begun_looks[i], layer, children, count, keys);
-  const BeamLook& next = step.next_look;
-  if (next.levels == nullptr || looks_as_usual(step)) return;
-  (next.pieces != nullptr ? add_look<true, true> : add_look<false, true>)(step, next, layer,
-                                                                          children, count, keys);
+  for (int i = 0; i < step.begun; ++i) {
+    (step.few_pieces ? add_look<true, false> : add_look<false, false>)(step, step.begun_looks[i],
+                                                                       layer, children, count,
+                                                                       keys);
+  }
+  if (step.next_look.levels == nullptr || looks_as_usual(step)) return;
+  (step.few_pieces ? add_look<true, true> : add_look<false, true>)(step, step.next_look, layer,
+                                                                   children, count, keys);
+}
+
+/// A look's end takes back what it added, so a state must remember if it found no piece.
+static void mark_empty_looks(const BeamStep& step, const BeamLayer& layer,
+                             const std::uint32_t* children, int count, const BeamLayer& grown) {
+  for (int begun = 0; begun < step.begun; ++begun) {
+    const BeamLook look = step.begun_looks[begun];
+    for (int i = 0; i < count && look.pieces != nullptr; ++i) {
+      const std::uint8_t* parent =
+          layer.records + (children[i] >> child_parent_shift) * step.record_bytes;
+      std::uint8_t& first = grown.records[i * step.record_bytes + look.at[0]];
+      first |= level_of<true>(look, parent, first) == 0 ? empty_look_mark : 0;
+    }
+  }
 }
 
 static void end_look(const BeamStep& step, const BeamLayer& grown, int count) {
   const BeamLook look = step.ended_look;
   for (int i = 0; i < count && look.levels != nullptr; ++i) {
-    const std::uint8_t* record = grown.records + i * step.record_bytes;
-    const int level = level_of<false>(look, record, record[look.at[0]]);
-    for (std::int32_t* keys : grown.keys) keys[i] -= level * step.level_key;
+    std::uint8_t* record = grown.records + i * step.record_bytes;
+    std::uint8_t& first = record[look.at[0]];
+    const std::int32_t level_key = first < empty_look_mark ? step.level_key : 0;
+    first &= first_colour;
+    const std::int32_t added = level_key * level_of<false>(look, record, first);
+    for (std::int32_t* keys : grown.keys) keys[i] -= added;
   }
 }
 

@@ -72,11 +72,13 @@ struct BeamPass {
 };
 
 inline constexpr std::size_t piece_set_bytes = 32;
+/// While a look lasts, the record's byte for its first colour has this bit if it found no piece.
+inline constexpr std::uint8_t empty_look_mark = 1U << colour_bits;
 
 /// A look at a cell to come, by two colours that face it; see src/beam/fit_table.hpp.
 struct BeamLook {
   const std::uint8_t* levels;  ///< null for no look
-  /// If there are such, a pair has level 0 unless one of its pieces is available.
+  /// With few pieces, a pair has level 0 unless one of its pieces is available.
   const std::uint8_t* pieces;
   std::size_t colours;  ///< with grey
   int slot;   ///< of the placement, which has the first colour; or -1 if the record has it

@@ -8,6 +8,8 @@ namespace {
 
 /// What the placements that break a seam are worth together, beside those that fit.
 constexpr double worth_of_breaking = 0.3;
+/// The share of pieces that is presumed unused, so that one table serves all depths.
+constexpr double typical_unused = 0.35;
 
 bool matches_fixed_sides(const Sides& shown, const CellKind& kind) {
   for (int slot = 0; slot < 4; ++slot) {
@@ -21,10 +23,10 @@ bool matches_fixed_sides(const Sides& shown, const CellKind& kind) {
 }  // namespace
 
 FitTable::FitTable(const Puzzle& puzzle, std::span<const Code> codes, const CellKind& kind,
-                   std::array<int, 2> sides, double unused) {
+                   std::array<int, 2> sides) {
   const std::size_t colours = puzzle.colours() + 1;
   levels_.resize(colours * colours);
-  const bool lists_pieces = unused < 1 && puzzle.pieces.size() <= 8 * kernels::piece_set_bytes;
+  const bool lists_pieces = puzzle.pieces.size() <= 8 * kernels::piece_set_bytes;
   if (lists_pieces) {
     pieces_ = Buffer<std::uint8_t>(levels_.size() * kernels::piece_set_bytes);
     std::fill_n(pieces_.data(), levels_.size() * kernels::piece_set_bytes, 0);
@@ -52,7 +54,7 @@ FitTable::FitTable(const Puzzle& puzzle, std::span<const Code> codes, const Cell
     if (fits[pair] == 0) continue;
     const double promised =
         matching * with_first[pair / colours] / all * with_second[pair % colours] / all;
-    const double chance = lists_pieces ? 1 - std::pow(1 - unused, fits[pair]) : 1;
+    const double chance = lists_pieces ? 1 - std::pow(1 - typical_unused, fits[pair]) : 1;
     const double nats = std::log1p(fits[pair] / chance / promised / worth_of_breaking);
     levels_[pair] = std::min<long>(std::lround(nats / nats_a_level), kernels::child_level_mask);
   }

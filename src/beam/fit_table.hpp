@@ -15,14 +15,14 @@ inline constexpr double nats_a_level = 0.3;
 /// would promise. It is 0 if none fits.
 class FitTable {
  public:
-  /// A second side of -1 is always faced by grey. With `unused` below 1, a level presumes that
-  /// each piece is unused with that chance, and that one which fits is known to be.
+  /// A second side of -1 is always faced by grey.
   FitTable(const Puzzle& puzzle, std::span<const Code> codes, const CellKind& kind,
-           std::array<int, 2> sides, double unused);
+           std::array<int, 2> sides);
 
   /// By the first colour * the number of colours, grey included, + the second.
   [[nodiscard]] const std::uint8_t* levels() const { return levels_.data(); }
-  /// Likewise, 256 bits each: the pieces that fit. Null for a puzzle with more pieces.
+  /// Likewise, 256 bits each: the pieces that fit. The levels then presume that one of them is
+  /// known to be unused. Null for a puzzle with more pieces.
   [[nodiscard]] const std::uint8_t* pieces() const { return pieces_.data(); }
 
  private:

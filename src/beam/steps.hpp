@@ -78,8 +78,7 @@ class BeamSteps {
   kernels::BeamStep common_{};
   std::map<CellKind, std::shared_ptr<const CellLists>> lists_;
   std::shared_ptr<std::vector<std::int32_t>> noise_;
-  std::map<std::tuple<CellKind, std::array<int, 2>, double>, std::shared_ptr<const FitTable>>
-      fit_tables_;
+  std::map<std::pair<CellKind, std::array<int, 2>>, std::shared_ptr<const FitTable>> fit_tables_;
 };
 
 }  // namespace e2lab

@@ -5,25 +5,16 @@
 // Which cells to come a step looks at. A cell is worth a look once two of its seams are known.
 
 namespace e2lab {
-namespace {
-
-/// The share of pieces that a look at the next cell presumes unused, so that one table serves all
-/// depths.
-constexpr double typical_unused = 0.35;
-
-}  // namespace
 
 kernels::BeamLook BeamSteps::look(int depth, int target, std::span<const Cell::Seam> seams,
                                   Step& step) {
   const Cell& cell = cells_[target];
-  const double unused = target == depth + 1 ? typical_unused : 1;
   const bool paired = seams.size() > 1;
   const std::array sides{seams[0].side, paired ? seams[1].side : -1};
-  std::shared_ptr<const FitTable>& kept = fit_tables_[{cell.kind, sides, unused}];
+  std::shared_ptr<const FitTable>& kept = fit_tables_[{cell.kind, sides}];
   const auto& table = step.fit_tables.emplace_back(
       kept ? kept
-           : std::make_shared<FitTable>(puzzle_, placements_[cell.outward], cell.kind, sides,
-                                        unused));
+           : std::make_shared<FitTable>(puzzle_, placements_[cell.outward], cell.kind, sides));
   if (cell.kind.comes_often()) kept = table;
 
   // Grey's tally serves as a byte that is always zero.

@@ -40,14 +40,15 @@ struct PlainLooks {
     return 2;
   }
 
-  /// With `unused`, one of those pieces must fit.
+  /// A piece that is unused on `before` must fit.
   [[nodiscard]] int level(const Board& board, int cell, const std::vector<int>& sides,
-                          const std::vector<int>* unused) const {
+                          const Board& before) const {
+    const std::vector<int> unused = puzzle.unused_pieces(before);
     const Board pins = puzzle.pinned_board();
     double all = 0;
     double beside_pins = 0;
     double fits = 0;
-    bool one_is_unused = unused == nullptr;
+    bool one_is_unused = false;
     std::map<int, double> with_side;
     for (const int piece : puzzle.unused_pieces(pins)) {
       for (int turns = 0; turns < 4; ++turns) {
@@ -62,13 +63,13 @@ struct PlainLooks {
         ++beside_pins;
         if (!std::ranges::all_of(sides, on(board))) continue;
         ++fits;
-        one_is_unused = one_is_unused || std::ranges::count(*unused, piece) > 0;
+        one_is_unused = one_is_unused || std::ranges::count(unused, piece) > 0;
       }
     }
     if (fits == 0 || !one_is_unused) return 0;
     double promised = beside_pins;
     for (const auto& [side, count] : with_side) promised *= count / all;
-    if (unused != nullptr) fits /= 1 - std::pow(0.65, fits);
+    fits /= 1 - std::pow(0.65, fits);
     return std::min(15, static_cast<int>(std::lround(std::log1p(fits / promised / 0.3) / 0.3)));
   }
 
@@ -79,7 +80,11 @@ struct PlainLooks {
       std::vector<int> sides = filled_sides(board, order[later]);
       if (sides.size() < sides_needed(order[later])) continue;
       sides.resize(sides_needed(order[later]));
-      sum += level(board, order[later], sides, nullptr);
+      Board before = board;
+      const auto begun =
+          std::ranges::find(order, puzzle.grid.neighbour(order[later], sides.back()));
+      for (const int cell : std::span(begun, order.end())) before[cell] = no_piece;
+      sum += level(board, order[later], sides, before);
     }
     return sum;
   }
@@ -90,8 +95,7 @@ struct PlainLooks {
     std::vector<int> sides = filled_sides(board, order[depth]);
     if (sides.size() < sides_needed(order[depth])) return 0;
     if (sides.size() > 2) sides.erase(sides.begin(), sides.end() - 2);
-    const std::vector<int> unused = puzzle.unused_pieces(before);
-    return level(board, order[depth], sides, &unused);
+    return level(board, order[depth], sides, before);
   }
 };
 
