@@ -18,7 +18,7 @@ struct BeamOptions {
   int attempt = 0;
   int flank = OrderShape::planned;
   int kept = 0;  ///< 0 stores the whole width
-  double shake = 0.2;
+  double shake = 0.1;
   double foresight = 1;
   std::string prices{built_in_prices};  ///< as `prices_of` takes them
 
