@@ -30,7 +30,7 @@ class Pace {
 
  private:
   /// The last cells cost more for each state, as most of their placements break a seam.
-  static constexpr double spare_cells = 4;
+  static constexpr double spare_cells = 10;
   static constexpr double steepest_fall = 0.6;
   /// A narrower beam is hardly quicker, and far weaker.
   static constexpr double least_width = 32;

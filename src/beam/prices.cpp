@@ -1,9 +1,11 @@
 #include "src/beam/prices.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <numeric>
 
+#include "kernels/planes.hpp"
 #include "src/formats/official.hpp"
 #include "src/puzzle/builtin.hpp"
 #include "src/util/embedded.hpp"
@@ -16,6 +18,7 @@ namespace {
 constexpr std::string_view price_digits =
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 constexpr double price_step = 0.025;
+constexpr double price_a_side = 0.15;
 
 /// The pieces in an order that their numbers and rotations do not change.
 struct SortedPieces {
@@ -46,7 +49,69 @@ std::vector<double> read_prices(const std::vector<Sides>& pieces, std::string_vi
   return prices;
 }
 
+/// Where a colour lies.
+struct ColourSpread {
+  std::bitset<kernels::max_cells> pieces;
+  int sides = 0;
+  bool on_rim = false;
+};
+
+std::vector<Colour> colours_to_use_up(const Puzzle& puzzle) {
+  std::vector<ColourSpread> spreads(puzzle.colours() + 1);
+  for (std::size_t piece = 0; piece < puzzle.pieces.size(); ++piece) {
+    const Sides& sides = puzzle.pieces[piece];
+    for (int side = 0; side < 4; ++side) {
+      ColourSpread& spread = spreads[sides[side]];
+      spread.pieces.set(piece);
+      ++spread.sides;
+      spread.on_rim = spread.on_rim || sides[(side + 1) % 4] == grey;
+    }
+  }
+  std::vector<Colour> rim;
+  std::vector<Colour> inner;
+  for (Colour colour = 1; colour < std::ssize(spreads); ++colour) {
+    if (spreads[colour].sides > 0) (spreads[colour].on_rim ? rim : inner).push_back(colour);
+  }
+
+  std::vector<Colour> best;
+  double fewest = 1;
+  for (const Colour outer : rim) {
+    for (auto one = inner.begin(); one != inner.end(); ++one) {
+      for (auto other = one + 1; other != inner.end(); ++other) {
+        const auto& [a, b, c] = std::tie(spreads[outer], spreads[*one], spreads[*other]);
+        const double pieces_a_side = static_cast<double>((a.pieces | b.pieces | c.pieces).count()) /
+                                     (a.sides + b.sides + c.sides);
+        if (pieces_a_side < fewest) {
+          fewest = pieces_a_side;
+          best = {outer, *one, *other};
+        }
+      }
+    }
+  }
+  return best;
+}
+
+/// Empty unless the pieces are the official ones.
+std::vector<double> official_prices(const Puzzle& puzzle) {
+  const std::string_view table = trim(embedded_text("official-prices.txt"));
+  if (auto prices = read_prices(puzzle.pieces, table); !prices.empty()) return prices;
+  // A user's file may number the official colours in its own way.
+  const auto colours = match_colours(puzzle.pieces, official_puzzle().pieces);
+  return colours ? read_prices(recoloured(puzzle.pieces, *colours), table) : std::vector<double>();
+}
+
 }  // namespace
+
+std::vector<double> prices_by_colour(const Puzzle& puzzle) {
+  const std::vector<Colour> colours = colours_to_use_up(puzzle);
+  std::vector<double> prices;
+  for (const Sides& sides : puzzle.pieces) {
+    const auto priced = std::ranges::count_if(
+        sides, [&](Colour colour) { return std::ranges::count(colours, colour) > 0; });
+    prices.push_back(price_a_side * static_cast<double>(priced));
+  }
+  return prices;
+}
 
 std::string prices_text(const std::vector<Sides>& pieces, const std::vector<double>& prices) {
   const SortedPieces sorted(pieces);
@@ -62,12 +127,8 @@ std::string prices_text(const std::vector<Sides>& pieces, const std::vector<doub
 std::vector<double> prices_of(const Puzzle& puzzle, std::string_view text) {
   if (text == no_prices) return {};
   if (text == built_in_prices) {
-    const std::string_view table = trim(embedded_text("official-prices.txt"));
-    if (auto prices = read_prices(puzzle.pieces, table); !prices.empty()) return prices;
-    // A user's file may number the official colours in its own way.
-    const auto colours = match_colours(puzzle.pieces, official_puzzle().pieces);
-    return colours ? read_prices(recoloured(puzzle.pieces, *colours), table)
-                   : std::vector<double>();
+    std::vector<double> learned = official_prices(puzzle);
+    return learned.empty() ? prices_by_colour(puzzle) : learned;
   }
   std::vector<double> prices = read_prices(puzzle.pieces, text);
   if (prices.empty()) {

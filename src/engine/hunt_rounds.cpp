@@ -18,6 +18,8 @@ constexpr std::size_t trial_width = 2048;
 constexpr int trials = 24;
 /// The last round is cut short, and should be a small part of the time.
 constexpr double fewest_rounds = 4;
+/// One beam scores a little more with less, but among hundreds the favoured openings then recur.
+constexpr double shake_of_rounds = 0.2;
 
 // docs/hunt.md derives these two.
 constexpr double shortfall_exponent = 0.42;
@@ -76,6 +78,7 @@ BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board&
   BeamOptions options = beam_options_of(recipe);
   if (options.width == 0)
     refuse("the rounds of a hunt have a fixed width; leave it out, and the hunt chooses one");
+  if (!recipe[Axis::start].is_given("shake")) options.shake = shake_of_rounds;
   const BeamPlanner planner(puzzle, start, options);
   if (!recipe[Axis::start].is_given("width"))
     options.width = static_cast<int>(hunt_width(

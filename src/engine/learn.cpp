@@ -9,7 +9,6 @@
 namespace e2lab {
 namespace {
 
-constexpr double first_colour_price = 0.15;
 constexpr int lessons = 10;
 constexpr double learning_rate = 0.2;
 constexpr int lesson_width = 2048;
@@ -117,48 +116,11 @@ Evidence observe_beam(const Machine& machine, const Puzzle& puzzle, const BeamOp
   return observer.evidence;
 }
 
-int sides_among(const Sides& sides, const std::vector<Colour>& colours) {
-  return static_cast<int>(std::ranges::count_if(
-      sides, [&](Colour colour) { return std::ranges::count(colours, colour) > 0; }));
-}
-
 }  // namespace
-
-std::vector<Colour> colours_to_use_up(const Puzzle& puzzle) {
-  std::array<bool, max_colour + 1> on_rim{};
-  for (const Sides& sides : puzzle.pieces) {
-    for (int side = 0; side < 4; ++side) {
-      if (sides[(side + 1) % 4] == grey) on_rim[sides[side]] = true;
-    }
-  }
-  const auto pieces_a_side = [&](const std::vector<Colour>& colours) {
-    double pieces = 0;
-    double all = 0;
-    for (const Sides& sides : puzzle.pieces) {
-      pieces += sides_among(sides, colours) > 0 ? 1 : 0;
-      all += sides_among(sides, colours);
-    }
-    return all > 0 ? pieces / all : 1;
-  };
-  std::vector<Colour> best;
-  const int last = puzzle.colours();
-  for (Colour rim = 1; rim <= last; ++rim) {
-    for (Colour one = 1; on_rim[rim] && one <= last; ++one) {
-      for (Colour other = one + 1; !on_rim[one] && other <= last; ++other) {
-        if (!on_rim[other] && pieces_a_side({rim, one, other}) < pieces_a_side(best))
-          best = {rim, one, other};
-      }
-    }
-  }
-  return best;
-}
 
 std::string learn_prices(const Machine& machine, const Puzzle& puzzle, int beams,
                          std::uint64_t seed) {
-  const std::vector<Colour> colours = colours_to_use_up(puzzle);
-  std::vector<double> prices;
-  for (const Sides& sides : puzzle.pieces)
-    prices.push_back(first_colour_price * sides_among(sides, colours));
+  std::vector<double> prices = prices_by_colour(puzzle);
   std::vector<double> sums(prices.size());
   for (int lesson = 0; lesson < lessons; ++lesson) {
     // A strong shake gives each beam an opening of its own, or the prices would learn just one.

@@ -52,7 +52,7 @@ struct HuntGoal {
   double seconds = 0;  ///< or 0, for no end
 };
 
-/// The beam of a hunt's rounds: `recipe`, with a width and `kept` chosen where it gives
+/// The beam of a hunt's rounds: `recipe`, with a width, `kept` and `shake` chosen where it gives
 /// none. The choice reads neither the clock nor the host's free memory, only `search_memory`, so
 /// that every shard and every resumed hunt makes the same one. `start` has what a round begins
 /// with.

@@ -57,12 +57,12 @@ std::vector<Parameter> guided_parameters() {
                           each.member.index() == 0 ? Parameter::whole : Parameter::real,
                           each.value_in({}), each.least, each.most});
   }
-  parameters.push_back(
-      {.name = "prices",
-       .about = "which pieces to use up early; auto has a table for the official ones",
-       .kind = Parameter::token,
-       .words = {"auto", "none", "what `e2lab learn` prints"},
-       .fallback_text = built_in_prices});
+  parameters.push_back({.name = "prices",
+                        .about = "which pieces to use up early; auto goes by their colours, or by "
+                                 "a table for the official ones",
+                        .kind = Parameter::token,
+                        .words = {"auto", "none", "what `e2lab learn` prints"},
+                        .fallback_text = built_in_prices});
   parameters.front().zero = Parameter::Zero::follows_seconds;
   return parameters;
 }

@@ -16,7 +16,6 @@ TEST(Prices, FollowTheOfficialPiecesUnderAnyNumbersTurnsAndColours) {
   for (Sides& sides : other.pieces) sides = turned(sides, sides[0]);
   other.pieces = recoloured(other.pieces, motif_map("jef"));
   EXPECT_EQ(prices_of(other, "auto"), std::vector(prices.rbegin(), prices.rend()));
-  EXPECT_THAT(prices_of(made_up(16, 16, 22), "auto"), testing::IsEmpty());
   EXPECT_THAT(prices_of(official_puzzle(), "none"), testing::IsEmpty());
 }
 
@@ -54,9 +53,22 @@ TEST(Prices, AddToAKeyForEachPiecePlaced) {
     EXPECT_NEAR(key - plain.at(board), to_key(0.05 * (piece_of(board[0]) + piece_of(board[1]))), 1);
 }
 
-TEST(Learning, BeginsFromTheColoursThatLieOnFewestPieces) {
-  EXPECT_EQ(colours_to_use_up(official_puzzle()),
-            (std::vector<Colour>{'d' - 'a', 'g' - 'a', 'i' - 'a'}));
+TEST(Prices, ByColourAreForTheColoursThatLieOnFewestPieces) {
+  const Puzzle& puzzle = official_puzzle();
+  const std::vector<double> prices = prices_by_colour(puzzle);
+  for (std::size_t piece = 0; piece < puzzle.pieces.size(); ++piece) {
+    double expected = 0;
+    for (const Colour colour : puzzle.pieces[piece])
+      expected += colour == 'd' - 'a' || colour == 'g' - 'a' || colour == 'i' - 'a' ? 0.15 : 0;
+    EXPECT_NEAR(prices[piece], expected, 1e-9);
+  }
+}
+
+TEST(Prices, GoByColourForOtherPieces) {
+  const Puzzle puzzle = made_up(16, 16, 22);
+  EXPECT_EQ(prices_of(puzzle, "auto"), prices_by_colour(puzzle));
+  EXPECT_GT(std::ranges::max(prices_of(puzzle, "auto")), 0);
+  EXPECT_THAT(prices_of(made_up(2, 2, 3), "auto"), testing::ElementsAre(0, 0, 0, 0));
 }
 
 TEST(Learning, DependsOnTheSeedAndNotOnTheThreads) {

@@ -50,11 +50,12 @@ class LearnCommand : public SearchCommand {
                      .add("better", better)
                      .json());
     } else if (!quiet) {
-      tell(fmt::format(
-          "Against no prices, on {} fresh seeds at width {}: {:+.2f} ({:+.2f} to {:+.2f}). {}",
-          gain.count(), BeamOptions().width, gain.mean(), gain.mean() - gain.margin(),
-          gain.mean() + gain.margin(),
-          better ? "The gain is established." : "No gain is established."));
+      tell(
+          fmt::format("Against prices by colour, on {} fresh seeds at width {}: {:+.2f} ({:+.2f} "
+                      "to {:+.2f}). {}",
+                      gain.count(), BeamOptions().width, gain.mean(), gain.mean() - gain.margin(),
+                      gain.mean() + gain.margin(),
+                      better ? "The gain is established." : "No gain is established."));
     }
     return 0;
   }
@@ -62,6 +63,7 @@ class LearnCommand : public SearchCommand {
  private:
   [[nodiscard]] Paired check(const Machine& machine, const Puzzle& puzzle,
                              const std::string& prices) const {
+    const std::string by_colour = prices_text(puzzle.pieces, prices_by_colour(puzzle));
     std::vector<int> gains(beams_ / 5);
     for_each_chunk(gains.size(), [&](std::size_t pair) {
       const auto score_with = [&](std::string_view text) {
@@ -70,7 +72,7 @@ class LearnCommand : public SearchCommand {
                  {.puzzle = &puzzle, .seed = combine(seed_, pair)})
             .score;
       };
-      gains[pair] = score_with(prices) - score_with(no_prices);
+      gains[pair] = score_with(prices) - score_with(by_colour);
     });
     Paired paired;
     for (const int gain : gains) paired.add(gain);
