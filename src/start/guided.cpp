@@ -45,7 +45,7 @@ constexpr std::array<BeamParameter, 12> beam_parameters = {
      {&BeamOptions::kept, "kept", 0, max_beam_width,
       "the states that it stores between stages, for a width beyond memory; 0 is all"},
      {&BeamOptions::shake, "shake", 0, 10,
-      "more noise in the first cells, so that wide beams differ from seed to seed"},
+      "more noise in the first cells, so that beams differ from seed to seed; 0.2 in a hunt"},
      {&BeamOptions::foresight, "foresight", 0, 4,
       "the weight of how many pieces fit the cells to come"}}};
 
