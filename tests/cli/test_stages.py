@@ -134,18 +134,21 @@ class Stages(ProgramTest):
         self.call("solve --width 9 -o official.h5")
         self.assertIsNone(self.rows("export official.h5 --known harvest.h5")[0]["nearest"])
 
-    def test_the_manuals_recipe_runs_with_small_budgets(self):
+    def test_the_manuals_recipes_run_with_small_budgets(self):
         page = (PROJECT / "docs/hunt.md").read_text()
-        script = re.search(r"## In stages.*?```sh\n(.*?)```", page, re.S)[1]
+        script = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
         for large, small in [(r"--width \S+", "--width 50"), (r"--rounds \d+", "--rounds 4"),
+                             (r"--target \d+", "--width 50 --target 440 --quiet"),
                              (r"--min-score \d+", "--min-score 1"),
-                             (r"--seconds \S+", "--seconds 0.02")]:
+                             (r"--seconds \S+", "--seconds 0.02"),
+                             (r"--known (\w+)\S+", r"\g<0> > \1.found")]:
             script, count = re.subn(large, small, script)
             self.assertGreater(count, 0)
-        (self.folder / "harvest.h5").unlink()
         self.write("known.txt", self.rows("solve --width 9")[0]["url"])
-        found = self.shell("set -e\n" + script).stdout.splitlines()[-1]
-        self.assertTrue(json.loads(found)["new"])
+        self.shell("set -e\n" + script)
+        for name in ("known.found", "good.found"):
+            lines = (self.folder / name).read_text().splitlines()
+            self.assertTrue(any(json.loads(line)["new"] for line in lines), name)
 
 
 class LongHunts(ProgramTest):
