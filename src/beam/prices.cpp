@@ -69,8 +69,9 @@ std::vector<Colour> colours_to_use_up(const Puzzle& puzzle) {
   }
   std::vector<Colour> rim;
   std::vector<Colour> inner;
-  for (Colour colour = 1; colour < std::ssize(spreads); ++colour) {
-    if (spreads[colour].sides > 0) (spreads[colour].on_rim ? rim : inner).push_back(colour);
+  for (int colour = 1; colour < std::ssize(spreads); ++colour) {
+    if (spreads[colour].sides == 0) continue;
+    (spreads[colour].on_rim ? rim : inner).push_back(static_cast<Colour>(colour));
   }
 
   std::vector<Colour> best;
