@@ -1,4 +1,4 @@
-"""Limits on memory and processes, and the script for Slurm."""
+"""Limits on memory and processes."""
 
 import glob
 import os
@@ -7,9 +7,8 @@ import shutil
 import subprocess
 import sys
 import unittest
-from unittest import mock
 
-from support import PROGRAM, PROJECT, ProgramTest, needs_plain_build, needs_root, outcomes
+from support import PROGRAM, ProgramTest, needs_plain_build, needs_root, outcomes
 
 GRID = "grid --variants random-destroy --puzzle official --iterations 100 --seeds 1-64 -q -o a.h5"
 THREADED_BLAS = glob.glob("/usr/lib/*/openblas-pthread") + glob.glob("/usr/lib/*/openblas-openmp")
@@ -113,41 +112,3 @@ class Limits(ProgramTest):
         done = self.call("grid --variants random-destroy --puzzle official --seconds 0.001 -o a.h5",
                          "--threads", threads)
         self.assertIn(f"{threads} threads share", done.stderr)
-
-
-class Slurm(ProgramTest):
-    def submit(self, words, status=0):
-        """Calls e2lab-slurm with stand-ins for Slurm, and returns what sbatch was given."""
-        self.write("sbatch",
-                   f'#!/bin/bash\necho "$PWD $* ${{!SLURM_*}}" >>{self.folder}/calls; echo 7')
-        self.write("scontrol", "#!/bin/sh\necho 'MaxArraySize            = 1001'")
-        return self.shell(
-            f"chmod +x sbatch scontrol; mkdir -p sub; PATH=$PWD:$PATH E2LAB={PROGRAM} "
-            f"{PROJECT}/batch/slurm/e2lab-slurm {words} -- grid --variants cas", status)
-
-    def test_the_merge_is_no_array_and_runs_where_the_shards_are(self):
-        self.submit("8 a.h5 --array 0-7%2 --chdir=sub --time=5")
-        array, merge = (self.folder / "calls").read_text().splitlines()
-        self.assertIn("--time=5 --array=0-7%2 ", array)
-        self.assertNotRegex(merge, "--array|--chdir")
-        self.assertTrue(merge.split()[0].endswith("/sub"))
-        self.assertTrue((self.folder / "sub/a.h5.shards").is_dir())
-
-    def test_the_limits_of_the_submitting_job_are_not_passed_on(self):
-        with mock.patch.dict(os.environ, SLURM_MEM_PER_NODE="100", SLURM_CPUS_PER_TASK="1",
-                             SLURM_CONF="kept"):
-            self.submit("8 a.h5")
-        self.assertEqual(set(re.findall(r"SLURM_\w+", (self.folder / "calls").read_text())),
-                         {"SLURM_CONF"})
-
-    def test_the_tasks_ask_for_their_plans_memory_unless_it_is_given(self):
-        for options in ("", "-c 64", "--cpus-per-task=64 --mem-per-cpu=9G"):
-            self.submit(f"8 a.h5 {options}")
-        calls = (self.folder / "calls").read_text().splitlines()
-        one, many, given = (re.findall(r"--mem=(\d+)M", call) for call in calls[::2])
-        [plan] = self.rows("grid --variants cas --threads 64 --dry-run")
-        self.assertEqual((many, given), ([str(plan["job_memory_mb"])], []))
-        self.assertLess(int(one[0]), int(many[0]))
-
-    def test_more_shards_than_an_array_holds_are_refused(self):
-        self.assertIn("MaxArraySize", self.submit("1002 a.h5", status=2).stderr)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a job array on a one-node Slurm of its own, on loopback, requeues a task in mid-run, and
-# checks that the merged file equals one grid. Needs root, and Debian's slurmctld, slurmd,
-# slurm-client and munge.
+# checks that the merged file equals one grid. The node states no memory at first; then it does,
+# and is taken whole. Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
 #   tests/scripts/slurm.sh build/e2lab
 set -euo pipefail
 
@@ -48,15 +48,20 @@ mungekey --create --keyfile="$work/munge.key"
 munged --foreground --key-file="$work/munge.key" --socket="$work/munge.socket" \
   --pid-file="$work/munge.pid" --seed-file="$work/munge.seed" >munge.log 2>&1 &
 wait_until test -S munge.socket
-slurmctld -D >slurmctld.log 2>&1 &
-slurmd -D >slurmd.log 2>&1 &
 
+start_slurm() {
+  slurmctld -D -c >slurmctld.log 2>&1 &
+  daemons=($!)
+  slurmd -D -c >slurmd.log 2>&1 &
+  daemons+=($!)
+  wait_until node_is_idle
+}
 node_is_idle() { [[ $(sinfo --noheader --format=%t) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 has_runs() { [[ -n $("$E2LAB" export "$1" 2>/dev/null) ]]; }
-outcomes() { "$E2LAB" export "$1" --format csv | cut -d, -f1-14,17- | sort; }
+outcomes() { "$E2LAB" export "$1" | sed -E 's/"((cpu_)?seconds|iters_per_sec)":[^,}]*//g' | sort; }
 
-wait_until node_is_idle
+start_slurm
 grid=(grid --variants "random-destroy,restart-kick" --seeds 1-4 --iterations 1000000)
 results="a study's 100%.h5"
 jobs=$("$submit" 4 "$results" --cpus-per-task=1 -- "${grid[@]}")
@@ -70,3 +75,16 @@ grep -Eq "runs to do, [1-9][0-9]* already in .*threads 1," "$results.shards/0.lo
 outcomes whole.h5 >whole.csv
 outcomes "$results" | diff - whole.csv
 echo "The merged array equals one grid."
+
+kill "${daemons[@]}"
+wait "${daemons[@]}"
+sed -i 's/CPUs=2/& RealMemory=3000/; s/CR_CPU/&_Memory/' slurm.conf
+start_slurm
+for asked in "0 --exclusive" "[1-9][0-9]*M --cpus-per-task=2"; do
+  jobs=$("$submit" 1 node.h5 "${asked#* }" -- cas --frames 8)
+  scontrol show job "${jobs% *}" | grep "MinMemoryNode=${asked% *} "
+  wait_until queue_is_empty
+  grep "threads 2," node.h5.shards/0.log
+  rm -r node.h5.shards node.h5
+done
+echo "A task asks for the memory of the cores that it runs on."
