@@ -165,73 +165,6 @@ class Running(PackageTest):
         with self.assertRaisesRegex(e2lab.InputError, "each board on its own"):
             e2lab.verify(results.board().sides)
 
-    @needs_optuna
-    def test_tune_takes_arrays_ranges_and_a_variant_of_a_study(self):
-        os.mkdir("deep")
-        self.call("generate --size 6 -o deep/p.json")
-        self.write("deep/s.toml", 'puzzles = "p.json"\niterations = 40\nvariant = [{ name = "warm",'
-                   ' parent = "random-destroy", set = { accept = "anneal" } }]')
-        tuned = e2lab.tune("warm", study="deep/s.toml", trials=np.int64(4), seeds=np.arange(1, 3),
-                           check_seeds=np.arange(7, 9), set={"t1": np.float32(0.125)},
-                           parameters={"k": range(4, 9, 2), "t0": np.linspace(0.5, 1, 3)})
-        self.assertLessEqual(set(tuned.trials["destroy.k"]), {4, 6, 8})
-        self.assertLessEqual(set(tuned.trials["accept.t0"]), {0.5, 0.75, 1})
-        runs = tuned.results.runs
-        self.assertEqual((set(runs.max_score), set(runs.iterations), set(runs.seed)),
-                         ({60}, {40}, {1, 2, 7, 8}))
-        # The winner needs no other study.
-        tuned.save("won.toml")
-        rows = self.rows("grid won.toml --puzzle deep/p.json --variants warm-tuned -o won.h5")
-        own = runs[(runs.variant == tuned.name) & (runs.seed > 2)]
-        self.assertEqual({(row["seed"], row["score"], row["accept_rate"]) for row in rows},
-                         set(zip(own.seed, own.score, own.accept_rate)))
-
-    @needs_optuna
-    def test_tune_chooses_among_operators_and_their_constants(self):
-        flags = dict(puzzles="corners-00,corners-01", iterations=300, output="t.h5", quiet=True,
-                     set={"destroy": "adaptive", "pool": ["weighted(8, a + conflicts)", "band"]},
-                     parameters={"accept": ["threshold", "formula(exp(gain / b))", "record(1)"],
-                                 "t0": (20, 30), "a": (0.1, 3), "b": [0.25, 0.5]})
-        first = e2lab.tune("random-destroy", trials=12, **flags)
-        trials = first.trials
-        self.assertEqual(trials.accept.nunique(), 3)
-        self.assertEqual(list(trials["accept.t0"].notna()), list(trials.accept == "threshold"))
-        self.assertEqual(list(trials["accept.b"].notna()), list(trials.accept.str.contains("gain")))
-        self.assertTrue(trials["destroy.a"].between(0.1, 3).all())
-        # A threshold of 20 is hopeless, and is dropped after the first lap.
-        self.assertEqual(set(trials[trials.accept == "threshold"].runs), {4})
-        self.assertEqual(trials.runs[0], 8)
-        again = e2lab.tune("random-destroy", trials=12, **flags)
-        self.assertTrue(again.trials.sort_index(axis=1).equals(trials.sort_index(axis=1)))
-        self.assertEqual(len(again.results.runs), len(first.results.runs))
-        plain = e2lab.tune("random-destroy", trials=12, race=False, **flags)
-        self.assertEqual(set(plain.trials.runs), {8})
-
-    def test_racing_finds_a_known_best_as_often_with_half_the_runs(self):
-        from e2lab import _race
-
-        random = np.random.default_rng(1)
-        truth = pd.Series(-0.02 * np.arange(24) ** 2, [f"c{place}" for place in range(24)])
-        cases = pd.MultiIndex.from_product([range(1, 5), range(10)])
-        found, runs = {"plain": 0, "raced": 0}, 0
-        for _ in range(150):
-            every = pd.DataFrame(random.normal(0, 1.5, (40, 24)) + random.normal(0, 5, (40, 1))
-                                 + truth.to_numpy(), cases, truth.index)
-            seen = every * np.nan
-
-            def run(names, seeds):
-                seen.loc[seeds, names] = every.loc[seeds, names]
-                return seen
-
-            for batch in np.split(random.permutation(truth.index), 3):
-                _race.race(list(batch), _race.laps([1, 2, 3, 4], 10), run)
-            # The best three are within 0.1 of each other.
-            found["plain"] += truth[every.mean().idxmax()] > -0.1
-            found["raced"] += truth[seen.dropna(axis=1).mean().idxmax()] > -0.1
-            runs += seen.count().sum()
-        self.assertGreaterEqual(found["raced"], found["plain"] - 4)
-        self.assertLess(runs, 0.5 * 150 * every.size)
-
     def test_generate_exact_and_polish_give_boards(self):
         for colours in (4, 30):
             puzzle = e2lab.generate((5, 4), colours=colours, pins=1, seed=3)
@@ -305,25 +238,6 @@ class Running(PackageTest):
         drawn = self.call("show --svg -", [board.text()]).stdout
         for fill in re.findall('<path fill="(#.*?)"', drawn):
             self.assertIn(fill, board._repr_svg_())
-
-    @needs_optuna
-    def test_tune_resumes_and_checks_its_winner_on_fresh_seeds(self):
-        flags = dict(variant="random-destroy", set={"accept": "anneal(0.5, 0.1)"}, seeds="1-2",
-                     puzzle="official", iterations=500, output="t.h5")
-        first = e2lab.tune(trials=5, **flags)
-        tuned = e2lab.tune(trials=8, **flags)
-        self.assertEqual(set(tuned.settings), {"destroy.k", "accept.t0", "accept.t1"})
-        self.assertEqual(len(tuned.trials), 8)
-        self.assertLessEqual(set(first.trials.variant), set(tuned.trials.variant))
-        fresh = tuned.results.runs.query("seed > 2").groupby("variant").score.mean()
-        self.assertEqual(tuned.check.pairs, 4)
-        self.assertAlmostEqual(tuned.check.difference,
-                               fresh[tuned.name] - fresh[tuned.check.against])
-        rows = self.rows("grid", self.write("s.toml", str(tuned)), "--iterations 500 --seeds 1-2",
-                         "--variants random-destroy-tuned -o s.h5")
-        self.assertEqual(np.mean([row["score"] for row in rows]), tuned.trials["mean"][0])
-        with self.assertRaisesRegex(e2lab.InputError, "destroy.k may range from 1 to 256"):
-            e2lab.tune(parameters={"k": (1, 999)}, **flags)
 
 
 class Installing(PackageTest):

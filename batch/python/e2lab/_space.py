@@ -1,6 +1,5 @@
 """What `tune` varies, and over which values, from the operators' own descriptions."""
 
-import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -28,11 +27,6 @@ class Range:
     most: float = 0
     whole: bool = False
     words: tuple[Value, ...] = ()
-
-    def holds(self, value: Value) -> bool:
-        if self.words or isinstance(value, str):
-            return value in self.words
-        return self.least <= value <= self.most
 
     def rounded(self, value: Value) -> Value:
         """Short enough for a name, and for a person to copy."""
@@ -65,10 +59,6 @@ def _range(key: str, described: Described, value: Value, given: Any,
 
 def _operator_name(text: Value) -> str:
     return str(text).partition("(")[0].strip()
-
-
-def _key_of(label: str) -> str:
-    return label.partition(" of ")[0]
 
 
 def _value_in(settings: Settings, key: str) -> Value | None:
@@ -163,27 +153,5 @@ class Space:
         settings: Settings = {}
         for label, values in self.ranges.items():
             if self._counts(label, settings):
-                settings[_key_of(label)] = choose(label, values)
+                settings[label.partition(" of ")[0]] = choose(label, values)
         return settings
-
-    def labelled(self, settings: Settings) -> Settings:
-        """The same values by label."""
-        return {label: settings[_key_of(label)] for label in self.ranges
-                if self._counts(label, settings)}
-
-    def readings(self, recipe: str) -> Iterator[Settings]:
-        """The candidates that may have made a stored recipe. It spells operators, formulas and
-        pools in its own way, so each listed one is offered."""
-        stored = settings_of(recipe)
-        listed = {label: values.words for label, values in self.ranges.items()
-                  if any(isinstance(word, str) for word in values.words)}
-        for axis in self._axes:
-            listed[axis] = tuple(word for word in listed[axis]
-                                 if _operator_name(word) == stored.get(axis))
-        for words in itertools.product(*listed.values()):
-            chosen = dict(zip(listed, words))
-            settings = self.candidate(lambda label, _: chosen.get(
-                label, value if (value := _value_in(stored, _key_of(label))) is not None else ""))
-            if all(self.ranges[label].holds(value)
-                   for label, value in self.labelled(settings).items()):
-                yield settings

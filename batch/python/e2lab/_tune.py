@@ -23,7 +23,8 @@ from ._results import Path, Results
 from ._space import Range, Settings, Space, Wanted
 
 LONGEST_NAME = 128
-SMALLEST_BATCH = 4
+# Fixed, as the candidates depend on it and must not depend on the machine.
+BATCH = 4
 MOST_FRUITLESS_BATCHES = 20
 
 
@@ -102,21 +103,6 @@ class _Runner:
                 **self._flags, "seeds": seeds, "quiet": True,
                 "variants_from": trials if self._study else None})
 
-    def stored(self, results: Results, space: Space) -> list[Settings]:
-        """The candidates that the file has, whether or not all their runs are done."""
-        own = results.variants[results.variants.parent == self.parent]
-        found = {name: settings for name, recipe in zip(own.variant, own.recipe)
-                 for settings in space.readings(recipe) if self.name_of(settings) == name}
-        return list(found.values())
-
-
-def _distribution(optuna: Any, of: Range) -> Any:
-    if of.words:
-        return optuna.distributions.CategoricalDistribution(of.words)
-    if of.whole:
-        return optuna.distributions.IntDistribution(int(of.least), int(of.most), log=of.least > 0)
-    return optuna.distributions.FloatDistribution(of.least, of.most, log=of.least > 0)
-
 
 def _suggest(trial: Any, label: str, of: Range) -> Any:
     if of.words:
@@ -135,36 +121,29 @@ def _scores(results: Results, seeds: list[int], puzzles: set[str]) -> pd.DataFra
 
 
 class _Search:
-    """Optuna's study, rebuilt from the results file, which is all that is stored."""
+    """Optuna's study. Only the runs are stored, so a search resumes by starting again: it asks for
+    the same runs in the same order, and those that the file has cost nothing."""
 
     def __init__(self, optuna: Any, runner: _Runner, seeds: list[int], wanted: Wanted,
                  sampler_seed: int, races: bool) -> None:
-        self.runner, self.seeds, self._optuna = runner, seeds, optuna
+        self.runner, self._optuna = runner, optuna
         results = runner.run([], seeds)
-        self.parent = results.variants[results.variants.variant == runner.parent].iloc[-1]
+        parent = results.variants[results.variants.variant == runner.parent].iloc[-1]
         self._puzzles = set(results.runs[results.runs.variant == runner.parent].puzzle)
-        self._scores = _scores(results, seeds, self._puzzles)
-        self.runs_a_seed = self._scores[runner.parent].count() // len(seeds)
-        self.laps = _race.laps(seeds, self.runs_a_seed) if races else [seeds]
+        self._scores = _scores(results, seeds, self._puzzles)[[runner.parent]].dropna()
+        self._laps = _race.laps(seeds, len(self._scores) // len(seeds)) if races else [seeds]
         sizes = results.puzzles.loc[sorted(self._puzzles)]
-        self._space = Space(self.parent.recipe, wanted, {
+        self._space = Space(parent.recipe, wanted, {
             "cells": (sizes.width * sizes.height).min(), "rows": sizes.height.min(),
             "columns": sizes.width.min()})
         self.tried: dict[str, Settings] = {}
         self.refusal = ""
-        earlier = runner.stored(results, self._space)
         self._study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(
-            seed=sampler_seed + len(earlier), constant_liar=True, multivariate=True, group=True))
-        self._race(earlier)
-        for name, settings in self.tried.items():
-            values = self._space.labelled(settings)
-            self._study.add_trial(optuna.trial.create_trial(
-                params=values, value=self._lead(name), distributions={
-                    label: _distribution(optuna, self._space.ranges[label]) for label in values}))
+            seed=sampler_seed, multivariate=True, group=True))
 
     def _run(self, children: list[Settings], seeds: list[int]) -> None:
         try:
-            self._scores = _scores(self.runner.run(children, seeds), self.seeds, self._puzzles)
+            scores = _scores(self.runner.run(children, seeds), seeds, self._puzzles)
         except InputError as error:
             # Values that are each in range may make no sense together; find out whose.
             self.refusal = str(error)
@@ -172,20 +151,11 @@ class _Search:
                 self._run([child], seeds)
             self.runner.run([], seeds)  # raises if no child was at fault
             return
-        self.tried.update({self.runner.name_of(settings): settings for settings in children})
-
-    def _race(self, children: list[Settings]) -> None:
+        # The file may be further on. To see those runs now would change who is dropped.
         named = {self.runner.name_of(settings): settings for settings in children}
-
-        def run(names: list[str], seeds: list[int]) -> pd.DataFrame:
-            self._run([named[name] for name in names], seeds)
-            return self._scores[list(self.tried)].reindex(self._cases())
-
-        if named:
-            _race.race(list(named), self.laps, run)
-
-    def _cases(self) -> pd.Index:
-        return self._scores[self.runner.parent].dropna().index
+        self._scores = pd.concat([self._scores.drop(columns=list(named), errors="ignore"),
+                                  scores[list(named)].reindex(self._scores.index)], axis=1)
+        self.tried.update(named)
 
     def _lead(self, name: str) -> float:
         """Over the parent, which puts candidates with few runs on one scale with the others."""
@@ -193,30 +163,38 @@ class _Search:
 
     def table(self) -> pd.DataFrame:
         """The best of those that ran every lap comes first."""
-        scores = self._scores.loc[self._cases()]
+        scores = self._scores
         table = pd.DataFrame([
             {"variant": name, **settings, "mean": scores[name].mean(), "lead": self._lead(name),
              "runs": scores[name].count()} for name, settings in self.tried.items()])
         return table.sort_values(["runs", "lead", "variant"], ascending=[False, False, True],
                                  ignore_index=True)
 
-    def try_batch(self, size: int) -> None:
-        trials = [self._study.ask() for _ in range(size)]
+    def try_batch(self, most: int) -> None:
+        """Proposes a whole batch even for fewer, so that more `trials` keep the earlier ones."""
+        trials = [self._study.ask() for _ in range(BATCH)]
         children = [self._space.candidate(functools.partial(_suggest, trial)) for trial in trials]
-        self._race([each for each in children if self.runner.name_of(each) not in self.tried])
-        for trial, settings in zip(trials, children):
-            if (name := self.runner.name_of(settings)) in self.tried:
+        names = [self.runner.name_of(settings) for settings in children]
+        new = {name: settings for name, settings in zip(names, children) if name not in self.tried}
+
+        def run(entrants: list[str], seeds: list[int]) -> pd.DataFrame:
+            self._run([new[name] for name in entrants], seeds)
+            return self._scores[list(self.tried)]
+
+        if new:
+            _race.race(list(new)[:most], self._laps, run)
+        for trial, name in zip(trials, names):
+            if name in self.tried:
                 self._study.tell(trial, self._lead(name))
             else:
                 self._study.tell(trial, state=self._optuna.trial.TrialState.FAIL)
 
 
-def _search(search: _Search, trials: int, threads: int, quiet: bool) -> None:
-    batch = max(SMALLEST_BATCH, -(-4 * threads // (search.runs_a_seed * len(search.laps[0]))))
+def _search(search: _Search, trials: int, quiet: bool) -> None:
     fruitless = 0
     while len(search.tried) < trials and fruitless < MOST_FRUITLESS_BATCHES:
         before = len(search.tried)
-        search.try_batch(min(batch, trials - before))
+        search.try_batch(trials - before)
         fruitless = 0 if len(search.tried) > before else fruitless + 1
         if search.tried and not fruitless and not quiet:
             print(f"{len(search.tried)}/{trials} trials, best mean {search.table()['mean'][0]:.2f}",
@@ -260,9 +238,9 @@ def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int 
     """Searches for the parameters of `variant` with the highest mean score on `seeds`.
 
     `parameters` names them, or maps each to a (least, most) or to a list of values; an axis maps to
-    a list of operators. `trials` counts those that `output` holds already, so the same call
-    resumes. With `race`, a candidate that is clearly behind on the first seeds gets no more. The
-    variant, the puzzles and the budget may come from a `study`. Other keywords are those of `grid`.
+    a list of operators. The same call resumes, and one with more `trials` goes on. With `race`, a
+    candidate that is clearly behind on the first seeds gets no more. The variant, the puzzles and
+    the budget may come from a `study`. Other keywords are those of `grid`.
     """
     try:
         import optuna
@@ -287,8 +265,7 @@ def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int 
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
             search = _Search(optuna, runner, tuning, parameters, sampler_seed, race)
-            _search(search, trials, flags.get("threads") or len(os.sched_getaffinity(0)),
-                    bool(flags.get("quiet")))
+            _search(search, trials, bool(flags.get("quiet")))
     finally:
         optuna.logging.set_verbosity(verbosity)
 
