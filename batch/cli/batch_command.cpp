@@ -15,6 +15,21 @@
 namespace e2lab {
 namespace {
 
+/// The bytes of the plan's largest group of runs.
+std::size_t largest_group(const Plan& plan, const Machine& machine) {
+  // What it needs, and not what this host has.
+  const Engine engine({machine.kernels, machine.threads, machine.search_memory});
+  const Puzzle& largest = *std::ranges::max_element(
+      plan.puzzles(), {}, [](const Puzzle& each) { return each.grid.cells(); });
+  std::size_t most = 0;
+  for (const Variant& variant : plan.variants()) {
+    const RunSpec spec{&largest, Rules::legal, variant.budget};
+    most = std::max(most,
+                    engine.memory(variant.recipe, spec, engine.group_size(variant.recipe, spec)));
+  }
+  return most;
+}
+
 /// A grid that says how it is getting on.
 class ShownGrid : public GridSource {
  public:
@@ -28,12 +43,6 @@ class ShownGrid : public GridSource {
   }
 
   void begin(const Catalog& /*stored*/) override {
-    if (of_other_revisions() > 0) {
-      warn(
-          fmt::format("{} runs in {} are of another revision of an operator. They stay, apart, and "
-                      "do not count as done",
-                      of_other_revisions(), command_.output));
-    }
     if (command_.quiet) return;
     tell(fmt::format("{} runs to do, {} already in {}; threads {}, {}", missing(),
                      planned() - missing(), command_.output, machine_.threads,
@@ -66,7 +75,8 @@ class ShownGrid : public GridSource {
     constexpr std::size_t bar_width = 24;
     // Trials take a moment of one core, which a short grid should not pay.
     constexpr double seconds_before_trials = 3;
-    if (stopwatch_.seconds() > seconds_before_trials) time_left_->try_variants(stop);
+    if (has_room_for_trials_ && stopwatch_.seconds() > seconds_before_trials)
+      time_left_->try_variants(stop);
     std::string line = fmt::format("{}/{} runs", done_.load(), missing());
     if (done_ > 0) line += fmt::format(", best {}", best_.load());
     if (const double left = time_left_->seconds(); left > 0)
@@ -86,6 +96,9 @@ class ShownGrid : public GridSource {
 
   const Machine& machine_;
   const SearchCommand& command_;
+  // A trial runs beside the grid, and takes no more than a group does.
+  const bool has_room_for_trials_ =
+      largest_group(plan_, machine_) <= machine_.room() / (machine_.threads + 1);
   const Stopwatch stopwatch_;
   const bool bar_ = isatty(STDERR_FILENO) != 0;
   std::atomic<std::uint64_t> done_ = 0;
@@ -93,21 +106,6 @@ class ShownGrid : public GridSource {
   std::optional<TimeLeft> time_left_;
   std::optional<Ticker> ticker_;
 };
-
-/// With the plan's largest group on every thread.
-std::size_t memory_at_once(const Plan& plan, const Machine& machine) {
-  // What it needs, and not what this host has.
-  const Engine engine({machine.kernels, machine.threads, machine.search_memory});
-  const Puzzle& largest = *std::ranges::max_element(
-      plan.puzzles(), {}, [](const Puzzle& each) { return each.grid.cells(); });
-  std::size_t most = 0;
-  for (const Variant& variant : plan.variants()) {
-    const RunSpec spec{&largest, Rules::legal, variant.budget};
-    most = std::max(most,
-                    engine.memory(variant.recipe, spec, engine.group_size(variant.recipe, spec)));
-  }
-  return std::min(most * machine.threads, machine.shares_memory ? machine.search_memory : SIZE_MAX);
-}
 
 }  // namespace
 
@@ -136,7 +134,7 @@ void BatchCommand::apply_frames(Study& study) const {
 void BatchCommand::describe(Plan& plan, const Machine& machine) const {
   GridSource backlog(plan, shard_);
   if (std::error_code unreachable; std::filesystem::exists(output, unreachable)) {
-    StoreReader reader(output, {warn});
+    Results reader({output}, {warn});
     at_place(output, [&] { Catalog(reader.catalog()).absorb(plan.catalog()); });
     while (const Record* record = reader.next()) at_place(output, [&] { backlog.strike(*record); });
   }
@@ -146,7 +144,10 @@ void BatchCommand::describe(Plan& plan, const Machine& machine) const {
   const double core_seconds = estimate.core_seconds();
   const double seconds =
       core_seconds / std::clamp<double>(static_cast<double>(backlog.missing()), 1, machine.threads);
-  const std::size_t megabytes = job_megabytes(memory_at_once(plan, machine), machine.threads);
+  const std::size_t megabytes =
+      job_megabytes(std::min(largest_group(plan, machine) * machine.threads,
+                             machine.shares_memory ? machine.search_memory : SIZE_MAX),
+                    machine.threads);
   if (json) {
     return print_line(Fields()
                           .add("runs", backlog.planned())
@@ -166,11 +167,7 @@ void BatchCommand::describe(Plan& plan, const Machine& machine) const {
 }
 
 int BatchCommand::carry_out(Plan& plan, Ending ending) {
-  Machine machine = machine_flags.machine(
-      !dry_run_ && std::ranges::any_of(plan.variants(), [](const Variant& variant) {
-        return variant.budget.timed();
-      }));
-
+  Machine machine = machine_flags.machine();
   if (dry_run_) {
     describe(plan, machine);
     return 0;
@@ -189,9 +186,8 @@ int BatchCommand::carry_out(Plan& plan, Ending ending) {
   tell(summary);
   if (json || shard_.count > 1) return 0;
   try {
-    Readers readers;
-    readers.emplace_back(output);
-    const Report report(readers, {.frames = ReportOptions::brief_frames, .brief = true});
+    Results results({output});
+    const Report report(results, {.frames = ReportOptions::brief_frames, .brief = true});
     print(page_text(ending == Ending::summary ? report.summary() : report.page(),
                     output_is_terminal()));
   } catch (const InputError& error) {

@@ -32,6 +32,10 @@ Board KeepFlags::kept(Grid grid, const Board& whole, const std::string& source) 
   const auto empty = std::ranges::count(board, no_piece);
   if (most > 0 && empty == grid.cells())
     refuse("{}: it has no piece in the part that is to be kept", source);
+  if (most >= 0 && empty == 0)
+    refuse(
+        "the --keep flags keep all of the board's {} rows or {} rings, and leave nothing to search",
+        grid.height, grid.rings());
   if (empty == 0)
     refuse(
         "the start board is full; say what stays with --keep-rows, --keep-last-rows or "

@@ -17,6 +17,8 @@ namespace {
 constexpr std::array<std::string_view, 7> first_commands = {"run",  "grid",  "cas",   "solve",
                                                             "hunt", "exact", "polish"};
 
+const char* lack_of_memory = "out of memory; raise this job's limit, or give it less input at once";
+
 /// The branch of a shell's `case` that lists the words to offer in one command.
 std::string completion_case(const CLI::App& command, Offers& offers) {
   std::string after_flags;
@@ -110,6 +112,8 @@ int run_program(const Words& words) {
     return 0;
   }
   chosen->second->command_line = shell_command(words);
+  if (app.get_subcommands().front()->get_option_no_throw("--memory") != nullptr)
+    lack_of_memory = "out of memory; raise this job's limit, or lower --memory or the width";
   return chosen->second->run();
 }
 
@@ -131,7 +135,7 @@ int main(int count, char** words) {
     e2lab::complain("stopped");
     return e2lab::stopped_status();
   } catch (const std::bad_alloc&) {
-    e2lab::complain("out of memory; raise this job's limit, or lower --memory or the width");
+    e2lab::complain(e2lab::lack_of_memory);
   } catch (const std::exception& error) {
     e2lab::complain(error.what());
   }

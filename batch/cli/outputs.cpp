@@ -72,14 +72,12 @@ void claim_results(const std::string& path) {
   claim_output(journal_path(path));
 }
 
-void claim_results_as_input(const std::string& path) {
-  claim_input(path);
-  claim_input(journal_path(path));
-}
-
-StoreReader open_results(const std::string& path) {
-  claim_results_as_input(path);
-  return StoreReader(path, {warn});
+Results open_results(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    claim_input(path);
+    claim_input(journal_path(path));
+  }
+  return Results(paths, {warn});
 }
 
 }  // namespace e2lab

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "batch/store/reader.hpp"
+#include "batch/store/results.hpp"
 
 // The files that a command names. It claims each before it writes any.
 
@@ -28,8 +28,7 @@ class TextOutput {
 
 /// Claims a results file and its journal as outputs.
 void claim_results(const std::string& path);
-void claim_results_as_input(const std::string& path);
 /// Claims them as inputs, and opens them.
-StoreReader open_results(const std::string& path);
+Results open_results(const std::vector<std::string>& paths);
 
 }  // namespace e2lab

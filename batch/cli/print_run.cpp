@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "batch/cli/console.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
@@ -11,11 +9,8 @@
 
 namespace e2lab {
 
-void print_stored(const Record& record, const Plan& plan, const std::string& path, bool json,
-                  const Board& start) {
+void warn_of_stored(const Record& record, const std::string& path) {
   warn(fmt::format("{} has a run of {} already; this is that one", path, record.describe()));
-  print_record(record, *std::ranges::find(plan.puzzles(), record.puzzle, &Puzzle::name), json, "",
-               start);
 }
 
 void print_record(const Record& record, const Puzzle& puzzle, bool json, const std::string& repeat,

@@ -10,7 +10,6 @@ void print_record(const Record& record, const Puzzle& puzzle, bool json,
                   const std::string& repeat = "", const Board& start = {});
 /// For a run that the file at `path` has already. It stands in for a second run, so that no board
 /// is printed that the file does not hold.
-void print_stored(const Record& record, const Plan& plan, const std::string& path, bool json,
-                  const Board& start = {});
+void warn_of_stored(const Record& record, const std::string& path);
 
 }  // namespace e2lab

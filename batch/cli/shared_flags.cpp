@@ -32,8 +32,10 @@ Flag output_flag(Flags& flags, std::string& path, const std::string& help) {
 Flag puzzle_flag(Flags& flags, std::string& puzzle, const std::string& help) {
   return flags.text("--puzzle", "NAME|FILE", puzzle, help).offer(builtin_puzzle_names());
 }
-Flag results_flag(Flags& flags, std::string& path) {
-  return flags.text("FILE", "FILE.h5", path, "A results file; a grid may still be writing it")
+Flag results_flag(Flags& flags, Words& paths) {
+  return flags
+      .texts("FILE", "FILE.h5", paths,
+             "Results files, taken as one; a grid may still be writing them")
       .required();
 }
 Flag target_flag(Flags& flags, Budget& budget, const std::string& help) {
@@ -51,7 +53,9 @@ Flag shard_flag(Flags& flags, Shard& shard) {
 void budget_flags(Flags& flags, Budget& budget) {
   const Flag iterations = flags.whole("--iterations", "N", budget.iterations, 1, max_iterations,
                                       "The budget of a run, in iterations of the repair loop");
-  flags.seconds("--seconds", budget.seconds, 1e-6, max_seconds, "The budget of a run, in seconds")
+  flags
+      .seconds("--seconds", budget.seconds, 1e-6, max_seconds,
+               "The budget of a run, in processor time")
       .excludes(iterations);
   target_flag(flags, budget, "Stop a run at this score");
   flags.whole("--stall", "N", budget.stall, 1, max_iterations,
@@ -94,7 +98,7 @@ Machine MachineFlags::machine(bool timed) const {
     warn(fmt::format("the limit on memory leaves room for {} of the {} threads", machine.threads,
                      wanted));
   if (timed && machine.threads > limits.cores) {
-    warn(fmt::format("{} threads share {} cores, so a timed run gets less than its seconds of work",
+    warn(fmt::format("{} threads share {} cores, so a search gets less than its seconds of work",
                      machine.threads, limits.cores));
   }
   return machine;

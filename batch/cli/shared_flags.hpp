@@ -18,7 +18,7 @@ Flag force_flag(Flags& flags, bool& force);
 Flag output_flag(Flags& flags, std::string& path, const std::string& help);
 Flag puzzle_flag(Flags& flags, std::string& puzzle,
                  const std::string& help = "A built-in puzzle or a file (default: official)");
-Flag results_flag(Flags& flags, std::string& path);
+Flag results_flag(Flags& flags, Words& paths);
 /// Also takes "max", "max-3" and "95%".
 Flag target_flag(Flags& flags, Budget& budget, const std::string& help);
 Flag shard_flag(Flags& flags, Shard& shard);
@@ -38,7 +38,7 @@ class MachineFlags {
     isa_ = "auto";
     return true;
   }
-  /// What was asked for, as far as the host allows. `timed` if runs have a budget in seconds.
+  /// What was asked for, as far as the host allows. `timed` if searches have wall time.
   [[nodiscard]] Machine machine(bool timed = false) const;
 
  private:

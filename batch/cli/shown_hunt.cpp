@@ -13,16 +13,6 @@ namespace {
 
 constexpr double seconds_between_lines = 10;
 
-/// What gives `solve` or `hunt` that beam.
-Words beam_flags(const Recipe& recipe) {
-  Words words;
-  for (const auto& [name, value] : beam_settings(recipe)) {
-    words.emplace_back(name == "width" ? "--width" : "--set");
-    words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
-  }
-  return words;
-}
-
 }  // namespace
 
 ShownHunt::ShownHunt(const Hunt& hunt, const Destination& destination, Stop& stop,
@@ -30,26 +20,14 @@ ShownHunt::ShownHunt(const Hunt& hunt, const Destination& destination, Stop& sto
     : HuntSource(hunt, destination, stop),
       machine_(machine),
       command_(command),
-      puzzle_(std::move(puzzle)) {
-  for (const Record& start : hunt.starts) yield_.know(hash_of(start.origin));
-}
+      puzzle_(std::move(puzzle)) {}
 
 void ShownHunt::found(const Record& record) {
   HuntSource::found(record);
-  if (is_round(record)) count(record);
+  count(record);
 }
 
-void ShownHunt::begin(const Catalog& stored) {
-  for (const VariantEntry& variant : stored.variants) {
-    const std::optional<Recipe> recipe = variant.repeatable_recipe();
-    if (done_ > 0 || variant.kind != row_kind::round || !recipe ||
-        variant.revision >= hunt_.variant.recipe.revision())
-      continue;
-    warn(
-        fmt::format("the rounds of {} in {} are of an earlier revision, and stay apart. To go on "
-                    "with them, give {}",
-                    variant.name, command_.output, join(beam_flags(*recipe), " ")));
-  }
+void ShownHunt::begin(const Catalog& /*stored*/) {
   if (command_.quiet) return;
   tell(fmt::format("rounds of {}{}; {} already in {}{}; threads {}, {}", hunt_.variant.name,
                    hunt_.rounds > 0 ? fmt::format(", {} to do", planned() - done_) : "", done_,
@@ -70,8 +48,7 @@ void ShownHunt::finished(const Job& job, const Record& record, std::optional<std
   if (command_.json) {
     Fields fields = Fields().add_run(record, hunt_.puzzle);
     fields.add("new_best", is_best).add("repeat", repeat_command(record, *row));
-    if (!record.origin.empty())
-      fields.add("same_as_start", gave_back_its_start(record, hunt_.puzzle));
+    if (!record.origin.empty()) fields.add("same_as_start", record.changed == 0);
     print_line(fields.json());
     flush_output();
   } else if (is_best) {
@@ -107,17 +84,19 @@ void ShownHunt::conclude() {
 }
 
 bool ShownHunt::count(const Record& record) {
-  if (is_own(record))
-    yield_.add(record.score, hash_of(board_id(hunt_.puzzle, record.board)), record.core_seconds());
+  if (is_own(record)) yield_.add(record, hunt_.puzzle);
   return is_find(record) && std::exchange(best_, std::max(best_, record.score)) < record.score;
 }
 
 std::string ShownHunt::repeat_command(const Record& record, std::uint64_t row) const {
-  Words words = {"replay", command_.output, "--rows", std::to_string(row), "--boards"};
+  Words words = replay_words(command_.output, row);
   if (record.given.empty()) {
-    words = {"solve", "--puzzle", puzzle_, "--seed", std::to_string(record.seed)};
+    words = {"solve", "--puzzle", as_argument(puzzle_), "--seed", std::to_string(record.seed)};
     std::ranges::copy(command_.reading.words(), std::back_inserter(words));
-    std::ranges::copy(beam_flags(hunt_.variant.recipe), std::back_inserter(words));
+    for (const auto& [name, value] : beam_settings(hunt_.variant.recipe)) {
+      words.emplace_back(name == "width" ? "--width" : "--set");
+      words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
+    }
   }
   // Less memory would make it keep fewer states, or refuse.
   add_memory_flag(words, machine_);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,28 +9,25 @@
 #include <tuple>
 
 namespace e2lab {
-namespace {
 
 template <class Result>
-Result succeeded(Result result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category());
+Result Descriptor::succeeded(Result result) const {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), path_);
   return result;
 }
 
-struct stat status_of(int number) {
+struct stat Descriptor::status() const {
   struct stat status {};
-  succeeded(fstat(number, &status));
+  succeeded(fstat(number_, &status));
   return status;
 }
 
-}  // namespace
-
-Descriptor::Descriptor(const std::string& path, int flags)
-    : number_(succeeded(open(path.c_str(), flags | O_CLOEXEC, 0666))) {}
+Descriptor::Descriptor(std::string path, int flags)
+    : path_(std::move(path)), number_(succeeded(open(path_.c_str(), flags | O_CLOEXEC, 0666))) {}
 
 Descriptor::~Descriptor() { close(number_); }
 
-std::uint64_t Descriptor::size() const { return status_of(number_).st_size; }
+std::uint64_t Descriptor::size() const { return status().st_size; }
 
 std::string Descriptor::read(std::uint64_t offset, std::size_t count) const {
   std::string bytes(count, '\0');
@@ -71,13 +67,13 @@ void Descriptor::resemble(const std::string& path) const {
 }
 
 std::pair<std::int64_t, std::int64_t> Descriptor::last_write() const {
-  const timespec time = status_of(number_).st_mtim;
+  const timespec time = status().st_mtim;
   return {time.tv_sec, time.tv_nsec};
 }
 
 bool Descriptor::is_at(const std::string& path) const {
   struct stat named {};
-  return stat(path.c_str(), &named) == 0 && named.st_ino == status_of(number_).st_ino;
+  return stat(path.c_str(), &named) == 0 && named.st_ino == status().st_ino;
 }
 
 bool Descriptor::try_lock(Lock lock) const {

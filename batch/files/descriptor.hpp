@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,10 +10,10 @@
 namespace e2lab {
 
 /// An open file, for what streams cannot do: lock, sync, and read and write at an offset.
-/// Failures throw `std::system_error`.
+/// Failures throw `std::system_error`, with the name of the file.
 class Descriptor {
  public:
-  Descriptor(const std::string& path, int flags);
+  Descriptor(std::string path, int flags);
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
@@ -35,6 +37,11 @@ class Descriptor {
   [[nodiscard]] bool try_lock(Lock lock) const;
 
  private:
+  template <class Result>
+  Result succeeded(Result result) const;
+  [[nodiscard]] struct stat status() const;
+
+  std::string path_;
   int number_;
 };
 

@@ -18,11 +18,6 @@ constexpr std::string_view what_a_header_needs =
 /// The last two are those of e2lab's own export.
 constexpr std::array<std::string_view, 3> board_columns = {"board", "board_edges", "url"};
 
-/// Times count too, as nothing but the table vouches for them.
-bool same_result(const Record& one, const Record& other) {
-  return one.outcome() == other.outcome() && one.seconds == other.seconds;
-}
-
 }  // namespace
 
 ImportedRuns::ImportedRuns(const Source& table, const Catalog& stored, Rules rules,
@@ -45,12 +40,12 @@ std::string ImportedRuns::place_of(int line) const {
 
 void ImportedRuns::check_header() const {
   const auto lacks = [&](std::string_view name) { return !sheet_.column(name); };
-  const auto* missing = std::ranges::find_if(needed_columns, lacks);
-  if (missing == needed_columns.end() &&
+  const auto* absent = std::ranges::find_if(needed_columns, lacks);
+  if (absent == needed_columns.end() &&
       !(lacks("score") && std::ranges::all_of(board_columns, lacks)))
     return;
   refuse("the header has no column {}; {}",
-         missing != needed_columns.end() ? *missing : "board or score", what_a_header_needs);
+         absent != needed_columns.end() ? *absent : "board or score", what_a_header_needs);
 }
 
 std::string ImportedRuns::cell(const Sheet::Entry& row, std::string_view column) const {
@@ -127,35 +122,36 @@ void ImportedRuns::add(const Sheet::Entry& row) {
                 std::string(name_of(rules.empty() ? rules_ : rules_named(rules)))};
   require_storable_name("variant", record.variant);
   if (is_spreadsheet_error(record.variant)) refuse("its variant is the error {}", record.variant);
-  record.kind = row_kind::imported;
+  record.kind = row_kind::imported.name;
   record.seconds = sheet_.number(cell(row, "seconds"), "seconds");
   if (record.seconds < 0) refuse("seconds must not be negative");
   read_result(row, puzzle, record);
-  record.start_score = record.score;
-  record.events = {{0, record.seconds, record.score}};
+  record.events = {{0, NAN, record.score}};
   record.seal();
 
-  if (std::ranges::count(catalog_.variants, record.variant, &VariantEntry::name) == 0) {
-    if (catalog_.variants.size() == max_variants)
-      refuse("a table may have {} variants", max_variants);
-    const Catalog more{.variants = {{.name = record.variant,
-                                     .about = "Another solver's runs.",
-                                     .family = "imported",
-                                     .kind = record.kind}}};
-    for (Catalog* catalog : {&stored_, &catalog_}) catalog->absorb(more, "this line");
+  if (variants_.insert(record.variant).second) {
+    if (variants_.size() > max_variants) refuse("a table may have {} variants", max_variants);
+    const VariantEntry& entry =
+        catalog_.variants.emplace_back(VariantEntry{.name = record.variant,
+                                                    .about = "Another solver's runs.",
+                                                    .family = "imported",
+                                                    .kind = record.kind});
+    const auto old = std::ranges::find(stored_.variants, entry.name, &VariantEntry::name);
+    if (old != stored_.variants.end())
+      Catalog{.variants = {*old}}.absorb({.variants = {entry}}, "this line");
   }
-  const auto [earlier, added] = by_place_.try_emplace(record.place(), runs_.size());
+  const auto [earlier, added] = by_identity_.try_emplace(record.identity(), runs_.size());
   if (added) return runs_.push_back({std::move(record), row.line});
-  if (const Run& twin = runs_[earlier->second]; !same_result(twin.record, record))
+  if (const Run& twin = runs_[earlier->second]; twin.record.outcome() != record.outcome())
     refuse("line {} gives another result for {}; give each run a seed of its own", twin.line,
            record.describe());
 }
 
 void ImportedRuns::strike(const Record& stored) {
-  const auto found = by_place_.find(stored.place());
-  if (found == by_place_.end()) return;
+  const auto found = by_identity_.find(stored.identity());
+  if (found == by_identity_.end()) return;
   Run& run = runs_[found->second];
-  if (!same_result(run.record, stored)) {
+  if (run.record.outcome() != stored.outcome()) {
     refuse("{}: the results file has another result for {}; use another seed, variant name or file",
            place_of(run.line), stored.describe());
   }

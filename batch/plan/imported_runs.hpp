@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "batch/record/catalog.hpp"
@@ -47,8 +48,9 @@ class ImportedRuns {
   Catalog stored_;
   Catalog catalog_;
   std::map<std::string, Puzzle> puzzles_;  // by what the table calls them
+  std::set<std::string> variants_;
   std::vector<Run> runs_;
-  std::unordered_map<std::uint64_t, std::size_t> by_place_;
+  std::unordered_map<std::uint64_t, std::size_t> by_identity_;
 };
 
 }  // namespace e2lab

@@ -37,7 +37,7 @@ struct Variant {
   std::string place;                 ///< where it is defined, for messages
   /// Its name ends in a hash of its start board, as no study gives it one of its own.
   bool named_by_board = false;
-  std::string kind = row_kind::run;
+  std::string kind = row_kind::run.name;
   std::string sweep;  ///< as in `VariantEntry`
   std::string swept;
 

@@ -54,6 +54,21 @@ std::vector<std::vector<TomlValue>> crosses_of(const std::optional<TomlValue>& s
   return crosses;
 }
 
+/// Refuses a key of a sweep whose values all give the same recipes.
+void require_effect(const TomlValue& sweep, const std::vector<Variant>& made) {
+  std::size_t stride = made.size();
+  for (const TomlValue& list : sweep.leaves()) {
+    const std::size_t values = list.items().size();
+    stride /= values;
+    bool matters = values == 1;
+    for (std::size_t i = 0; i < made.size() && !matters; ++i)
+      matters = made[i].recipe != made[i - i / stride % values * stride].recipe;
+    if (!matters)
+      refuse("{}: nothing in this variant reads {}, so its values would all give the same runs",
+             list.place(), list.key());
+  }
+}
+
 class VariantReader {
  public:
   VariantReader(const std::vector<TomlValue>& tables, const std::vector<Variant>& known,
@@ -135,6 +150,7 @@ class VariantReader {
       if (!swept.empty()) claim(variant.name, values.back().place());
       finish(variant, table);
     }
+    if (const auto sweep = table["sweep"]) require_effect(*sweep, variants);
     return made_[name] = std::move(variants);
   }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "batch/record/run_space.hpp"
 #include "src/formats/json.hpp"
+#include "src/formats/official.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -19,8 +21,19 @@ void require_alike(const PuzzleEntry& old, const PuzzleEntry& entry, std::string
 }
 
 void require_alike(const VariantEntry& old, const VariantEntry& entry, std::string_view theirs) {
-  if (const std::string difference = old.difference(entry, theirs); !difference.empty())
-    refuse("variant '{}' {}; use another file, or in a study another name", old.name, difference);
+  const auto require = [&](bool alike, const std::string& own, const std::string& other) {
+    if (!alike)
+      refuse("variant '{}' {}, not {} as in {}; use another file, or in a study another name",
+             old.name, own, other, theirs);
+  };
+  require(old.kind == entry.kind, "already has rows of the kind " + old.kind, entry.kind);
+  require(same_meaning(old.recipe, entry.recipe), "is already defined as [" + old.recipe + ']',
+          '[' + entry.recipe + ']');
+  // Such a row has its own start board and time.
+  if (old.traits().told_by == RowKind::ToldBy::board) return;
+  require(old.board == entry.board, "already has another start board", "the same");
+  require(old.budget() == entry.budget(), "already has a budget of " + old.budget().text(),
+          entry.budget().text());
 }
 
 std::pair<std::string, int> entry_key(const PuzzleEntry& entry) { return {entry.name, 0}; }
@@ -42,25 +55,9 @@ void absorb_named(std::vector<Entry>& entries, const std::vector<Entry>& others,
 
 }  // namespace
 
-std::string VariantEntry::difference(const VariantEntry& other, std::string_view theirs) const {
-  if (kind != other.kind)
-    return fmt::format("already has rows of the kind {}, not {} as in {}", kind, other.kind,
-                       theirs);
-  if (!same_meaning(recipe, other.recipe))
-    return fmt::format("is already defined as [{}], not [{}] as in {}", recipe, other.recipe,
-                       theirs);
-  // Each attempt has its own start board and time in its row.
-  if (kind == row_kind::attempt) return "";
-  if (board != other.board)
-    return fmt::format("already has another start board than in {}", theirs);
-  if (budget() == other.budget()) return "";
-  return fmt::format("already has a budget of {}, not {} as in {}", budget().text(),
-                     other.budget().text(), theirs);
-}
-
 PuzzleEntry PuzzleEntry::of(const Puzzle& puzzle) {
-  return {puzzle.name, puzzle.grid.width, puzzle.grid.height, puzzle.fingerprint(),
-          instance_json(puzzle)};
+  return {puzzle.name,          puzzle.grid.width,     puzzle.grid.height,
+          puzzle.fingerprint(), instance_json(puzzle), is_official(puzzle) ? 1 : 0};
 }
 
 Puzzle PuzzleEntry::puzzle() const {
@@ -82,12 +79,35 @@ bool Catalog::absorb(const Catalog& other, std::string_view theirs) {
   for (const VariantEntry& variant : variants) by_name.emplace(variant.name, &variant);
   for (const VariantEntry& entry : other.variants) {
     const auto old = by_name.find(entry.name);
-    if (old != by_name.end() &&
-        (old->second->kind == row_kind::imported) != (entry.kind == row_kind::imported))
+    if (old != by_name.end() && old->second->traits().is_ours != entry.traits().is_ours)
       require_alike(*old->second, entry, theirs);
   }
   absorb_named(variants, other.variants, theirs);
   return puzzles.size() + variants.size() + launches.size() > before;
+}
+
+void Catalog::rename(const Names& of_variants, const Names& of_puzzles) {
+  if (of_variants.empty() && of_puzzles.empty()) return;
+  for (PuzzleEntry& puzzle : puzzles) e2lab::rename(puzzle.name, of_puzzles);
+  for (VariantEntry& variant : variants) {
+    e2lab::rename(variant.name, of_variants);
+    e2lab::rename(variant.parent, of_variants);
+  }
+  for (Launch& launch : launches) {
+    if (launch.plan.empty()) continue;
+    RunSpace space = RunSpace::from_json(launch.plan);
+    for (std::string& name : space.variants) e2lab::rename(name, of_variants);
+    for (std::string& name : space.puzzles) e2lab::rename(name, of_puzzles);
+    launch.plan = space.json();
+  }
+}
+
+CatalogIndex::CatalogIndex(const Catalog& catalog) {
+  for (const PuzzleEntry& entry : catalog.puzzles) puzzles_.emplace(entry.name, entry.puzzle());
+  for (std::size_t place = 0; const VariantEntry& entry : catalog.variants) {
+    kind_named(entry.kind);  // or refused
+    variants_.emplace(std::pair(entry.name, entry.revision), place++);
+  }
 }
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,8 @@ struct PuzzleEntry {
   std::int32_t width = 0;
   std::int32_t height = 0;
   std::uint64_t fingerprint = 0;
-  std::string instance;  ///< instance JSON
+  std::string instance;       ///< instance JSON
+  std::int32_t official = 0;  ///< 1 if it has the official pieces
 
   static PuzzleEntry of(const Puzzle& puzzle);
   [[nodiscard]] Puzzle puzzle() const;
@@ -37,25 +39,24 @@ struct VariantEntry {
 
   double target_percent = 0;
   std::int32_t target_less = 0;
-  std::string kind = row_kind::run;  ///< of its rows
+  std::string kind = row_kind::run.name;  ///< of its rows
   /// For a variant that is named after its settings: the name before them, and each as a line
   /// "key=value".
   std::string sweep;
   std::string swept;
+  std::string activity;  ///< that of its kind, for the programs that read the file
 
+  [[nodiscard]] const RowKind& traits() const { return kind_named(kind); }
   [[nodiscard]] Budget budget() const {
     return {iterations, seconds, target, stall, target_percent, target_less};
   }
   /// Nothing if this release has another revision of one of its operators, or lacks one; or if
   /// no recipe made its rows.
   [[nodiscard]] std::optional<Recipe> repeatable_recipe() const {
-    if (!row_kind::has_recipe(kind)) return std::nullopt;
+    if (!traits().has_recipe()) return std::nullopt;
     const std::optional<Recipe> known = Recipe::if_known(recipe);
     return known && known->revision() == revision ? known : std::nullopt;
   }
-  /// How its definition differs from that of `other`, which is in `theirs`; empty if it does not.
-  [[nodiscard]] std::string difference(const VariantEntry& other,
-                                       std::string_view theirs = "") const;
 };
 
 /// The name under which `run` and `solve` store a variant that begins from the user's board.
@@ -87,15 +88,50 @@ struct Catalog {
   /// with a message in which this catalog is "it", and the other one is `theirs`.
   /// Returns whether anything was new.
   bool absorb(const Catalog& other, std::string_view theirs = "this command");
+
+  /// New names, by old ones.
+  using Names = std::map<std::string, std::string>;
+  /// Changes them wherever they stand, in the plans too.
+  void rename(const Names& of_variants, const Names& of_puzzles = {});
 };
+
+/// Finds the entries of a run in a catalog.
+class CatalogIndex {
+ public:
+  explicit CatalogIndex(const Catalog& catalog = {});
+
+  [[nodiscard]] bool has(const Record& record) const {
+    return puzzles_.contains(record.puzzle) &&
+           variants_.contains({record.variant, record.revision});
+  }
+  [[nodiscard]] const Puzzle& puzzle(const Record& record) const {
+    return puzzles_.at(record.puzzle);
+  }
+  /// Its place among the catalog's.
+  [[nodiscard]] std::size_t variant(const Record& record) const {
+    return variants_.at({record.variant, record.revision});
+  }
+
+ private:
+  std::map<std::string, Puzzle> puzzles_;
+  std::map<std::pair<std::string, int>, std::size_t> variants_;
+};
+
+/// Gives `name` its new one, if it has one.
+inline void rename(std::string& name, const Catalog::Names& names) {
+  if (const auto found = names.find(name); found != names.end()) name = found->second;
+}
 
 // These lists are the file format. A new column goes last, and needs a new format version.
 
 template <>
 inline constexpr std::tuple columns_of<PuzzleEntry>{
-    Column{"name", &PuzzleEntry::name}, Column{"width", &PuzzleEntry::width},
-    Column{"height", &PuzzleEntry::height}, Column{"fingerprint", &PuzzleEntry::fingerprint},
-    Column{"instance", &PuzzleEntry::instance}};
+    Column{"name", &PuzzleEntry::name},
+    Column{"width", &PuzzleEntry::width},
+    Column{"height", &PuzzleEntry::height},
+    Column{"fingerprint", &PuzzleEntry::fingerprint},
+    Column{"instance", &PuzzleEntry::instance},
+    Column{"official", &PuzzleEntry::official, {.since = 4}}};
 
 template <>
 inline constexpr std::tuple columns_of<VariantEntry>{
@@ -115,7 +151,8 @@ inline constexpr std::tuple columns_of<VariantEntry>{
     Column{"target_less", &VariantEntry::target_less, {.since = 2}},
     Column{"kind", &VariantEntry::kind, {.since = 3}},
     Column{"sweep", &VariantEntry::sweep, {.since = 3}},
-    Column{"swept", &VariantEntry::swept, {.since = 3}}};
+    Column{"swept", &VariantEntry::swept, {.since = 3}},
+    Column{"activity", &VariantEntry::activity, {.since = 4}}};
 
 template <>
 inline constexpr std::tuple columns_of<Launch>{

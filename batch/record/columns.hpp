@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <tuple>
 #include <type_traits>
@@ -11,7 +12,10 @@
 namespace e2lab {
 
 /// The layout of results files and journals that this release writes.
-inline constexpr int format_version = 3;
+inline constexpr int format_version = 4;
+
+/// Stands for a whole number that a row lacks, as NaN does for any other. R reads it as NA.
+inline constexpr std::int32_t missing = INT32_MIN;
 
 struct ColumnOptions {
   std::size_t width = 0;  ///< the bytes of a text column that grows by appending
@@ -20,6 +24,7 @@ struct ColumnOptions {
   int since = 1;
   /// Whether a repeat of the run gives the same value.
   bool repeats = true;
+  bool is_flag = false;  ///< 0 or 1, which text gives as false or true
 };
 
 template <class Member>

@@ -1,12 +1,12 @@
 #include "batch/record/fields.hpp"
 
-#include <fmt/ranges.h>
-
+#include <algorithm>
 #include <cmath>
 
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
 #include "src/formats/piece_grid.hpp"
+#include "src/formats/sheet.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -14,9 +14,7 @@ namespace {
 
 std::string csv_field(const std::string& text) {
   // A spreadsheet would run a field that starts like a formula, even inside quotes.
-  const std::size_t first = text.find_first_not_of(' ');
-  const bool formula = first != std::string_view::npos &&
-                       std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+  const bool formula = needs_text_mark(text);
   if (!formula && text.find_first_of("\",;") == std::string_view::npos) return text;
   std::string field = formula ? "\"'" : "\"";
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
@@ -25,7 +23,11 @@ std::string csv_field(const std::string& text) {
 
 std::string csv_value(const JsonObject& value) {
   if (value.is_string()) return csv_field(value.get<std::string>());
-  if (value.is_array()) return fmt::to_string(fmt::join(value.get<Board>(), " "));
+  if (value.is_array()) {
+    std::vector<std::string> items;
+    std::ranges::transform(value, std::back_inserter(items), csv_value);
+    return join(items, " ");
+  }
   if (!value.is_number_float()) return value.is_null() ? "" : value.dump();
   return std::isfinite(value.get<double>()) ? fmt::to_string(value.get<double>()) : "";
 }
@@ -38,8 +40,17 @@ Fields& Fields::add_run(const Record& record, const Puzzle& puzzle) {
     // Where they were first added, so that a new column moves no other.
     if (column.name == std::string_view("isa")) add_letters(puzzle, record.board);
     if (column.name == std::string_view("run_id")) add_codes(puzzle, record.board);
+    JsonObject& value = values_[column.name];
+    if (column.options.is_flag && !value.is_null()) value = value != 0;
   });
-  return *this;
+  return add_proofs(record);
+}
+
+Fields& Fields::add_proofs(const Record& record) {
+  const bool known = record.optimal != missing;
+  add("optimal", known ? JsonObject(record.optimal != 0) : JsonObject());
+  return add("proved_side", record.proved_side)
+      .add("proved", known ? JsonObject(record.proved) : JsonObject());
 }
 
 Fields& Fields::add_key(const Record& record) {
@@ -93,11 +104,12 @@ Fields& Fields::add_codes(const Puzzle& puzzle, const Board& board) {
 std::string Fields::json() const {
   JsonObject values = values_;
   if (values.value("frame", 0) < 0) values.erase("frame");
-  for (const char* name : {"width", "height", "board"}) {
-    if (values.contains(name) && values[name].is_null()) values.erase(name);
+  for (const char* name : {"width", "height", "board", "origin", "source", "changed", "near_copy"}) {
+    if (values.contains(name) && (values[name].is_null() || values[name] == JsonObject("")))
+      values.erase(name);
   }
-  for (const char* name : {"origin", "source"}) {
-    if (values.contains(name) && values[name] == JsonObject("")) values.erase(name);
+  if (values.contains("run_id") && !kind_named(values.value("kind", "")).has_proofs) {
+    for (const char* name : {"optimal", "proved_side", "proved"}) values.erase(name);
   }
   return json_line(values);
 }
@@ -113,6 +125,19 @@ std::string link_or_grid(const Puzzle& puzzle, const Board& board) {
   if (has_link(puzzle)) return viewer_link(puzzle, board);
   return puzzle.colours() <= max_letter_colour ? letters_of(puzzle.edges(board))
                                                : piece_grid(puzzle.grid, board);
+}
+
+std::string proofs_text(const Record& record, std::size_t most) {
+  if (record.optimal == missing) return "not stored";
+  if (record.optimal == 1) return "the whole board";
+  std::vector<std::string> regions = record.proved;
+  if (record.proved_side > 0)
+    regions.insert(regions.begin(), fmt::format("every {0}x{0} window", record.proved_side));
+  return regions.empty() ? "no region" : listed(regions, most);
+}
+
+std::vector<std::string> replay_words(const std::string& path, std::uint64_t row) {
+  return {"replay", as_argument(path), "--rows", std::to_string(row), "--boards"};
 }
 
 std::string link_if_any(const Puzzle& puzzle, const Board& board) {

@@ -16,9 +16,8 @@ struct Job {
   bool anytime = false;  ///< as in `RunSpec`
   Checkpoint* checkpoint = nullptr;
   std::size_t most_memory = SIZE_MAX;  ///< less than the machine seems to have, if that has run out
-  /// In place of the engine, for a search that is no recipe. `recipe` then only says what it is
-  /// like.
-  std::function<RunResult(const Machine&)> search;
+  /// For a job with no recipe: makes its row, in place of the engine. It may take `most_memory`.
+  std::function<Record(const Machine&)> search;
 
   [[nodiscard]] RunSpec spec() const {
     return {puzzle,
@@ -46,15 +45,13 @@ struct Job {
     done.restarts = static_cast<std::int64_t>(loop.restarts);
     done.cpu_seconds = result.cpu_seconds;
     // A round may span several processes, so its wall time says nothing.
-    if (record.kind == row_kind::round)
+    if (record.traits().has_yield)
       loop.events.front().seconds = result.seconds = result.cpu_seconds;
     done.seconds = result.seconds;
-    if (loop.iterations > 0) {
-      const auto iterations = static_cast<double>(loop.iterations);
-      done.accept_rate = static_cast<double>(loop.accepted) / iterations;
-      done.mean_destroy = static_cast<double>(loop.lifted) / iterations;
-      done.iters_per_sec = iterations / (result.cpu_seconds - result.start_cpu_seconds);
-    }
+    const auto iterations = static_cast<double>(loop.iterations);
+    done.accept_rate = static_cast<double>(loop.accepted) / iterations;
+    done.mean_destroy = static_cast<double>(loop.lifted) / iterations;
+    done.iters_per_sec = iterations / (result.cpu_seconds - result.start_cpu_seconds);
     done.isa = machine.kernels->name;
     done.revision = record.revision;
     done.kind = record.kind;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/formats/known_boards.hpp"
 #include "src/formats/start.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
@@ -40,28 +41,52 @@ std::string Record::describe() const {
                      seed, frame < 0 ? "" : fmt::format(", frame {}", frame));
 }
 
-std::uint64_t Record::outcome() const { return with_value(0, *this); }
-
-std::uint64_t Record::place() const {
-  std::uint64_t hash = combine(combine(combine(0, revision), seed), frame);
-  for (const std::string* name : {&variant, &puzzle, &rules}) hash = with_value(hash, *name);
-  if (kind == row_kind::polish) return with_value(hash, given);
-  return kind == row_kind::attempt ? with_value(hash, board) : hash;
+std::uint64_t Record::outcome() const {
+  // Nothing but its table vouches for an imported run, so there the time is part of the result.
+  return with_value(traits().is_ours ? 0 : with_value(0, seconds), *this);
 }
 
-std::int64_t Record::identity() const {
-  return static_cast<std::int64_t>(with_value(place(), given) >> 1U);
+std::uint64_t Record::identity() const {
+  std::uint64_t hash = combine(combine(combine(0, revision), seed), frame);
+  for (const std::string* name : {&variant, &puzzle, &rules}) hash = with_value(hash, *name);
+  const RowKind::ToldBy told_by = traits().told_by;
+  if (told_by == RowKind::ToldBy::nothing) return hash;
+  return with_value(hash, told_by == RowKind::ToldBy::given ? given : board);
+}
+
+void Record::seal() {
+  run_id = static_cast<std::int64_t>(with_value(identity(), given) >> 1U);
+  score_check = is_bare_score() ? "unverified" : "rescored";
+  placed = static_cast<int>(std::ssize(board) - std::ranges::count(board, no_piece));
+  if (is_bare_score()) placed = rim_faults = missing;
+  if (!traits().is_ours) iterations = last_best_iter = restarts = start_score = lift = missing;
+  if (iterations <= 0) accept_rate = mean_destroy = iters_per_sec = NAN;
+}
+
+void Record::compare_with_starts(Grid grid, const Edges& own, const Edges& start,
+                                 std::span<const Edges> others) {
+  const auto is_copied = [&](const Edges& each) {
+    return cells_apart(own, each) <= std::max(4, grid.cells() / 16) &&
+           score <= e2lab::score(grid, each);
+  };
+  changed = cells_apart(own, start);
+  near_copy = is_copied(start) || std::ranges::any_of(others, is_copied) ? 1 : 0;
 }
 
 void Record::come_from(const StartBoard& start) {
   origin = board_id(start.puzzle, start.board);
   start_score = e2lab::score(start.puzzle.grid, start.puzzle.edges(start.board));
-  // The end of a long path says most. The cut must not fall inside a letter.
-  source = start.source.substr(start.source.size() - std::min(start.source.size(), max_name_bytes));
-  source.erase(source.begin(),
-               std::ranges::find_if(source, [](unsigned char byte) { return byte >> 6U != 2; }));
+  source = storable_end(start.source);
+}
+
+std::string storable_end(std::string text) {
+  text.erase(0, text.size() - std::min(text.size(), max_name_bytes));
+  // The cut must not fall inside a letter.
+  text.erase(text.begin(),
+             std::ranges::find_if(text, [](unsigned char byte) { return byte >> 6U != 2; }));
   std::ranges::replace_if(
-      source, [](unsigned char letter) { return letter < ' '; }, '?');
+      text, [](unsigned char letter) { return letter < ' '; }, '?');
+  return text;
 }
 
 std::string board_id(const Puzzle& puzzle, const Board& board) {
@@ -77,8 +102,10 @@ std::string fault_of(const Record& record, const Puzzle& puzzle) {
              return code >= least && code < 4 * grid.cells();
            });
   };
-  const bool bare = record.is_bare_score() && record.kind == row_kind::imported;
-  if (!(bare || fits(record.board, 0)) || !(record.given.empty() || fits(record.given, no_piece)))
+  const bool ours = record.traits().is_ours;
+  const bool bare = record.is_bare_score() && !ours;
+  if (!(bare || fits(record.board, ours ? 0 : no_piece)) ||
+      !(record.given.empty() || fits(record.given, no_piece)))
     return "has a board of another puzzle";
   if (bare && record.score > grid.max_score()) return "claims more than a perfect score";
   if (const int actual = bare ? record.score : score(grid, puzzle.edges(record.board));

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "batch/record/columns.hpp"
+#include "batch/record/row_kind.hpp"
 #include "src/search/clock.hpp"
 #include "src/search/result.hpp"
 
@@ -12,22 +14,10 @@ namespace e2lab {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
-/// What a row is: a run of a plan, one search of a timed `solve`, a round of a hunt, a polished
-/// board, or another solver's run.
-namespace row_kind {
-inline constexpr const char* run = "run";
-inline constexpr const char* attempt = "attempt";
-inline constexpr const char* round = "round";
-inline constexpr const char* polish = "polish";
-inline constexpr const char* imported = "import";
-
-/// Whether a recipe made such rows, so that `replay` can make them again.
-inline bool has_recipe(std::string_view kind) { return kind != polish && kind != imported; }
-}  // namespace row_kind
-
 struct StartBoard;
 
-/// A finished run. docs/results.md defines each field.
+/// A finished run. docs/results.md defines each field. One that it lacks is `missing`, NaN or
+/// empty.
 struct Record {
   std::string variant;
   std::string puzzle;
@@ -47,14 +37,19 @@ struct Record {
   double iters_per_sec = 0;
   std::string isa;
   std::int32_t revision = 1;
-  std::string kind = row_kind::run;
-  double cpu_seconds = NAN;  ///< not a number in a row from before it was measured
-  std::int64_t run_id = 0;   ///< `identity()`, stored for the programs that read the file
-  std::string score_check;   ///< "rescored", or "unverified" for a bare score
+  std::string kind = row_kind::run.name;
+  double cpu_seconds = NAN;
+  std::int64_t run_id = 0;  ///< for the programs that read the file
+  std::string score_check;  ///< "rescored", or "unverified" for a bare score
   /// For a polished board or a staged round: the `board_id` of the whole board that it came from,
   /// and where that stood.
   std::string origin;
   std::string source;
+  std::int32_t placed = missing;
+  std::int32_t changed = missing;
+  std::int32_t near_copy = missing;
+  std::int32_t optimal = missing;
+  std::int32_t proved_side = missing;
 
   Board board;  ///< empty only for an imported score
   Board given;
@@ -62,29 +57,36 @@ struct Record {
   Tape tape;
   std::vector<RingResult> rings;
   std::vector<std::int16_t> fits;
+  std::vector<std::string> proved;
 
+  [[nodiscard]] const RowKind& traits() const { return kind_named(kind); }
   /// "variant 'cas', puzzle 'official', legal rules, seed 1, frame 3".
   [[nodiscard]] std::string describe() const;
+  /// The one identity of a run. A file has one row for each, and two rows that share it are
+  /// duplicates if their `outcome` is equal, and else in conflict.
+  [[nodiscard]] std::uint64_t identity() const;
   /// A hash of all that a repeat must give again: everything but times and the instruction set.
   [[nodiscard]] std::uint64_t outcome() const;
-  /// The one definition of the same run: two rows are that exactly if this is equal. It is the
-  /// `place`, and the frame or board that the run was given.
-  [[nodiscard]] std::int64_t identity() const;
-  /// A file has one row for each variant, revision, puzzle, rules, seed and frame. An attempt gets
-  /// whatever time is left, so there its board counts too; and so does the board that was polished.
-  [[nodiscard]] std::uint64_t place() const;
   [[nodiscard]] bool is_bare_score() const { return board.empty(); }
-  /// Sets `origin`, `source` and `start_score`.
-  void come_from(const StartBoard& start);
-  /// Sets the columns that follow from the others.
-  void seal() {
-    run_id = identity();
-    score_check = is_bare_score() ? "unverified" : "rescored";
+  [[nodiscard]] bool has_whole_board() const { return placed == std::ssize(board); }
+  /// Whether it is a round that can be no find, whatever the other rounds gave.
+  [[nodiscard]] bool found_nothing_new() const { return traits().has_yield && near_copy == 1; }
+  /// Higher for a better row. No two are equal, so the best does not depend on their order.
+  [[nodiscard]] auto rank() const {
+    return std::tuple(score, !found_nothing_new(), -seed, -frame, run_id);
   }
   /// Its processor time, or the nearest that the row has.
   [[nodiscard]] double core_seconds() const {
     return std::isnan(cpu_seconds) ? seconds : cpu_seconds;
   }
+
+  /// Sets `origin`, `source` and `start_score`.
+  void come_from(const StartBoard& start);
+  /// Sets `changed` from the board that it came from, and `near_copy` from that and the `others`.
+  void compare_with_starts(Grid grid, const Edges& own, const Edges& start,
+                           std::span<const Edges> others = {});
+  /// Sets the columns that follow from the others, and marks those that it lacks.
+  void seal();
 };
 
 // These lists are the file format. A new column goes last, and needs a new format version.
@@ -114,13 +116,26 @@ inline constexpr std::tuple columns_of<Record>{
     Column{"run_id", &Record::run_id, {.since = 3, .repeats = false}},
     Column{"score_check", &Record::score_check, {.width = 16, .since = 3, .repeats = false}},
     Column{"origin", &Record::origin, {.width = 16, .since = 3}},
-    Column{"source", &Record::source, {.width = max_name_bytes, .since = 3, .repeats = false}}};
+    Column{"source", &Record::source, {.width = max_name_bytes, .since = 3, .repeats = false}},
+    Column{"placed", &Record::placed, {.since = 4, .repeats = false}},
+    Column{"changed", &Record::changed, {.since = 4, .repeats = false}},
+    Column{"near_copy", &Record::near_copy, {.since = 4, .repeats = false, .is_flag = true}},
+    Column{"optimal", &Record::optimal, {.since = 4, .repeats = false, .is_flag = true}},
+    Column{"proved_side", &Record::proved_side, {.since = 4, .repeats = false}}};
 
 /// The parts of a record whose length varies.
 inline constexpr std::tuple record_lists{
-    Column{"boards", &Record::board},  Column{"given", &Record::given},
-    Column{"events", &Record::events}, Column{"tape", &Record::tape, {.repeats = false}},
-    Column{"rings", &Record::rings},   Column{"fits", &Record::fits}};
+    Column{"boards", &Record::board},
+    Column{"given", &Record::given},
+    Column{"events", &Record::events},
+    Column{"tape", &Record::tape, {.repeats = false}},
+    Column{"rings", &Record::rings},
+    Column{"fits", &Record::fits},
+    Column{"proved", &Record::proved, {.since = 4, .repeats = false}}};
+
+template <>
+inline constexpr std::tuple columns_of<std::string>{
+    Column{"values", std::identity{}, {.width = 16}}};
 
 template <>
 inline constexpr std::tuple columns_of<Event>{
@@ -136,15 +151,13 @@ inline constexpr std::tuple columns_of<RingResult>{
 /// A hash of the sides that a board shows, in 16 hexadecimal digits. Equal pieces may change
 /// places.
 std::string board_id(const Puzzle& puzzle, const Board& board);
-/// Whether a run ended in the board that it came from, which is no find.
-inline bool gave_back_its_start(const Record& record, const Puzzle& puzzle) {
-  return !record.origin.empty() && record.origin == board_id(puzzle, record.board);
-}
 
 /// Rescores a stored run. Returns what is wrong with it, such as "has a board of another puzzle",
 /// or nothing.
 std::string fault_of(const Record& record, const Puzzle& puzzle);
 
+/// As much of the end of a text as fits a name, since that of a long path says most.
+std::string storable_end(std::string text);
 /// Refuses a name that is empty, too long, or holds a control character.
 void require_storable_name(std::string_view kind, std::string_view name);
 

@@ -20,8 +20,8 @@ RunSpace RunSpace::from_json(const std::string& text) {
       refuse("its lists differ in length");
     space.require_within_limit();
     return space;
-  } catch (const nlohmann::json::exception& error) {
-    refuse("{}", error.what());
+  } catch (const std::exception& error) {
+    refuse("a stored plan: {}", error.what());
   }
 }
 

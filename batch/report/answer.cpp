@@ -2,7 +2,6 @@
 
 #include "batch/record/fields.hpp"
 #include "batch/report/sections.hpp"
-#include "src/formats/draw.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/text.hpp"
 
@@ -50,14 +49,14 @@ std::string lead_answer(const Standing& standing) {
       standing.shares_all()
           ? ""
           : fmt::format(" on the {} that all ran", counted(standing.shared.size(), "case")));
+  const Names close = rivals_where(
+      standing, [](const Place& place) { return place.against_leader.verdict() != "worse"; });
   if (const Names tied =
           rivals_where(standing, [&](const Place& place) { return place.mean == leader.mean; });
       !tied.empty())
-    return fmt::format("{} ties with {} for {}.", leader_names(standing), listed(tied, 3), mean);
-
+    return fmt::format("{} ties with {} for {}, and a difference from {} is not established.",
+                       leader_names(standing), listed(tied, 3), mean, listed(close, 3));
   const std::string text = fmt::format("{} has {}, ", leader_names(standing), mean);
-  const Names close = rivals_where(
-      standing, [](const Place& place) { return place.against_leader.verdict() != "worse"; });
   if (!close.empty())
     return text + fmt::format("but its lead over {} is not established.", listed(close, 3));
   return text + fmt::format("and its lead over {} is established.",
@@ -104,9 +103,11 @@ std::string ranking_answer(const Report& report, const Standing& standing) {
   const auto better = std::ranges::count(standing.effects, "better", &Comparison::verdict);
   const auto worse = std::ranges::count(standing.effects, "worse", &Comparison::verdict);
   if (standing.effects.size() > 1 && better + worse > 0) {
-    text += fmt::format(" Against {}: {} better and {} worse, of {}.",
-                        report.options.baseline.empty() ? "their parents" : report.options.baseline,
-                        better, worse, standing.effects.size());
+    const std::string rivals_are = rival_word(report, standing);
+    text += fmt::format(
+        " Against {}: {} better and {} worse, of {}.",
+        rivals_are == "baseline" ? report.options.baseline : "their " + rivals_are + 's', better,
+        worse, standing.effects.size());
   }
   return text;
 }
@@ -123,16 +124,29 @@ std::string study_answer(const Report& report, const Standing& standing) {
   return text;
 }
 
+/// Whether the boards got better than those that they came from.
+std::string starts_answer(const Arm& arm) {
+  const Paired& paired = arm.against_starts;
+  return fmt::format(
+      "{} improved {} of {}; {} stayed level and {} ended lower. The mean went from {:.1f} to "
+      "{:.1f}, and the best is {}.{}",
+      arm.name(), paired.wins, counted(arm.runs, arm.kind().has_yield ? "start" : "board"),
+      paired.ties, paired.losses, arm.start_score.mean(), arm.score.mean(), arm.score.most(),
+      arm.optimal.sum() > 0 ? fmt::format(" Proved optimal: {}.", arm.optimal.sum()) : "");
+}
+
 std::string solve_answer(const Cohort& cohort) {
   double seconds = 0;
-  for (const SolveSearch& search : cohort.searches) seconds += search.seconds;
-  const SolveSearch& best = *std::ranges::max_element(cohort.searches, {}, &SolveSearch::score);
+  std::uint64_t searches = 0;
+  for (const Arm& arm : cohort.arms) {
+    seconds += arm.seconds.sum();
+    searches += arm.runs;
+  }
+  const Record& best = cohort.best_arm().best;
   return fmt::format(
-      "{} in {} reached {}, by {}.",
-      cohort.searches.size() == 1 ? "1 search" : fmt::format("{} searches", cohort.searches.size()),
+      "{} search{} in {} reached {}, by {}.", searches, searches == 1 ? "" : "es",
       duration(seconds), best.score,
-      best.width == 0 ? "the exact search"
-                      : "a beam of width " + compact(static_cast<double>(best.width)));
+      width_of(best) > 0 ? "a beam of width " + compact(width_of(best)) : "the exact search");
 }
 
 std::string hunt_answer(const Report& report, const Cohort& cohort) {
@@ -145,26 +159,28 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
     best = std::max(best, arm.yield.best());
     seconds += yields.emplace_back(&arm.yield)->core_seconds();
   }
-  if (best == 0)
-    return fmt::format("{} in {} found no new board.", counted(rounds, "round"),
-                       core_duration(seconds));
-  std::string text =
-      fmt::format("{} in {} reached {}.", counted(rounds, "round"), core_duration(seconds), best);
-  const std::optional<std::size_t> chosen = most_promising(yields, best + 1);
-  if (!chosen || best >= score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
-  return fmt::format("{} A {} is expected in {}{}.", text, best + 1,
-                     describe(yields[*chosen]->chance(best + 1).value()),
+  const std::string work = counted(rounds, "round") + " in " + core_duration(seconds);
+  if (best == 0) return work + " found no new board.";
+  std::string text = fmt::format("{} reached {}{}.", work, best,
+                                 best < cohort.best_arm().best.score ? " with a new board" : "");
+  const int target = report.options.target.target_on(cohort.grid());
+  const int wanted = target > 0 ? target : best + 1;
+  const std::optional<std::size_t> chosen = most_promising(yields, wanted);
+  if (!chosen || wanted > score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
+  return fmt::format("{} A {} is expected in {}{}.", text, wanted,
+                     describe(yields[*chosen]->chance(wanted).value()),
                      yields.size() > 1 ? ", from " + cohort.arms[*chosen].name() : "");
 }
 
-std::string polish_answer(const Cohort& cohort) {
+std::string answer_of(const Report& report, const Standing& standing) {
+  const Cohort& cohort = *standing.cohort;
+  if (cohort.competes()) return study_answer(report, standing);
   Names sentences;
   for (const Arm& arm : cohort.arms) {
-    sentences.push_back(fmt::format("{} improved {} of {}, from a mean of {:.1f} to {:.1f}.",
-                                    arm.name(), arm.improved, counted(arm.runs, "board"),
-                                    arm.start_score.mean(),
-                                    arm.start_score.mean() + arm.lift.mean()));
+    if (arm.against_starts.difference.count() > 0) sentences.push_back(starts_answer(arm));
   }
+  if (cohort.arms[0].kind().has_yield) sentences.push_back(hunt_answer(report, cohort));
+  if (sentences.empty()) sentences.push_back(solve_answer(cohort));
   return join(sentences, " ");
 }
 
@@ -184,14 +200,14 @@ std::vector<const Standing*> by_interest(const Report& report) {
 void add_best_run(Page& page, const Digest& digest, const Arm& arm, bool with_link) {
   const Record& best = arm.best;
   const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
-  const bool repeats = row_kind::has_recipe(best.kind);
+  const bool repeats = arm.kind().has_recipe();
   page.say("The best board scores {} of {}{}: {} on {}, seed {}{}. {}", best.score,
            puzzle.grid.max_score(), best.rim_faults > 0 ? ", with an illegal rim" : "",
-           best.kind == row_kind::attempt ? "solve" : arm.variant.name, best.puzzle, best.seed,
+           arm.variant.name, best.puzzle, best.seed,
            best.frame < 0 ? "" : fmt::format(", frame {}", best.frame),
-           arm.is_imported() ? "It was imported."
-           : repeats         ? "To repeat it:"
-                             : "It came from " + best.source + '.');
+           repeats               ? "To repeat it:"
+           : best.source.empty() ? "It was imported."
+                                 : "It came from " + best.source + '.');
   if (repeats)
     page.emplace_back(Paragraph{digest.replay_command(arm.best_place), Paragraph::Style::command});
   if (const std::string link = link_if_any(puzzle, best.board); with_link && !link.empty())
@@ -201,7 +217,7 @@ void add_best_run(Page& page, const Digest& digest, const Arm& arm, bool with_li
 }  // namespace
 
 std::string capitalised_title(const Report& report, const Cohort& cohort) {
-  return (cohort.key.kind == Cohort::Kind::study ? "On " : "A ") + report.digest.title(cohort);
+  return (cohort.competes() ? "On " : "A ") + report.digest.title(cohort);
 }
 
 void add_answer(Page& page, const Report& report, bool with_board) {
@@ -218,26 +234,15 @@ void add_answer(Page& page, const Report& report, bool with_board) {
   }
   std::vector<const Standing*> standings = by_interest(report);
   const Arm& arm = standings.front()->cohort->best_arm();
-  const bool has_board = !arm.best.is_bare_score();
-  if (has_board && with_board) {
-    const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
-    page.emplace_back(
-        Figure{{fmt::format("The best board: {} of {}", arm.best.score, puzzle.grid.max_score()),
-                link_if_any(puzzle, arm.best.board)},
-               draw_svg(puzzle, puzzle.edges(arm.best.board)),
-               Figure::Size::beside});
-  }
+  const bool has_board = arm.has_board();
+  if (has_board && with_board)
+    page.emplace_back(best_drawing(report, arm, "The best board", Figure::Size::beside));
 
   const std::size_t answers = std::min(report.standings.size(), most_answers);
   standings.resize(answers);
   for (const Standing* standing : standings) {
-    const Cohort& cohort = *standing->cohort;
-    const std::string answer =
-        cohort.key.kind == Cohort::Kind::study    ? study_answer(report, *standing)
-        : cohort.key.kind == Cohort::Kind::solve  ? solve_answer(cohort)
-        : cohort.key.kind == Cohort::Kind::polish ? polish_answer(cohort)
-                                                  : hunt_answer(report, cohort);
-    page.emplace_back(Paragraph{fmt::format("{}: {}", capitalised_title(report, cohort), answer),
+    page.emplace_back(Paragraph{fmt::format("{}: {}", capitalised_title(report, *standing->cohort),
+                                            answer_of(report, *standing)),
                                 Paragraph::Style::answer});
   }
   add_rounds_under_way();

@@ -15,35 +15,29 @@ void Arm::add(const Record& record, Case key, const Puzzle& puzzle, RowPlace pla
   const std::uint64_t course = combine(combine(board, record.last_best_iter), record.start_score);
   samples.push_back({key, record.score, static_cast<float>(record.last_best_iter),
                      static_cast<std::uint32_t>(course)});
-  if (record.kind == row_kind::round) add_round(record, puzzle);
-  improved += record.lift > 0 ? 1 : 0;
-  start_score.add(record.start_score);
-  lift.add(record.lift);
-  iterations.add(static_cast<double>(record.iterations));
-  last_best_iter.add(static_cast<double>(record.last_best_iter));
-  restarts.add(static_cast<double>(record.restarts));
+  if (kind().has_yield) add_round(record, puzzle);
+  if (!record.origin.empty()) against_starts.add(record.lift);
+  const auto add_known = [](Moments& moments, std::int64_t value) {
+    if (value != missing) moments.add(static_cast<double>(value));
+  };
+  add_known(start_score, record.start_score);
+  add_known(lift, record.lift);
+  add_known(iterations, record.iterations);
+  add_known(last_best_iter, record.last_best_iter);
+  add_known(restarts, record.restarts);
+  add_known(near_copy, record.near_copy);
+  add_known(optimal, record.optimal);
   seconds.add(record.seconds);
   core_seconds.add(record.core_seconds());
-  waiting_seconds += record.cpu_seconds < record.seconds ? record.seconds - record.cpu_seconds : 0;
-  OnIsa& on_isa = by_isa[record.isa];
-  ++on_isa.runs;
-  if (record.iterations > 0) {
-    accept_rate.add(record.accept_rate);
-    mean_destroy.add(record.mean_destroy);
-    on_isa.iters_per_sec.add(record.iters_per_sec);
-  }
+  accept_rate.add(record.accept_rate);
+  mean_destroy.add(record.mean_destroy);
+  ++by_isa[record.isa].runs;
+  by_isa[record.isa].iters_per_sec.add(record.iters_per_sec);
   illegal += record.rim_faults > 0 ? 1 : 0;
   ++runs;
-  const bool is_start = record.kind == row_kind::round && gave_back_its_start(record, puzzle);
-  if (record.is_bare_score()) {
-    if (++unverified == 1) label_ += " (unverified)";
-  } else if (best.is_bare_score() || std::tuple(!is_start, record.score, best_key) >
-                                         std::tuple(!best_is_start_, best.score, key)) {
-    best_is_start_ = is_start;
-    best = record;
-    best_key = key;
-    best_place = place;
-  }
+  if (record.is_bare_score() && ++unverified == 1) label_ += " (unverified)";
+  if (record.has_whole_board() && (!has_board() || record.rank() > best.rank()))
+    std::tie(best, best_key, best_place) = std::tie(record, key, place);
   progress.add(record);
   for (const RingResult& ring : record.rings) {
     RingSummary& summary = rings[ring.ring];
@@ -62,24 +56,23 @@ void Arm::add(const Record& record, Case key, const Puzzle& puzzle, RowPlace pla
 }
 
 void Arm::add_round(const Record& record, const Puzzle& puzzle) {
-  if (!record.origin.empty()) yield.know(hash_of(record.origin));
-  yield.add(record.score, hash_of(board_id(puzzle, record.board)), record.core_seconds());
+  yield.add(record, puzzle);
   constexpr std::size_t most_compared = 100;
-  if (first_fills_.size() == most_compared) return;
-  Board& fill = first_fills_.emplace_back(record.board);
+  Board& fill = first_fills_[record.seed] = record.board;
   const Board given = record.given.empty() ? puzzle.pinned_board() : record.given;
   for (std::size_t cell = 0; cell < fill.size(); ++cell) {
     if (given[cell] != no_piece) fill[cell] = no_piece;
   }
+  if (first_fills_.size() > most_compared) first_fills_.erase(std::prev(first_fills_.end()));
 }
 
 double Arm::cells_in_common() const {
   if (first_fills_.size() < 2) return NAN;
   std::vector<double> nearest;
-  for (const Board& one : first_fills_) {
+  for (const auto& [seed, one] : first_fills_) {
     double& most = nearest.emplace_back();
-    for (const Board& other : first_fills_) {
-      if (&one == &other) continue;
+    for (const auto& [other_seed, other] : first_fills_) {
+      if (seed == other_seed) continue;
       most = std::max(most,
                       std::inner_product(one.begin(), one.end(), other.begin(), 0.0, std::plus(),
                                          [](Code a, Code b) { return a == b && a != no_piece; }));
@@ -89,7 +82,13 @@ double Arm::cells_in_common() const {
 }
 
 void Arm::seal(int perfect_score) {
-  std::ranges::stable_sort(samples, {}, &Sample::key);
+  std::ranges::sort(samples, {},
+                    [](const Sample& each) { return std::pair(each.key, each.score); });
+  if (kind().competes()) join_equal_samples(perfect_score);
+  for (const Sample& sample : samples) score.add(sample.score);
+}
+
+void Arm::join_equal_samples(int perfect_score) {
   // One puzzle under two names gives each seed the same run twice.
   const auto same_case = [](const Sample& one, const Sample& other) {
     return one.key == other.key;
@@ -109,7 +108,6 @@ void Arm::seal(int perfect_score) {
     first = end;
   }
   samples = std::move(kept);
-  for (const Sample& sample : samples) score.add(sample.score);
 }
 
 const Arm::Sample* Arm::find(const Case& key) const {

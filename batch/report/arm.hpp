@@ -3,10 +3,9 @@
 #include <map>
 #include <vector>
 
-#include "batch/record/catalog.hpp"
-#include "batch/record/record.hpp"
 #include "batch/report/progress_tally.hpp"
 #include "batch/report/yield.hpp"
+#include "batch/store/results.hpp"
 
 namespace e2lab {
 
@@ -32,12 +31,6 @@ struct RingSummary {
   Moments gap;      ///< likewise: the bound less the matches
 };
 
-/// Where a run is stored.
-struct RowPlace {
-  std::size_t file = 0;
-  std::uint64_t row = 0;
-};
-
 /// All that a report needs of one variant's runs in one cohort, at a few bytes a run.
 class Arm {
  public:
@@ -53,12 +46,14 @@ class Arm {
   explicit Arm(VariantEntry entry) : variant(std::move(entry)), label_(variant.name) {}
 
   void add(const Record& record, Case key, const Puzzle& puzzle, RowPlace place);
-  /// Call once, after the last `add`. Runs that had to give the same board become one sample.
+  /// Call once, after the last `add`. Where variants compete, runs that had to give the same board
+  /// become one sample.
   void seal(int perfect_score);
 
   /// As a page shows it: marked if any of its scores is unverified.
   [[nodiscard]] const std::string& name() const { return label_; }
-  [[nodiscard]] bool is_imported() const { return variant.kind == row_kind::imported; }
+  [[nodiscard]] const RowKind& kind() const { return variant.traits(); }
+  [[nodiscard]] bool has_board() const { return !best.board.empty(); }
   [[nodiscard]] const Sample* find(const Case& key) const;
   [[nodiscard]] double median_score() const;
   [[nodiscard]] double median_last_best() const;
@@ -81,27 +76,27 @@ class Arm {
   Moments score;  ///< of the samples. The rest are of all runs
   Moments start_score, lift, iterations, last_best_iter, accept_rate, mean_destroy, restarts,
       seconds, core_seconds;
-  double waiting_seconds = 0;  ///< in all: the time for which its runs had no core
   std::map<std::string, OnIsa> by_isa;
   std::uint64_t illegal = 0;
   std::uint64_t unverified = 0;
-  std::uint64_t improved = 0;  ///< the runs that end above their start
+  Paired against_starts;  ///< of the runs that came from a board
+  Moments near_copy, optimal;
   ProgressTally progress;
   std::map<int, RingSummary> rings;
   Yield yield;
-  Record best;  ///< of the runs with a board; it has none if they are all bare scores
+  Record best;  ///< of the runs with a board; it has none if no run has a whole one
   Case best_key;
   RowPlace best_place;
   std::size_t line_style = 0;  ///< the same for its variant in every chart of a report
 
  private:
   void add_round(const Record& record, const Puzzle& puzzle);
+  void join_equal_samples(int perfect_score);
   template <class Value>
   double median_of(Value Sample::*field) const;
 
   std::string label_;
-  std::vector<Board> first_fills_;  // with `no_piece` for the cells that a round was given
-  bool best_is_start_ = false;
+  std::map<std::int64_t, Board> first_fills_;  // by seed, without the cells that a round was given
 };
 
 }  // namespace e2lab

@@ -27,15 +27,15 @@ void add_band(Page& page, const Cohort& cohort, const Arms& arms) {
 }
 
 void add_head_to_head(Page& page, const Arm& champion, const Arms& arms) {
-  Table table{{"opponent", "frames", "wins/ties/losses", "mean margin", "95% interval", "smallest",
+  Table table{{"match", "frames", "wins/ties/losses", "mean margin", "95% interval", "smallest",
                "largest"}};
   for (const Arm* arm : arms) {
     const Paired paired = paired_on(shared_cases(champion, *arm), champion, *arm);
     const Moments& margin = paired.difference;
     if (arm == &champion || margin.count() == 0) continue;
-    table.rows.push_back({arm->variant.name, std::to_string(margin.count()), record_text(paired),
-                          fixed(margin.mean(), 1, true),
-                          interval_text(margin.mean(), margin.margin(), true),
+    table.rows.push_back({champion.name() + " against " + arm->name(),
+                          std::to_string(margin.count()), record_text(paired),
+                          fixed(margin.mean(), 1, true), interval_text(paired.interval(), true),
                           fixed(margin.least(), 0, true), fixed(margin.most(), 0, true)});
   }
   if (table.rows.empty()) return;

@@ -72,10 +72,6 @@ std::string best_mark(const std::string& label, double across, double down) {
       across, down, to_the_left ? -8 : 8, to_the_left ? "end" : "start", escape_markup(label));
 }
 
-double margin_of(const Series& line, std::size_t i) {
-  return i < line.margins.size() && !std::isnan(line.margins[i]) ? line.margins[i] : 0;
-}
-
 std::string line_marks(const Series& line, const Scale& x, const Scale& y) {
   constexpr std::size_t most_dots = 16;
   constexpr std::size_t points_a_marker = 8;
@@ -88,10 +84,10 @@ std::string line_marks(const Series& line, const Scale& x, const Scale& y) {
     const double value = line.points[i].second;
     if (y(value) < 0) path.clear();
     path += fmt::format("{:.2f},{:.2f} ", across, down(value));
-    if (const double margin = margin_of(line, i); margin > 0)
+    if (i < line.intervals.size() && line.intervals[i].high > line.intervals[i].low)
       dots += fmt::format(
           R"(<line x1="{0:.1f}%" x2="{0:.1f}%" y1="{1:.1f}%" y2="{2:.1f}%" class="thin"/>)", across,
-          down(value - margin), down(value + margin));
+          down(line.intervals[i].low), down(line.intervals[i].high));
     const bool marked = line.points.size() <= most_dots ||
                         (line.style >= line_dashes && (i + line.style) % points_a_marker == 0);
     if (!line.joined || (marked && y(value) >= 0)) dots += marker(line, across, down(value));
@@ -193,10 +189,13 @@ std::string line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis
   Moments xs;
   Moments ys;
   for (const Series& line : lines) {
-    for (std::size_t i = 0; i < line.points.size(); ++i) {
-      xs.add(line.points[i].first);
-      for (const double sign : {-1, 1})
-        ys.add(std::max(line.points[i].second + sign * margin_of(line, i), y_axis.floor));
+    for (const auto& [across, value] : line.points) {
+      xs.add(across);
+      ys.add(std::max(value, y_axis.floor));
+    }
+    for (const auto& [low, high] : line.intervals) {
+      ys.add(low);
+      ys.add(high);
     }
   }
   const Scale x(xs, x_axis.scaling);

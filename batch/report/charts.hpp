@@ -34,7 +34,7 @@ struct HistogramRow {
 struct Series {
   std::string label;
   std::vector<std::pair<double, double>> points;
-  std::vector<double> margins;  ///< for each point, if it has error bars
+  std::vector<Interval> intervals;  ///< for each point, if it has error bars
   bool joined = true;
   std::size_t style = 0;  ///< its colour, dashes and marker
   /// The point to ring, with these words beside it, if any.

@@ -4,135 +4,91 @@
 
 #include <algorithm>
 
+#include "batch/record/fields.hpp"
 #include "batch/record/gaps.hpp"
-#include "src/beam/schedule.hpp"
 #include "src/formats/json.hpp"
-#include "src/formats/official.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-/// The digest's variants and puzzles, and where each file's are among them.
-class Catalogs {
+/// Each cohort, with its arms by the place of their variants.
+class GrowingCohorts {
  public:
-  Catalogs(Digest& digest, const Readers& readers) : digest_(digest) {
-    for (const StoreReader& reader : readers) {
-      for (const VariantEntry& variant : reader.catalog().variants)
-        latest_[variant.name] = std::max(latest_[variant.name], variant.revision);
+  /// Gives the digest its puzzles, each once under however many names.
+  GrowingCohorts(Digest& digest, const Catalog& catalog) {
+    std::map<std::uint64_t, int> by_fingerprint;
+    for (const PuzzleEntry& entry : catalog.puzzles) {
+      const auto [place, added] = by_fingerprint.try_emplace(entry.fingerprint, likeness_.size());
+      puzzles[entry.name] = place->second;
+      if (!added) continue;
+      const Puzzle& puzzle = digest.puzzles.emplace_back(entry.puzzle());
+      const auto sides = sides_by_colour(puzzle.pieces);
+      likeness_.push_back(
+          {.width = entry.width,
+           .height = entry.height,
+           .official = entry.official != 0,
+           .colours = static_cast<int>(
+               std::count_if(sides.begin() + 1, sides.end(), [](int count) { return count > 0; })),
+           .pins = static_cast<int>(puzzle.pins.size())});
     }
-    for (const StoreReader& reader : readers) add(reader);
-    as_stored.launches = digest.launches;
   }
 
-  [[nodiscard]] Cohort::Key cohort_of(const Record& record, int puzzle) const {
-    Cohort::Key key = likeness_[puzzle];
-    key.kind = record.kind == row_kind::attempt  ? Cohort::Kind::solve
-               : record.kind == row_kind::round  ? Cohort::Kind::hunt
-               : record.kind == row_kind::polish ? Cohort::Kind::polish
-                                                 : Cohort::Kind::study;
+  auto& of(const Record& record) {
+    Cohort::Key key = likeness_[puzzles.at(record.puzzle)];
+    key.activity = record.traits().activity;
     key.rules = record.rules;
     key.framed = record.frame >= 0;
-    if (key.kind != Cohort::Kind::study) key.puzzle = puzzle;
-    return key;
+    if (!record.traits().competes()) key.puzzle = puzzles.at(record.puzzle);
+    return all[key];
   }
 
-  struct OfFile {
-    std::vector<std::size_t> variants;
-    std::map<std::string, int> puzzles;
-  };
-  std::vector<OfFile> files;
-  Catalog as_stored;  ///< all the files' variants, under their own names, and their launches
+  std::map<std::string, int> puzzles;
+  std::map<Cohort::Key, std::pair<Cohort, std::map<std::size_t, Arm>>> all;
 
  private:
-  void add(const StoreReader& reader) {
-    OfFile& file = files.emplace_back();
-    digest_.files.push_back(reader.path());
-    for (const Launch& launch : reader.catalog().launches) {
-      if (std::ranges::count(digest_.launches, launch) == 0) digest_.launches.push_back(launch);
-    }
-    for (const PuzzleEntry& entry : reader.catalog().puzzles)
-      file.puzzles[entry.name] = place_of(reader.puzzle(entry.name));
-    std::map<std::pair<std::string, int>, std::string> renamed;
-    const std::size_t first_new = digest_.variants.size();
-    for (const VariantEntry& variant : reader.catalog().variants) {
-      as_stored.variants.push_back(variant);
-      file.variants.push_back(place_of(variant, reader.path()));
-      renamed[{variant.name, variant.revision}] = digest_.variants[file.variants.back()].name;
-    }
-    for (VariantEntry& variant : std::span(digest_.variants).subspan(first_new)) {
-      if (const auto parent = renamed.find({variant.parent, variant.revision});
-          parent != renamed.end())
-        variant.parent = parent->second;
-    }
-  }
-
-  int place_of(const Puzzle& puzzle) {
-    const auto [place, added] =
-        by_fingerprint_.try_emplace(puzzle.fingerprint(), digest_.puzzles.size());
-    if (!added) return place->second;
-    digest_.puzzles.push_back(puzzle);
-    const auto sides = sides_by_colour(puzzle.pieces);
-    likeness_.push_back({.width = puzzle.grid.width,
-                         .height = puzzle.grid.height,
-                         .official = is_official(puzzle),
-                         .colours = static_cast<int>(std::count_if(
-                             sides.begin() + 1, sides.end(), [](int count) { return count > 0; })),
-                         .pins = static_cast<int>(puzzle.pins.size())});
-    return place->second;
-  }
-
-  std::size_t place_of(const VariantEntry& variant, const std::string& path) {
-    std::vector<std::pair<VariantEntry, std::size_t>>& known =
-        by_name_[{variant.name, variant.revision}];
-    for (const auto& [entry, place] : known) {
-      if (entry.difference(variant).empty()) return place;
-    }
-    VariantEntry& named = digest_.variants.emplace_back(variant);
-    if (variant.revision < latest_[variant.name])
-      named.name += variant.kind == row_kind::imported
-                        ? " (imported)"
-                        : fmt::format(" (revision {})", variant.revision);
-    if (!known.empty()) named.name += fmt::format(" (of {})", path);
-    named.sweep += named.name.substr(variant.name.size());
-    return known.emplace_back(variant, digest_.variants.size() - 1).second;
-  }
-
-  Digest& digest_;
   std::vector<Cohort::Key> likeness_;  // by puzzle
-  std::map<std::string, int> latest_;
-  std::map<std::uint64_t, int> by_fingerprint_;
-  std::map<std::pair<std::string, int>, std::vector<std::pair<VariantEntry, std::size_t>>> by_name_;
 };
 
-/// Each cohort, with its arms by the place of their variants.
-using GrowingCohorts = std::map<Cohort::Key, std::pair<Cohort, std::map<std::size_t, Arm>>>;
+std::vector<VariantEntry> named_by_revision(std::vector<VariantEntry> variants) {
+  std::map<std::string, std::set<int>> revisions;
+  for (const VariantEntry& variant : variants) revisions[variant.name].insert(variant.revision);
+  for (VariantEntry& variant : variants) {
+    const auto mark = [&](const std::string& name) {
+      const std::set<int>& own = revisions[name];
+      return own.contains(variant.revision) && variant.revision < *own.rbegin()
+                 ? fmt::format(" (revision {})", variant.revision)
+                 : "";
+    };
+    variant.sweep += mark(variant.name);
+    variant.parent += mark(variant.parent);
+    variant.name += mark(variant.name);
+  }
+  return variants;
+}
 
-/// Tells each cohort of a study what it lacks. Returns the count of missing runs by variant.
-std::map<std::string, std::uint64_t> note_gaps(GrowingCohorts& cohorts, const Catalogs& catalogs,
-                                               std::vector<std::uint64_t> stored,
-                                               const RunFilter& chosen) {
+/// Tells each cohort of a study what it lacks.
+std::map<std::string, Digest::Planned> note_plans(GrowingCohorts& cohorts, const Catalog& catalog,
+                                                  std::vector<std::uint64_t> stored,
+                                                  const RunFilter& chosen) {
   // A hunt may end before its last round, and claims nothing of those that it did not run.
   std::set<std::string> of_studies;
-  for (const VariantEntry& variant : catalogs.as_stored.variants) {
-    if (variant.kind == row_kind::run) of_studies.insert(variant.name);
+  for (const VariantEntry& variant : catalog.variants) {
+    if (variant.traits().competes()) of_studies.insert(variant.name);
   }
-  std::map<std::string, int> puzzles;
-  for (const Catalogs::OfFile& file : catalogs.files)
-    puzzles.insert(file.puzzles.begin(), file.puzzles.end());
-  std::map<std::string, std::uint64_t> missing;
-  for_each_gap(catalogs.as_stored, std::move(stored), [&](const Record& wanted) {
-    if (!chosen.takes_seed(wanted) || !of_studies.contains(wanted.variant) ||
-        !puzzles.contains(wanted.puzzle))
+  std::map<std::string, Digest::Planned> planned;
+  for_each_planned(catalog, std::move(stored), [&](const Record& run, bool is_stored) {
+    if (!chosen.takes_seed(run) || !of_studies.contains(run.variant) ||
+        !cohorts.puzzles.contains(run.puzzle))
       return;
-    Cohort& cohort = cohorts[catalogs.cohort_of(wanted, puzzles[wanted.puzzle])].first;
-    cohort.not_begun.insert(wanted.variant);  // until the caller strikes those that have runs
-    if (!chosen.takes_variant(wanted)) return;
-    ++cohort.missing_runs;
-    ++missing[wanted.variant];
+    Cohort& cohort = cohorts.of(run).first;
+    cohort.not_begun.insert(run.variant);  // until the caller strikes those that have runs
+    if (!chosen.takes_variant(run)) return;
+    ++planned[run.variant].runs;
+    ++(is_stored ? planned[run.variant].done : cohort.missing_runs);
   });
-  return missing;
+  return planned;
 }
 
 void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const Case& key,
@@ -143,12 +99,13 @@ void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const Case
   cohort.frames_left_out = true;
 }
 
-SolveSearch search_of(const Record& record, const Puzzle& puzzle, RowPlace place) {
-  // A beam's tape has a width for each cell.
-  const Board& start = record.given.empty() ? puzzle.pinned_board() : record.given;
-  const bool is_beam = std::ssize(record.tape) >= std::ranges::count(start, no_piece);
-  return {record.variant, record.seed,  is_beam ? median_width(record.tape) : 0,
-          record.seconds, record.score, place};
+void keep_listed(Cohort& cohort, const Record& record, std::int64_t variant, RowPlace place) {
+  const bool has_start = !record.origin.empty();
+  if (!has_start && record.traits().told_by == RowKind::ToldBy::nothing) return;
+  cohort.listed[{has_start ? -record.score : 0, has_start ? -record.lift : record.seed, variant,
+                 record.run_id}] = {record, place};
+  if (cohort.listed.size() > Cohort::most_listed)
+    cohort.listed.erase(std::prev(cohort.listed.end()));
 }
 
 }  // namespace
@@ -161,7 +118,7 @@ const Arm* Cohort::arm(std::string_view name) const {
 
 const Arm& Cohort::best_arm() const {
   return *std::ranges::max_element(arms, {}, [](const Arm& each) {
-    return std::tuple(!each.best.is_bare_score(), each.best.score, each.score.mean());
+    return std::tuple(each.has_board(), each.best.score, each.score.mean());
   });
 }
 
@@ -173,40 +130,43 @@ int Cohort::median_score() const {
   return static_cast<int>(median(std::move(scores)));
 }
 
-Digest::Digest(Readers& readers, const RunFilter& chosen, std::size_t frames) {
-  const Catalogs catalogs(*this, readers);
-  GrowingCohorts growing;
-  std::vector<std::uint64_t> stored;
-  // Files may give one name two meanings, and then its runs are not the same.
-  std::set<std::tuple<std::size_t, int, std::int64_t>> seen;
-  for (std::size_t file = 0; file < readers.size(); ++file) {
-    std::ranges::copy(saved_rounds(readers[file].path()), std::back_inserter(under_way));
-    for (RowPlace place{file}; const Record* record = readers[file].next(); ++place.row) {
-      if (!chosen.takes_seed(*record)) continue;
-      stored.push_back(record->place());
-      const int puzzle = catalogs.files[file].puzzles.at(record->puzzle);
-      const std::size_t variant =
-          catalogs.files[file].variants[readers[file].variant_index(*record)];
-      if (readers.size() > 1 && !seen.emplace(variant, puzzle, record->run_id).second) continue;
-
-      auto& [cohort, arms] = growing[catalogs.cohort_of(*record, puzzle)];
-      if (!chosen.takes_variant(*record)) {
-        cohort.left_out.insert(variants[variant].name);
-        continue;
-      }
-      const bool framed = record->frame >= 0;
-      const Case key{puzzle, framed ? board_hash(record->given) : 0, record->seed, record->frame};
-      cohort.puzzles.insert(puzzle);
-      Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
-      arm.add(*record, key, puzzles[puzzle], place);
-      if (framed) keep_frame(cohort, arm, *record, key, frames);
-      if (record->kind == row_kind::attempt)
-        cohort.searches.push_back(search_of(*record, puzzles[puzzle], place));
-      ++runs;
+Digest::Digest(Results& results, const RunFilter& chosen, std::size_t frames)
+    : files(results.paths()),
+      variants(named_by_revision(results.catalog().variants)),
+      launches(results.catalog().launches) {
+  GrowingCohorts growing(*this, results.catalog());
+  std::map<std::string, RoundProgress> saved;  // by search
+  for (const std::string& file : files) {
+    for (const RoundProgress& round : saved_rounds(file)) {
+      if (round.filled >= saved[round.search].filled) saved[round.search] = round;
     }
   }
-  missing = note_gaps(growing, catalogs, std::move(stored), chosen);
-  for (auto& entry : growing) {
+  std::vector<std::uint64_t> stored;
+  while (const Record* record = results.next()) {
+    const int place = growing.puzzles.at(record->puzzle);
+    const Puzzle& puzzle = puzzles[place];
+    const std::size_t variant = results.index().variant(*record);
+    if (!saved.empty()) saved.erase(search_of(*record, puzzle, variants[variant].recipe));
+    if (!chosen.takes_seed(*record)) continue;
+    stored.push_back(record->identity());
+    auto& [cohort, arms] = growing.of(*record);
+    if (!chosen.takes_variant(*record)) {
+      cohort.left_out.insert(variants[variant].name);
+      continue;
+    }
+    const bool framed = record->frame >= 0;
+    const Case key{place, framed ? board_hash(record->given) : 0, record->seed, record->frame};
+    cohort.puzzles.insert(place);
+    Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
+    arm.add(*record, key, puzzle, results.place());
+    if (framed) keep_frame(cohort, arm, *record, key, frames);
+    keep_listed(cohort, *record, static_cast<std::int64_t>(variant), results.place());
+    ++runs;
+  }
+  for (const auto& round : saved) under_way.push_back(round.second);
+  std::ranges::stable_sort(under_way, {}, &RoundProgress::seed);
+  planned = note_plans(growing, results.catalog(), std::move(stored), chosen);
+  for (auto& entry : growing.all) {
     auto& [cohort, arms] = entry.second;
     cohort.key = entry.first;
     for (auto& placed : arms) {
@@ -225,13 +185,12 @@ std::string Digest::title(const Cohort& cohort) const {
     text += " and " + counted(cohort.puzzles.size() - 1, "like puzzle");
   if (!key.official)
     text += fmt::format(" ({}x{}, {} colours)", key.width, key.height, key.colours);
-  if (key.kind != Cohort::Kind::study) return fmt::format("{} on {}", name_of(key.kind), text);
+  if (!cohort.competes()) return fmt::format("{} on {}", key.activity, text);
   return fmt::format("{}{}, {} rules", text, key.framed ? ", from frames" : "", key.rules);
 }
 
 std::string Digest::replay_command(RowPlace place) const {
-  return shell_command(
-      {"replay", files[place.file], "--rows", std::to_string(place.row), "--boards"});
+  return shell_command(replay_words(files[place.file], place.row));
 }
 
 }  // namespace e2lab

@@ -1,32 +1,22 @@
 #pragma once
 
-#include <deque>
 #include <set>
 
 #include "batch/record/run_filter.hpp"
 #include "batch/report/arm.hpp"
-#include "batch/store/reader.hpp"
 #include "batch/store/round_file.hpp"
 
 namespace e2lab {
 
-/// One search of a `solve`.
-struct SolveSearch {
-  std::string variant;
-  std::int64_t seed = 0;
-  std::size_t width = 0;  ///< the median of its cells'; 0 for the exact search
-  double seconds = 0;
-  int score = 0;
-  RowPlace place;
-};
-
 /// The runs that may stand side by side. All else in a report is said of one cohort.
 struct Cohort {
-  enum class Kind : std::uint8_t { study, solve, hunt, polish };
+  static constexpr std::size_t most_listed = 200;
 
-  /// Puzzles are alike if they agree in all of this. Any other kind than a study has only one.
+  /// Puzzles are alike if they agree in all of this. Where variants do not compete, it has only
+  /// one.
   struct Key {
-    Kind kind = Kind::study;
+    int puzzle = -1;
+    std::string_view activity = row_kind::run.activity;
     std::string rules;
     int width = 0;
     int height = 0;
@@ -34,11 +24,11 @@ struct Cohort {
     int colours = 0;
     int pins = 0;
     bool framed = false;
-    int puzzle = -1;
 
     auto operator<=>(const Key&) const = default;
   };
 
+  [[nodiscard]] bool competes() const { return key.puzzle < 0; }
   [[nodiscard]] Grid grid() const { return {key.width, key.height}; }
   [[nodiscard]] const Arm* arm(std::string_view name) const;
   [[nodiscard]] const Arm& best_arm() const;
@@ -54,23 +44,20 @@ struct Cohort {
   std::set<std::string> left_out;   ///< variants that the filter dropped
   std::set<std::string> not_begun;  ///< variants that are planned, and have no run yet
   std::uint64_t missing_runs = 0;   ///< planned, and not stored
-  std::vector<SolveSearch> searches;
+  /// The rows that a report shows one by one: the best of those that came from a board, or the
+  /// first searches of a solve.
+  std::map<std::array<std::int64_t, 4>, std::pair<Record, RowPlace>> listed;
   /// The first frames, by seed, puzzle and number, with each variant's board.
   std::map<std::tuple<std::int64_t, int, int, std::uint64_t>, std::map<std::string, Board>>
       frame_boards;
   bool frames_left_out = false;
 };
 
-inline std::string_view name_of(Cohort::Kind kind) {
-  return std::array{"study", "solve", "hunt", "polish"}[static_cast<std::size_t>(kind)];
-}
-
-using Readers = std::deque<StoreReader>;
-
 /// Results files, read once and taken as one.
 struct Digest {
+  Digest() = default;
   /// Of the runs that are `chosen`. Boards are kept for the first `frames` frames of each cohort.
-  Digest(Readers& readers, const RunFilter& chosen, std::size_t frames);
+  Digest(Results& results, const RunFilter& chosen, std::size_t frames);
 
   /// "corners-00 and 9 like puzzles, legal rules".
   [[nodiscard]] std::string title(const Cohort& cohort) const;
@@ -79,14 +66,18 @@ struct Digest {
 
   std::vector<std::string> files;
   std::vector<Puzzle> puzzles;
-  /// A name that has several revisions, or several definitions among the files, says which it is.
+  /// A name that has several revisions says which it is.
   std::vector<VariantEntry> variants;
   std::vector<Launch> launches;
   std::vector<Cohort> cohorts;
   std::uint64_t runs = 0;
   std::vector<RoundProgress> under_way;
-  /// The chosen runs that a study planned and no file has, by variant.
-  std::map<std::string, std::uint64_t> missing;
+  struct Planned {
+    std::uint64_t done = 0;
+    std::uint64_t runs = 0;
+  };
+  /// The chosen runs that studies planned, by variant.
+  std::map<std::string, Planned> planned;
 };
 
 }  // namespace e2lab

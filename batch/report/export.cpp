@@ -1,7 +1,6 @@
 #include "batch/report/export.hpp"
 
 #include <algorithm>
-
 #include <unordered_set>
 
 #include "batch/record/fields.hpp"
@@ -24,7 +23,7 @@ void emit_list(const Fields& key, const std::vector<Row>& rows, const Emit& emit
 
 void emit_curve(const Fields& key, const Record& record, const Emit& emit) {
   constexpr std::uint64_t step = 200;
-  const auto last = static_cast<std::uint64_t>(record.iterations);
+  const auto last = static_cast<std::uint64_t>(std::max<std::int64_t>(record.iterations, 0));
   std::size_t event = 0;
   for (std::uint64_t mark = 0; mark < last + step; mark += step) {
     const std::uint64_t iteration = std::min(mark, last);
@@ -35,24 +34,18 @@ void emit_curve(const Fields& key, const Record& record, const Emit& emit) {
 }
 
 /// A paced beam's tape begins with a decision for each cell that it filled.
-void emit_widths(const Fields& key, const Record& record, const StoreReader& reader,
+void emit_widths(const Fields& key, const Record& record, const Results& results,
                  const Emit& emit) {
   // By its text, as this release may not know all of the recipe.
-  if (!reader.variant(record).recipe.starts_with("start=guided(width=0,")) return;
+  if (!results.variant(record).recipe.starts_with("start=guided(width=0,")) return;
   const Board start =
-      record.given.empty() ? reader.puzzle(record.puzzle).pinned_board() : record.given;
+      record.given.empty() ? results.index().puzzle(record).pinned_board() : record.given;
   const auto cells = std::ranges::count(start, no_piece);
   if (std::ssize(record.tape) < cells) return;
   for (int step = 0; step < cells; ++step) {
     const auto [width, kept] = unpacked(record.tape[step]);
     emit(Fields(key).add("step", step).add("width", width).add("kept", kept));
   }
-}
-
-std::string edges_of(const Puzzle& puzzle, const Board& board) {
-  std::string text(1, static_cast<char>(puzzle.grid.width));
-  for (const Sides& sides : puzzle.edges(board)) text.append(sides.begin(), sides.end());
-  return text;
 }
 
 }  // namespace
@@ -63,7 +56,7 @@ const std::vector<std::string>& export_tables() {
   return names;
 }
 
-void export_table(StoreReader& reader, ExportOptions& options,
+void export_table(Results& results, ExportOptions& options,
                   const std::function<void(const std::string&)>& print) {
   const std::string& table = options.table;
   const bool csv = options.csv;
@@ -73,7 +66,7 @@ void export_table(StoreReader& reader, ExportOptions& options,
     print(csv ? row.csv() : row.json());
   };
   const auto emit_run = [&](const Record& record) {
-    const Puzzle& puzzle = reader.puzzle(record.puzzle);
+    const Puzzle& puzzle = results.index().puzzle(record);
     Fields row = Fields().add_run(record, puzzle);
     if (options.known && record.is_bare_score()) row.add_nearest({}).add("new", nullptr);
     if (options.known && !record.is_bare_score())
@@ -83,13 +76,11 @@ void export_table(StoreReader& reader, ExportOptions& options,
 
   std::map<std::tuple<std::string, std::string, std::string, int>, Record> best;
   std::unordered_set<std::string> seen;
-  while (const Record* record = reader.next()) {
+  while (const Record* record = results.next()) {
     if (record->score < options.min_score) continue;
     if (options.distinct &&
-        (record->is_bare_score() ||
-         (record->kind == row_kind::round &&
-          gave_back_its_start(*record, reader.puzzle(record->puzzle))) ||
-         !seen.insert(edges_of(reader.puzzle(record->puzzle), record->board)).second))
+        (record->is_bare_score() || record->found_nothing_new() ||
+         !seen.insert(board_id(results.index().puzzle(*record), record->board)).second))
       continue;
     if (table == "runs") {
       emit_run(*record);
@@ -98,18 +89,17 @@ void export_table(StoreReader& reader, ExportOptions& options,
           best.try_emplace({record->rules, record->variant, record->puzzle, record->revision},
                            *record)
               .first->second;
-      if (std::tuple(-record->score, record->seed, record->frame) <
-          std::tuple(-held.score, held.seed, held.frame))
-        held = *record;
+      if (record->rank() > held.rank()) held = *record;
     } else {
       const Fields key = Fields().add_key(*record);
       const Emit emit = [&](Fields row) {
+        if (record->iterations == missing) row.add("iteration", nullptr);
         print_row(row.add("revision", record->revision).add("score_check", record->score_check));
       };
       if (table == "events") emit_list(key, record->events, emit);
       if (table == "rings") emit_list(key, record->rings, emit);
       if (table == "curves") emit_curve(key, *record, emit);
-      if (table == "widths") emit_widths(key, *record, reader, emit);
+      if (table == "widths") emit_widths(key, *record, results, emit);
     }
   }
   for (const auto& entry : best) emit_run(entry.second);

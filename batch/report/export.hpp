@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "batch/store/reader.hpp"
+#include "batch/store/results.hpp"
 #include "src/formats/known_boards.hpp"
 
 namespace e2lab {
@@ -20,7 +20,7 @@ struct ExportOptions {
 };
 
 /// Streams one of `export_tables`, a line at a time.
-void export_table(StoreReader& reader, ExportOptions& options,
+void export_table(Results& results, ExportOptions& options,
                   const std::function<void(const std::string&)>& print);
 
 }  // namespace e2lab

@@ -38,10 +38,7 @@ void add_manner(Page& page, const Puzzle& puzzle, const Arm& arm) {
                     describe_turn(puzzle.grid, start, beam_options_of(*recipe).order())));
   }
   if (!arm.best.origin.empty())
-    sentences.push_back(
-        fmt::format("They start from parts of given boards, which have a mean score of {:.2f}. The "
-                    "work of finding those is not counted here.",
-                    arm.start_score.mean()));
+    sentences.emplace_back("The work of finding their starts is not counted here.");
   if (const double cells = arm.cells_in_common(); !std::isnan(cells))
     sentences.push_back(
         fmt::format("Among its first hundred rounds, a board typically has {:.0f} of the cells "
@@ -66,18 +63,22 @@ Table yield_table(const std::vector<Chance>& chances) {
 
 void add_yields(Page& page, const Report& report, const Cohort& cohort) {
   for (const Arm& arm : cohort.arms) {
+    if (!arm.kind().has_yield) continue;
     const Yield& yield = arm.yield;
-    const std::vector<Chance> chances =
+    std::vector<Chance> chances =
         yield.chances(Yield::scores_listed, score_bound(report.digest.puzzles[cohort.key.puzzle]));
+    const int target = report.options.target.target_on(cohort.grid());
+    if (const auto wanted = yield.chance(target);
+        target > 0 && wanted && std::ranges::count(chances, target, &Chance::score) == 0)
+      chances.insert(std::ranges::lower_bound(chances, target, {}, &Chance::score), *wanted);
     page.heading(3, "The yield of " + arm.name());
     add_manner(page, report.digest.puzzles[cohort.key.puzzle], arm);
     if (chances.empty()) {
-      page.say("{} gave only start boards back.", counted(yield.rounds(), "round"));
+      page.say("{} gave only near copies of their starts.", counted(yield.rounds(), "round"));
       continue;
     }
-    page.say("{} in {} gave {}, with a mean score of {}.{} To repeat the best, {}:",
-             counted(yield.rounds(), "round"), core_duration(yield.core_seconds()),
-             counted(yield.scores().count(), "distinct board"), fixed(yield.scores().mean(), 2),
+    page.say("{} in {} gave {}.{} To repeat the best, {}:", counted(yield.rounds(), "round"),
+             core_duration(yield.core_seconds()), counted(yield.scores().count(), "new board"),
              chances.back().extrapolated()
                  ? " The score that no round has reached is extrapolated along a normal curve."
                  : "",
@@ -87,29 +88,6 @@ void add_yields(Page& page, const Report& report, const Cohort& cohort) {
     page.emplace_back(yield_table(chances));
     add_yield_charts(page, chances);
   }
-}
-
-void add_solves(Page& page, const Report& report, const Cohort& cohort) {
-  constexpr std::size_t most_rows = 200;
-  Table table{{"seed", "search", "width", "time", "score", "to repeat it"}};
-  Series beams{"beams", {}, {}, false};
-  for (const SolveSearch& search : cohort.searches) {
-    if (search.width > 0) beams.points.emplace_back(search.width, search.score);
-    if (table.rows.size() == most_rows) continue;
-    table.rows.push_back({std::to_string(search.seed), search.width > 0 ? "beam" : "exact",
-                          search.width > 0 ? compact(static_cast<double>(search.width)) : "-",
-                          duration(search.seconds), std::to_string(search.score),
-                          report.digest.replay_command(search.place)});
-  }
-  page.say(
-      "A solve runs short searches first, and then one beam with all the time that is left. A beam "
-      "fits its width to the time, cell by cell: this is the median, and export --table widths has "
-      "them all.{}",
-      cohort.searches.size() > most_rows ? fmt::format(" These are the first {}.", most_rows) : "");
-  page.emplace_back(std::move(table));
-  if (beams.points.size() > 1)
-    page.chart("Each beam's score against its width.",
-               line_chart({beams}, {"width", Scaling::logarithmic}, {"score"}));
 }
 
 }  // namespace e2lab

@@ -11,6 +11,7 @@ std::string fixed(double value, int decimals, bool with_sign) {
 }
 
 std::string compact(double value) {
+  if (value > 0 && value < 0.0001) return "<0.0001";
   if (value > 0 && value < 10) return fmt::format("{:.2g}", value);
   if (!(value >= 999.5)) return fixed(value, 0);
   double scaled = value;

@@ -7,8 +7,17 @@
 namespace e2lab {
 namespace {
 
+/// A line may break between the words of a command, but not at the dashes of a flag.
+std::string text_html(const std::string& text) {
+  if (!text.starts_with("e2lab ")) return escape_markup(text);
+  std::string html = R"(<span class="word">)";
+  for (const char letter : escape_markup(text))
+    html += letter == ' ' ? R"(</span> <span class="word">)" : std::string(1, letter);
+  return html + "</span>";
+}
+
 std::string cell_html(const Cell& cell) {
-  const std::string text = escape_markup(cell.text);
+  const std::string text = text_html(cell.text);
   return cell.link.empty() ? text
                            : fmt::format(R"(<a href="{}">{}</a>)", escape_markup(cell.link), text);
 }
@@ -50,7 +59,7 @@ std::string paragraph_html(const Paragraph& paragraph) {
   constexpr std::array<std::string_view, 4> kinds = {"plain", "answer", "warning", "command"};
   if (paragraph.style == Paragraph::Style::address) return "";
   return fmt::format(R"(<p class="{}">{}</p>)", kinds[static_cast<std::size_t>(paragraph.style)],
-                     escape_markup(paragraph.text));
+                     text_html(paragraph.text));
 }
 
 std::string contents_html(const Page& page) {

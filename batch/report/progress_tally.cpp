@@ -35,6 +35,7 @@ void ProgressTally::ByMark<Amount>::add(std::size_t mark, Amount amount) {
 
 void ProgressTally::add(const Record& record) {
   ++runs_;
+  has_course_ = has_course_ && (record.events.empty() || !std::isnan(record.events[0].seconds));
   // Events have wall times, which grow when a run shares its core.
   const double to_core_time = record.seconds > 0 ? record.core_seconds() / record.seconds : 1;
   most_work_ = {std::max(most_work_[0], static_cast<double>(record.iterations)),
@@ -79,9 +80,11 @@ TimeToTarget ProgressTally::time_to(int target) const {
     if (level < target) sum.seconds_of_runs += steps_[level].seconds_of_runs;
   }
   if (sum.runs == 0) return {};
+  if (!has_course_) return {static_cast<std::uint64_t>(sum.runs)};
   const auto reached = static_cast<double>(sum.runs);
-  return {static_cast<std::uint64_t>(sum.runs), std::max(sum.iterations, 0.0) / reached,
-          sum.seconds / reached, (sum.seconds + sum.seconds_of_runs) / reached};
+  return {static_cast<std::uint64_t>(sum.runs),
+          most_work_[0] > 0 ? std::max(sum.iterations, 0.0) / reached : NAN, sum.seconds / reached,
+          (sum.seconds + sum.seconds_of_runs) / reached};
 }
 
 std::vector<std::int64_t> ProgressTally::reached_by_mark(int target, std::size_t kind) const {
@@ -114,8 +117,9 @@ ProgressTally::Points ProgressTally::reached_by(int target, Work work) const {
 double ProgressTally::seconds_for_half(int target) const {
   const std::vector<std::int64_t> reached = reached_by_mark(target, 1);
   const auto half = std::ranges::lower_bound(reached, static_cast<std::int64_t>(runs_ + 1) / 2);
-  return half == reached.end() ? NAN
-                               : work_at(static_cast<double>(half - reached.begin()) - 0.5, 1);
+  return half == reached.end() || !has_course_
+             ? NAN
+             : work_at(static_cast<double>(half - reached.begin()) - 0.5, 1);
 }
 
 }  // namespace e2lab

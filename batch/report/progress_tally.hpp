@@ -24,6 +24,8 @@ class ProgressTally {
 
   void add(const Record& record);
 
+  /// Whether all its runs say when they reached each score. If not, it gives no times.
+  [[nodiscard]] bool has_course() const { return has_course_; }
   /// The mean best score, at iterations spaced evenly on a log axis.
   [[nodiscard]] Points curve() const;
   [[nodiscard]] TimeToTarget time_to(int target) const;
@@ -57,6 +59,7 @@ class ProgressTally {
   [[nodiscard]] std::vector<std::int64_t> reached_by_mark(int target, std::size_t kind) const;
 
   std::uint64_t runs_ = 0;
+  bool has_course_ = true;
   std::array<double, 2> most_work_{};
   ByMark<std::int64_t> gains_;
   std::vector<Step> steps_;

@@ -29,7 +29,8 @@ struct SizeLines {
       }
       scores[line].points.emplace_back(cohort.grid().cells(),
                                        100 * place.mean / cohort.grid().max_score());
-      costs[line].points.emplace_back(cohort.grid().cells(), place.arm->core_seconds.mean());
+      if (place.arm->core_seconds.count() > 0)
+        costs[line].points.emplace_back(cohort.grid().cells(), place.arm->core_seconds.mean());
     }
   }
 
@@ -106,8 +107,13 @@ void add_instances(Page& page, const Report& report, const Standing& standing) {
     std::vector<Cell>& row =
         table.rows.emplace_back(std::vector<Cell>{report.digest.puzzles[entry.first].name});
     for (const Arm* arm : shown.arms) row.emplace_back(fixed(scores[arm].mean(), 1));
-    row.emplace_back(
-        std::ranges::max(ranked, {}, [&](const Arm* arm) { return scores[arm].mean(); })->name());
+    Moments means;
+    for (const Arm* arm : ranked) means.add(scores[arm].mean());
+    std::vector<std::string> highest;
+    for (const Arm* arm : ranked) {
+      if (scores[arm].mean() == means.most()) highest.push_back(arm->name());
+    }
+    row.emplace_back(listed(highest, 3) + (highest.size() > 1 ? ", tied" : ""));
   }
   page.heading(3, "By instance");
   page.emplace_back(

@@ -26,19 +26,10 @@ void add_branch(Table& table, Children& children, const VariantEntry& variant,
   }
 }
 
-Figure best_drawing(const Report& report, const Arm& arm, const std::string& title) {
-  const Puzzle& puzzle = report.digest.puzzles[arm.best_key.puzzle];
-  return {{fmt::format("{}: {} of {}, with its breaks marked", title, arm.best.score,
-                       puzzle.grid.max_score()),
-           link_if_any(puzzle, arm.best.board)},
-          draw_svg(puzzle, puzzle.edges(arm.best.board)),
-          Figure::Size::board};
-}
-
 void add_best_boards(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_boards = 3;
   std::vector<const Arm*> arms = standing.order();
-  std::erase_if(arms, [](const Arm* arm) { return arm->best.is_bare_score(); });
+  std::erase_if(arms, [](const Arm* arm) { return !arm->has_board(); });
   if (arms.empty()) return;
   std::ranges::stable_sort(arms, std::greater{}, [](const Arm* arm) { return arm->best.score; });
   arms.resize(std::min(arms.size(), most_boards));
@@ -56,7 +47,7 @@ void add_best_boards(Page& page, const Report& report, const Standing& standing)
          std::to_string(best.seed),
          best.frame < 0 ? "-" : std::to_string(best.frame),
          std::to_string(best.rim_faults),
-         arm->is_imported() ? "imported" : report.digest.replay_command(arm->best_place)});
+         arm->kind().has_recipe() ? report.digest.replay_command(arm->best_place) : "-"});
     drawings.emplace_back(best_drawing(report, *arm, arm->name()));
   }
   page.emplace_back(std::move(table));
@@ -67,10 +58,14 @@ void add_cohort(Page& page, const Report& report, const Standing& standing) {
   constexpr std::size_t most_named = 12;
   const Cohort& cohort = *standing.cohort;
   page.heading(2, capitalised_title(report, cohort));
-  if (cohort.key.kind != Cohort::Kind::study) {
-    if (cohort.key.kind == Cohort::Kind::solve) add_solves(page, report, cohort);
-    if (cohort.key.kind == Cohort::Kind::hunt) add_yields(page, report, cohort);
-    page.emplace_back(best_drawing(report, cohort.best_arm(), "The best board"));
+  if (!cohort.competes()) {
+    add_starts(page, report, cohort);
+    add_solves(page, report, cohort);
+    add_yields(page, report, cohort);
+    add_ranking(page, standing);
+    if (report.options.target != Budget{}) add_time_to_target(page, report, standing);
+    if (report.standings.size() > 1)
+      page.emplace_back(best_drawing(report, cohort.best_arm(), "The best board"));
     return;
   }
   std::vector<std::string> puzzles;
@@ -89,16 +84,17 @@ void add_cohort(Page& page, const Report& report, const Standing& standing) {
   add_instances(page, report, standing);
   add_time_to_target(page, report, standing);
   add_families(page, standing);
-  add_frames(page, report, standing);
   add_best_boards(page, report, standing);
+  add_frames(page, report, standing);
 }
 
 void add_provenance(Page& page, const Digest& digest) {
   Table recipes{{"variant", "budget", "recipe"}};
   for (const VariantEntry& variant : digest.variants) {
-    if (variant.kind != row_kind::attempt)
+    // Where the board tells rows apart, each has a recipe and a time of its own.
+    if (variant.traits().told_by != RowKind::ToldBy::board)
       recipes.rows.push_back({variant.name, variant.budget().text(),
-                              row_kind::has_recipe(variant.kind) ? variant.recipe : variant.kind});
+                              variant.recipe.empty() ? variant.kind : variant.recipe});
   }
   Table launches{{"time", "version", "engine signature", "processor", "instruction set", "threads",
                   "command"}};
@@ -123,6 +119,16 @@ void add_provenance(Page& page, const Digest& digest) {
 
 }  // namespace
 
+Figure best_drawing(const Report& report, const Arm& arm, const std::string& title,
+                    Figure::Size size) {
+  const Puzzle& puzzle = report.digest.puzzles[arm.best_key.puzzle];
+  return {{fmt::format("{}: {} of {}, with its breaks marked", title, arm.best.score,
+                       puzzle.grid.max_score()),
+           link_if_any(puzzle, arm.best.board)},
+          draw_svg(puzzle, puzzle.edges(arm.best.board)),
+          size};
+}
+
 Table lineage_table(const std::vector<VariantEntry>& variants) {
   Children children;
   std::set<std::string> names;
@@ -139,9 +145,9 @@ Table lineage_table(const std::vector<VariantEntry>& variants) {
   return table;
 }
 
-Report::Report(Readers& readers, ReportOptions own_options)
+Report::Report(Results& results, ReportOptions own_options)
     : options(std::move(own_options)),
-      digest(readers, options.chosen, options.frames),
+      digest(results, options.chosen, options.frames),
       standings(e2lab::standings(digest, options.baseline)),
       warnings(warnings_of(digest, standings)) {
   require_reachable(options.target.target, digest.puzzles);
@@ -174,6 +180,7 @@ Page Report::page() const {
   std::vector<std::string> names;
   for (const std::string& file : digest.files)
     names.push_back(std::filesystem::path(file).filename());
+  std::ranges::sort(names);
   Page page = {Heading{1, "e2lab report: " + listed(names, 3)}};
   add_answer(page, *this, true);
   if (digest.runs == 0) return page;
@@ -181,7 +188,9 @@ Page Report::page() const {
   add_sizes(page, *this);
   for (const Standing& standing : standings) add_cohort(page, *this, standing);
   std::vector<VariantEntry> rivals = digest.variants;
-  std::erase_if(rivals, [](const VariantEntry& variant) { return variant.kind != row_kind::run; });
+  std::erase_if(rivals, [](const VariantEntry& variant) {
+    return variant.traits().rival != RowKind::Rival::parent;
+  });
   if (rivals.size() > 1)
     page.insert(page.end(), {Heading{2, "What stacks on what"}, lineage_table(rivals)});
   add_provenance(page, digest);
@@ -195,7 +204,7 @@ Page Report::summary() const {
   if (standings.size() == 1 && standings.front().ranked.size() > 1)
     page.emplace_back(leading_table(standings.front(), warnings.empty() ? 8 : 4));
   page.say("For the whole report: {}, or add --html PAGE for charts.",
-           shell_command({"report", digest.files.front()}));
+           shell_command({"report", as_argument(digest.files.front())}));
   return page;
 }
 

@@ -21,7 +21,7 @@ struct ReportOptions {
 /// What results files show. Its parts point into one another, so it stays where it is made.
 struct Report {
   /// Refuses a baseline that has no runs, and a target that no puzzle has.
-  Report(Readers& readers, ReportOptions own_options);
+  Report(Results& results, ReportOptions own_options);
   Report(const Report&) = delete;
 
   [[nodiscard]] int target_of(const Cohort& cohort) const;

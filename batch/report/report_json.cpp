@@ -4,6 +4,11 @@
 namespace e2lab {
 namespace {
 
+/// How many runs have a flag set; `missing` unless all say.
+std::int64_t count_of(const Moments& flag, const Arm& arm) {
+  return flag.count() == arm.runs ? std::llround(flag.sum()) : missing;
+}
+
 void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) {
   const Moments& score = arm.score;
   const TimeToTarget time = arm.progress.time_to(target);
@@ -15,7 +20,8 @@ void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) 
       .add("height", cohort.key.height)
       .add("runs", arm.runs);
   row.add("mean", score.mean()).add("sd", score.spread());
-  row.add("low", score.mean() - score.margin()).add("high", score.mean() + score.margin());
+  const auto [low, high] = score_interval(score.mean(), score, cohort.grid().max_score());
+  row.add("low", low).add("high", high);
   row.add("median", arm.median_score()).add("worst", score.least()).add("best", score.most());
   row.add("start_score", arm.start_score.mean())
       .add("lift", arm.lift.mean())
@@ -32,8 +38,7 @@ void add_comparison(Fields& row, const Comparison& comparison) {
   const Paired& paired = comparison.paired;
   const Moments& difference = paired.difference;
   row.add("pairs", difference.count()).add("difference", difference.mean());
-  row.add("difference_low", difference.mean() - difference.margin())
-      .add("difference_high", difference.mean() + difference.margin());
+  row.add("difference_low", paired.interval().low).add("difference_high", paired.interval().high);
   row.add("wins", paired.wins).add("ties", paired.ties).add("losses", paired.losses);
   row.add("p", paired.p_value())
       .add("p_holm", comparison.holm_p)
@@ -43,8 +48,8 @@ void add_comparison(Fields& row, const Comparison& comparison) {
   const Moments& by_puzzle = comparison.over_instances.difference;
   if (by_puzzle.count() < 2) return;
   row.add("instances", by_puzzle.count())
-      .add("instances_low", by_puzzle.mean() - by_puzzle.margin())
-      .add("instances_high", by_puzzle.mean() + by_puzzle.margin())
+      .add("instances_low", comparison.over_instances.interval().low)
+      .add("instances_high", comparison.over_instances.interval().high)
       .add("instances_p", comparison.p_over_instances())
       .add("instances_verdict", comparison.verdict_over_instances());
 }
@@ -65,7 +70,7 @@ std::string Report::json() const {
       row.add("revision", arm.variant.revision)
           .add("samples", arm.samples.size())
           .add("isa", arm.isa());
-      row.add("kind", name_of(cohort.key.kind))
+      row.add("kind", cohort.key.activity)
           .add("cohort", digest.title(cohort))
           .add("puzzles", puzzles);
       if (const Place* place = standing.place_of(arm)) {
@@ -74,10 +79,14 @@ std::string Report::json() const {
         row.add("ranked", standing.ranked.size()).add("variants", cohort.variants_in_all());
         if (rank > 1) row.add("against_leader", place->against_leader.verdict());
       }
-      if (cohort.key.kind == Cohort::Kind::hunt)
+      if (const Paired& starts = arm.against_starts; starts.difference.count() > 0) {
+        row.add("above_start", starts.wins).add("at_start", starts.ties);
+        row.add("below_start", starts.losses).add("near_copies", count_of(arm.near_copy, arm));
+      }
+      if (arm.kind().has_proofs) row.add("proved_optimal", count_of(arm.optimal, arm));
+      if (arm.kind().has_yield)
         row.add("repeats", arm.yield.repeats()).add("cells_in_common", arm.cells_in_common());
-      if (row_kind::has_recipe(arm.variant.kind))
-        row.add("repeat", digest.replay_command(arm.best_place));
+      if (arm.kind().has_recipe()) row.add("repeat", digest.replay_command(arm.best_place));
       if (arm.unverified > 0) row.add("unverified", arm.unverified);
       lines += row.json() + '\n';
     }
@@ -85,8 +94,8 @@ std::string Report::json() const {
   if (warnings.empty() && digest.under_way.empty()) return lines;
   Fields last = Fields().add("warnings", warnings);
   JsonObject rounds = JsonObject::array();
-  for (const auto& [seed, filled, cells] : digest.under_way)
-    rounds.push_back({{"seed", seed}, {"filled", filled}, {"cells", cells}});
+  for (const RoundProgress& round : digest.under_way)
+    rounds.push_back({{"seed", round.seed}, {"filled", round.filled}, {"cells", round.cells}});
   if (!rounds.empty()) last.add("under_way", rounds);
   return lines + last.json() + '\n';
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 #include <tuple>
@@ -47,12 +48,23 @@ class Scale {
       const double at = std::round(low_ / step_ + i) * step_ + 0.0;
       const double value = logarithmic_ ? std::pow(10, at) : at;
       const bool rounds_well = value >= 1000 && (logarithmic_ || step_ >= value / 100);
-      all.push_back({value, rounds_well ? compact(value) : fmt::format("{:.6g}", value)});
+      const double decimals = logarithmic_ ? -at : -std::floor(std::log10(step_) + 1e-9);
+      all.push_back({value, rounds_well ? compact(value)
+                            : logarithmic_ && decimals > 3
+                                ? small_power(static_cast<int>(decimals))
+                                : fixed(value, std::max(static_cast<int>(decimals), 0))});
     }
     return all;
   }
 
  private:
+  static std::string small_power(int decimals) {
+    constexpr std::array raised = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::string text = "10⁻";
+    for (const char digit : std::to_string(decimals)) text += raised[digit - '0'];
+    return text;
+  }
+
   [[nodiscard]] double warped(double value) const {
     return logarithmic_ ? std::log10(value > 0 ? value : 1.0) : value;
   }

@@ -36,7 +36,7 @@ void add_effects_over_instances(Page& page, const Standing& standing, const std:
     if (difference.count() < 2) continue;
     table.rows.push_back({effect.arm->name(), effect.other->name(),
                           std::to_string(difference.count()), fixed(difference.mean(), 1, true),
-                          interval_text(difference.mean(), difference.margin(), true),
+                          interval_text(effect.over_instances.interval(), true),
                           record_text(effect.over_instances), p_text(effect.p_over_instances()),
                           effect.verdict_over_instances()});
   }
@@ -74,10 +74,17 @@ Shown::Shown(const Standing& standing, const std::vector<const Arm*>& all, std::
         left_out, all.size(), taken);
 }
 
-std::string interval_text(double mean, double margin, bool with_sign) {
-  if (std::isnan(margin)) return "-";
-  return fmt::format("{} to {}", fixed(mean - margin, 1, with_sign),
-                     fixed(mean + margin, 1, with_sign));
+std::string interval_text(Interval interval, bool with_sign) {
+  if (std::isnan(interval.low)) return "-";
+  return fixed(interval.low, 1, with_sign) + " to " + fixed(interval.high, 1, with_sign);
+}
+
+std::string rival_word(const Report& report, const Standing& standing) {
+  const auto is_parent = [](const Comparison& effect) {
+    return effect.arm->kind().rival == RowKind::Rival::parent;
+  };
+  if (!report.options.baseline.empty()) return "baseline";
+  return std::ranges::all_of(standing.effects, is_parent) ? "parent" : "rival";
 }
 
 std::string interval_note(const std::vector<RangeRow>& rows) {
@@ -95,7 +102,7 @@ Table leading_table(const Standing& standing, std::size_t most_rows) {
   for (const Place& place :
        std::span(standing.ranked).first(std::min(standing.ranked.size(), most_rows))) {
     table.rows.push_back({place.arm->name(), fixed(place.mean, 1),
-                          interval_text(place.mean, place.score.margin(), false),
+                          interval_text(standing.interval_of(place), false),
                           fixed(place.score.most(), 0), standing_text(standing, place)});
   }
   if (standing.ranked.size() > most_rows)
@@ -109,10 +116,11 @@ void add_ranking(Page& page, const Standing& standing) {
                "time a run", "against the leader"}};
   const auto add_row = [&](const Arm& arm, const Moments& score, double mean, double middle,
                            const std::string& verdict) {
-    table.rows.push_back({arm.name(), std::to_string(score.count()), fixed(mean, 1),
-                          interval_text(mean, score.margin(), false), fixed(score.spread(), 1),
-                          fixed(middle, 1), fixed(score.least(), 0), fixed(score.most(), 0),
-                          duration(arm.core_seconds.mean()), verdict});
+    table.rows.push_back(
+        {arm.name(), std::to_string(score.count()), fixed(mean, 1),
+         interval_text(score_interval(mean, score, standing.cohort->grid().max_score()), false),
+         fixed(score.spread(), 1), fixed(middle, 1), fixed(score.least(), 0),
+         fixed(score.most(), 0), duration(arm.core_seconds.mean()), verdict});
   };
   std::vector<const Arm*> ranked;
   for (const Place& place : standing.ranked) {
@@ -122,6 +130,11 @@ void add_ranking(Page& page, const Standing& standing) {
   for (const Arm* arm : standing.unranked)
     add_row(*arm, arm->score, arm->score.mean(), arm->median_score(), "not ranked");
   page.heading(3, "Scores");
+  if (ranked.empty()) {
+    table.drop_last_column();
+    page.emplace_back(std::move(table));
+    return;
+  }
   if (!standing.shares_all())
     page.say("On the {} that all ranked variants ran.", counted(standing.shared.size(), "case"));
   page.emplace_back(std::move(table));
@@ -141,7 +154,7 @@ void add_ranking(Page& page, const Standing& standing) {
 
 void add_effects(Page& page, const Report& report, const Standing& standing) {
   if (standing.effects.empty()) return;
-  const std::string other = report.options.baseline.empty() ? "parent" : "baseline";
+  const std::string other = rival_word(report, standing);
   Table table{{"variant", other, "pairs", "difference", "95% interval", "wins/ties/losses", "p",
                "verdict", "seeds to settle it"}};
   std::vector<RangeRow> ranges;
@@ -150,8 +163,8 @@ void add_effects(Page& page, const Report& report, const Standing& standing) {
     const double mean = difference.mean();
     table.rows.push_back({effect.arm->name(), effect.other->name(),
                           std::to_string(difference.count()), fixed(mean, 1, true),
-                          interval_text(mean, difference.margin(), true),
-                          record_text(effect.paired), p_text(effect.corrected_p), effect.verdict(),
+                          interval_text(effect.paired.interval(), true), record_text(effect.paired),
+                          p_text(effect.corrected_p), effect.verdict(),
                           compact(effect.seeds_needed())});
     const Tone direction = mean > 0 ? Tone::good : Tone::bad;
     if (difference.count() > 0)
@@ -166,11 +179,8 @@ void add_effects(Page& page, const Report& report, const Standing& standing) {
       "difference is established below 0.05. The last column is the seeds, "
       "in all, that would establish a difference of the size seen, "
       "four times in five.",
-      other == "parent" ? "its" : "the", other,
-      report.options.baseline.empty() &&
-              std::ranges::any_of(standing.cohort->arms, &Arm::is_imported)
-          ? " (an imported one against the first of ours)"
-          : "");
+      other == "baseline" ? "the" : "its", other,
+      other == "rival" ? ": its parent, or for an imported one the first of ours" : "");
   page.emplace_back(std::move(table));
   if (!ranges.empty()) add_effects_chart(page, std::move(ranges), other);
   add_effects_over_instances(page, standing, other);

@@ -19,6 +19,7 @@ void add_leaders_convergence(Page& page, const Standing& standing);
 void add_families(Page& page, const Standing& standing);
 void add_cas(Page& page, const Standing& standing);
 void add_frames(Page& page, const Report& report, const Standing& standing);
+void add_starts(Page& page, const Report& report, const Cohort& cohort);
 void add_solves(Page& page, const Report& report, const Cohort& cohort);
 void add_yields(Page& page, const Report& report, const Cohort& cohort);
 
@@ -32,6 +33,12 @@ std::string band_answer(const Standing& standing);
 inline Series line_of(const Arm& arm, std::vector<std::pair<double, double>> points = {}) {
   return {.label = arm.name(), .points = std::move(points), .style = arm.line_style};
 }
+Figure best_drawing(const Report& report, const Arm& arm, const std::string& title,
+                    Figure::Size size = Figure::Size::board);
+/// What the variants are compared with: "baseline", "parent", or where some have none, "rival".
+std::string rival_word(const Report& report, const Standing& standing);
+/// The median width of a timed beam; 0 for any other search.
+double width_of(const Record& search);
 Table leading_table(const Standing& standing, std::size_t most_rows);
 Table yield_table(const std::vector<Chance>& chances);
 std::string capitalised_title(const Report& report, const Cohort& cohort);
@@ -50,7 +57,7 @@ struct Shown {
 };
 
 /// "+1.2 to +3.4", or "-" if there is no interval.
-std::string interval_text(double mean, double margin, bool with_sign);
+std::string interval_text(Interval interval, bool with_sign);
 /// ", with its 95% interval", or nothing if no row has one to draw.
 std::string interval_note(const std::vector<RangeRow>& rows);
 std::string record_text(const Paired& paired);

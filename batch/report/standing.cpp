@@ -39,7 +39,7 @@ std::vector<Case> cases_of(const Arm& arm) {
 /// all that is known.
 std::string competitor_of(const Arm& arm) {
   const VariantEntry& variant = arm.variant;
-  if (arm.is_imported()) return variant.name;
+  if (!arm.kind().has_recipe()) return variant.name;
   return fmt::format("{}\n{}\n{}\n{}", join_words(variant.recipe, ""), variant.revision,
                      variant.board, variant.budget().text());
 }
@@ -132,10 +132,13 @@ void compare_changes(Standing& standing, const std::string& baseline) {
   std::vector<double> p_values;
   const std::vector<Arm>& arms = standing.cohort->arms;
   // The first and not the best, which the data would have chosen.
-  const auto first_own = std::ranges::find(arms, false, &Arm::is_imported);
+  const auto first_own =
+      std::ranges::find_if(arms, [](const Arm& arm) { return arm.kind().is_ours; });
   for (const Arm& arm : arms) {
     const Arm* other = standing.cohort->arm(baseline.empty() ? arm.variant.parent : baseline);
-    if (baseline.empty() && arm.is_imported() && first_own != arms.end()) other = &*first_own;
+    if (baseline.empty() && arm.kind().rival == RowKind::Rival::first_of_ours &&
+        first_own != arms.end())
+      other = &*first_own;
     if (other == nullptr || other == &arm) continue;
     p_values.push_back(
         plain_p(standing.effects.emplace_back(compare(shared_cases(arm, *other), arm, *other))));
@@ -287,7 +290,10 @@ std::vector<Standing> standings(const Digest& digest, const std::string& baselin
   double tested = 0;
   for (const Cohort& cohort : digest.cohorts) {
     Standing& standing = all.emplace_back(Standing{&cohort});
-    if (cohort.key.kind != Cohort::Kind::study) continue;
+    if (!cohort.competes()) {
+      for (const Arm& arm : cohort.arms) standing.unranked.push_back(&arm);
+      continue;
+    }
     rank(standing);
     compare_changes(standing, baseline);
     if (std::ranges::any_of(standing.effects, is_tested) ||

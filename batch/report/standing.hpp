@@ -66,16 +66,18 @@ struct Standing {
   [[nodiscard]] const Arm* winner() const;
   [[nodiscard]] const Place* place_of(const Arm& arm) const;
   [[nodiscard]] const Comparison* effect_of(const Arm& arm) const;
+  [[nodiscard]] Interval interval_of(const Place& place) const {
+    return score_interval(place.mean, place.score, cohort->grid().max_score());
+  }
   /// On the shared cases, or else on its own.
   [[nodiscard]] double mean_of(const Arm& arm) const;
 
   const Cohort* cohort = nullptr;
   std::vector<Case> shared;
   std::vector<Place> ranked;
-  /// They share too few cases with the rest.
+  /// They share too few cases with the rest, or do not compete.
   std::vector<const Arm*> unranked;
-  /// Each arm against the baseline, or else its parent; an imported one has our first variant for
-  /// that.
+  /// Each arm against the baseline, or else the rival that its kind has.
   std::vector<Comparison> effects;
 };
 

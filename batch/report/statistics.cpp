@@ -6,9 +6,11 @@
 namespace e2lab {
 
 void Moments::add(double value) {
-  const double step = value - mean_;
-  mean_ += step / static_cast<double>(++count_);
-  squares_ += step * (value - mean_);
+  if (std::isnan(value)) return;
+  const double step = count_ > 0 ? value - mean() : 0;
+  sum_ += value;
+  ++count_;
+  squares_ += step * (value - mean());
   least_ = std::fmin(least_, value);
   most_ = std::fmax(most_, value);
 }

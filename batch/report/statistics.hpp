@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -10,10 +11,15 @@ namespace e2lab {
 
 class Moments {
  public:
+  /// Passes over NaN.
   void add(double value);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
-  [[nodiscard]] double mean() const { return count_ > 0 ? mean_ : NAN; }
+  [[nodiscard]] double sum() const { return sum_; }
+  /// Of whole numbers, it is the same in any order.
+  [[nodiscard]] double mean() const {
+    return count_ > 0 ? sum_ / static_cast<double>(count_) : NAN;
+  }
   /// The sample standard deviation.
   [[nodiscard]] double spread() const;
   /// Half the width of Student's 95% interval for the mean.
@@ -23,11 +29,21 @@ class Moments {
 
  private:
   std::uint64_t count_ = 0;
-  double mean_ = 0;
+  double sum_ = 0;
   double squares_ = 0;
   double least_ = NAN;
   double most_ = NAN;
 };
+
+struct Interval {
+  double low;
+  double high;
+};
+
+/// The 95% interval of a mean score, which cannot pass a perfect one.
+inline Interval score_interval(double mean, const Moments& scores, double perfect) {
+  return {std::max(mean - scores.margin(), 0.0), std::min(mean + scores.margin(), perfect)};
+}
 
 /// The differences between paired runs.
 struct Paired {
@@ -37,6 +53,9 @@ struct Paired {
   std::uint64_t losses = 0;
 
   void add(double value);
+  [[nodiscard]] Interval interval() const {
+    return {difference.mean() - difference.margin(), difference.mean() + difference.margin()};
+  }
   /// Two-sided, by the paired t-test. Equal differences have no t, and take the sign test.
   [[nodiscard]] double p_value() const;
 };

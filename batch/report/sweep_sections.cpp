@@ -12,8 +12,11 @@ using Values = std::vector<std::string>;
 
 struct Member {
   const Place* place;
+  Interval interval;
   Values values;
 };
+
+double mean_of(const Member& member) { return member.place->mean; }
 
 /// Numbers in their order, and then words.
 Values distinct_values(const std::vector<Member>& members, std::size_t key) {
@@ -50,15 +53,16 @@ void add_one_parameter(Page& page, const std::string& name, const std::vector<Me
   Series line{.best_label = fmt::format("best: {}={}", name, best)};
   std::vector<RangeRow> rows;
   for (const std::string& value : values) {
-    const Place& place = *std::ranges::find(members, value, [&](const Member& member) {
-                            return member.values[key];
-                          })->place;
-    const double margin = alone ? place.score.margin() : NAN;
+    const Member& member =
+        *std::ranges::find(members, value, [&](const Member& each) { return each.values[key]; });
+    const double mean = member.place->mean;
+    const auto [low, high] =
+        line.intervals.emplace_back(alone ? member.interval : Interval{NAN, NAN});
+    const bool is_best = mean == members.front().place->mean;
     if (value == best) line.best = rows.size();
-    rows.push_back({value == best ? value + " (best)" : value, place.mean - margin, place.mean,
-                    place.mean + margin, value == best ? Tone::good : Tone::plain});
-    line.points.emplace_back(to_number<double>(value).value_or(0), place.mean);
-    line.margins.push_back(margin);
+    rows.push_back(
+        {is_best ? value + " (best)" : value, low, mean, high, is_best ? Tone::good : Tone::plain});
+    line.points.emplace_back(to_number<double>(value).value_or(0), mean);
   }
   const std::string caption = fmt::format("The score against {}.", name);
   if (!to_number<double>(values.back())) {
@@ -117,11 +121,14 @@ void add_sweep(Page& page, const Standing& standing, const std::string& name, co
   if (swept.empty()) return;
   const Arm* parent_arm = standing.cohort->arm(members.front().place->arm->variant.parent);
   const Place* parent = parent_arm == nullptr ? nullptr : standing.place_of(*parent_arm);
+  const double highest = members.front().place->mean;
+  const auto ties = std::ranges::count(members, highest, mean_of) - 1;
   page.heading(3, "The sweep of " + name);
   page.say(
-      "The highest mean of its {} variants, {:.1f}, is at {}. The best of "
-      "many is flattered by chance, so check it on fresh seeds.",
-      members.size(), members.front().place->mean, join(best, ", "));
+      "The highest mean of its {} ranked variants, {:.1f}, is at {}{}. The best of many is "
+      "flattered by chance, so check it on fresh seeds.",
+      members.size(), highest, join(best, ", "),
+      ties > 0 ? ", tied with " + counted(ties, "other") : "");
   if (swept.size() == 2) return add_two_parameters(page, keys, members, swept[0], swept[1]);
   for (const std::size_t key : swept)
     add_one_parameter(page, keys[key], members, key, parent, swept.size() == 1);
@@ -134,15 +141,18 @@ void add_sweeps(Page& page, const Standing& standing) {
   for (const Place& place : standing.ranked) {
     const VariantEntry& variant = place.arm->variant;
     Values keys;
-    Member member{&place};
+    Member member{&place, standing.interval_of(place)};
     for (const std::string_view setting : split(variant.swept, "\n")) {
       keys.emplace_back(setting.substr(0, setting.find('=')));
       member.values.emplace_back(setting.substr(setting.find('=') + 1));
     }
     if (!keys.empty()) sweeps[{variant.sweep, keys}].push_back(std::move(member));
   }
-  for (const auto& [sweep, members] : sweeps)
+  for (auto& [sweep, members] : sweeps) {
+    // In the ranking, a second name for a recipe follows the first whatever its mean.
+    std::ranges::stable_sort(members, std::greater{}, mean_of);
     add_sweep(page, standing, sweep.first, sweep.second, members);
+  }
 }
 
 }  // namespace e2lab

@@ -20,10 +20,10 @@ void add_distribution(Page& page, const Standing& standing, const std::vector<co
   page.chart(
       fmt::format("Run-time distribution: the share of runs that reached {} within so many {}.{}{}",
                   target, unit,
-                  without == 0 ? ""
-                               : fmt::format(" It leaves out {} that never reached it{}.",
-                                             counted(without, "variant"),
-                                             work == Work::iterations ? " or did not iterate" : ""),
+                  without == 0
+                      ? ""
+                      : fmt::format(" It leaves out {} that never reached it, or has no {} for it.",
+                                    counted(without, "variant"), unit),
                   shown.note),
       line_chart(lines, {unit, Scaling::logarithmic}, {"% of runs", Scaling::from_zero}));
 }
@@ -43,7 +43,7 @@ void add_time_to_target(Page& page, const Report& report, const Standing& standi
   for (const Arm* arm : standing.order()) {
     const TimeToTarget time = arm->progress.time_to(target);
     if (time.reached == 0) continue;
-    reaching.push_back(arm);
+    if (arm->progress.has_course()) reaching.push_back(arm);
     table.rows.push_back({arm->name(), fmt::format("{} of {}", time.reached, arm->runs),
                           compact(time.iterations), duration(time.seconds),
                           duration(two_digits(arm->progress.seconds_for_half(target))),
@@ -57,7 +57,7 @@ void add_time_to_target(Page& page, const Report& report, const Standing& standi
   page.say(
       "{}Iterations and time are means over the runs that reached it; time a success "
       "also counts the runs that failed. "
-      "Variants that never reached it are left out.",
+      "Variants that never reached it are left out, and a dash is a figure that the runs lack.",
       report.options.target == Budget{} && target == standing.cohort->median_score()
           ? "This is the median of all runs; --target sets another. "
           : "");

@@ -50,15 +50,19 @@ std::string of_unverified(const Cohort& cohort) {
 /// An imported run has no budget, so only its time shows unequal work.
 std::string of_imported_times(const Cohort& cohort) {
   constexpr double most_ratio = 1.25;
-  const auto time_of = [](const Arm& arm) { return arm.core_seconds.mean(); };
-  const auto [fastest, slowest] = std::ranges::minmax_element(cohort.arms, {}, time_of);
-  if (std::ranges::none_of(cohort.arms, &Arm::is_imported) ||
-      time_of(*slowest) <= most_ratio * time_of(*fastest))
+  constexpr double least_seconds = 0.001;
+  std::map<double, const Arm*> by_time;
+  for (const Arm& arm : cohort.arms) {
+    if (arm.core_seconds.count() > 0) by_time.emplace(arm.core_seconds.mean(), &arm);
+  }
+  if (std::ranges::all_of(by_time, [](const auto& each) { return each.second->kind().is_ours; }))
     return "";
+  const auto& [least, fastest] = *by_time.begin();
+  const auto& [most, slowest] = *by_time.rbegin();
+  if (most <= most_ratio * least + least_seconds) return "";
   return fmt::format(
       "The times differ, so a lead may be only more work: a run of {} took {}, and one of {} {}.",
-      slowest->variant.name, duration(time_of(*slowest)), fastest->variant.name,
-      duration(time_of(*fastest)));
+      slowest->variant.name, duration(most), fastest->variant.name, duration(least));
 }
 
 std::string of_repeats(const Cohort& cohort) {
@@ -100,7 +104,9 @@ std::string of_unranked(const Standing& standing) {
                            listed(names, most_named));
 }
 
-bool is_outdated(const Arm& arm) { return !arm.is_imported() && !arm.variant.repeatable_recipe(); }
+bool is_outdated(const Arm& arm) {
+  return arm.kind().has_recipe() && !arm.variant.repeatable_recipe();
+}
 
 std::string of_revisions(const Cohort& cohort) {
   const Names outdated = arms_where(cohort, is_outdated);
@@ -118,7 +124,7 @@ std::string of_instruction_sets(const Cohort& cohort) {
   std::set<std::string> sets;
   std::string example;
   for (const Arm& arm : cohort.arms) {
-    if (arm.is_imported()) continue;
+    if (!arm.kind().is_ours) continue;
     Names rates;
     for (const auto& [isa, figures] : arm.by_isa) {
       sets.insert(isa);
@@ -135,23 +141,34 @@ std::string of_instruction_sets(const Cohort& cohort) {
       join({sets.begin(), sets.end()}, ", "), example);
 }
 
+/// A solve, a polish and the runs of earlier format versions were timed by the wall's clock.
 std::string of_shared_cores(const Cohort& cohort) {
   // Less is what any system takes for itself now and then.
   constexpr double least_share = 0.2;
   constexpr double least_seconds = 0.25;
-  double waited = 0;
+  double lost = 0;
   double all = 0;
   for (const Arm& arm : cohort.arms) {
-    const double own = arm.seconds.mean() * static_cast<double>(arm.runs);
-    if (arm.waiting_seconds < least_share * own) continue;
-    waited += arm.waiting_seconds;
-    all += own;
+    const double due =
+        std::min(arm.seconds.sum(), arm.variant.seconds * static_cast<double>(arm.runs));
+    if (due - arm.core_seconds.sum() < least_share * due) continue;
+    lost += due - arm.core_seconds.sum();
+    all += due;
   }
-  if (waited < least_seconds) return "";
+  if (lost < least_seconds) return "";
   return fmt::format(
-      "Runs shared their cores with other work, and waited for {:.0f}% of their time. Rates are "
-      "from processor time, but a run with a budget in seconds did that much less.",
-      100 * waited / all);
+      "Searches with a budget in wall time shared their cores with other work, and waited for "
+      "{:.0f}% of it.",
+      100 * lost / all);
+}
+
+std::string of_unknown_copies(const Arm& arm) {
+  const std::uint64_t unknown = arm.against_starts.difference.count() - arm.near_copy.count();
+  if (unknown == 0) return "";
+  return fmt::format(
+      "{} of {} were stored without their distance from the start, so a find among them may be a "
+      "near copy.",
+      counted(unknown, "round"), arm.name());
 }
 
 std::string of_processors(const Digest& digest, const Cohort& cohort) {
@@ -166,22 +183,28 @@ std::string of_processors(const Digest& digest, const Cohort& cohort) {
 }
 
 std::string of_unfinished(const Digest& digest) {
-  std::vector<std::pair<std::string, std::uint64_t>> missing(digest.missing.begin(),
-                                                             digest.missing.end());
-  std::ranges::stable_sort(missing, std::greater{}, [](const auto& entry) { return entry.second; });
-  std::uint64_t runs = 0;
-  Names parts;
-  for (const auto& [variant, count] : missing) {
-    runs += count;
-    parts.push_back(fmt::format("{} of {}", count, variant));
+  // Variants that have come equally far stand together, so that all can be named.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Names> by_progress;
+  std::uint64_t lacking = 0;
+  for (const auto& [variant, planned] : digest.planned) {
+    lacking += planned.runs - planned.done;
+    by_progress[{planned.done, planned.runs}].push_back(variant);
   }
-  const std::size_t unnamed = parts.size() - std::min(parts.size(), most_named);
-  parts.resize(parts.size() - unnamed);
-  if (unnamed > 0) parts.push_back("some of " + counted(unnamed, "more variant"));
+  if (lacking == 0) return "";
+  constexpr std::size_t most_listed = 20;
+  Names parts;
+  for (const auto& [progress, names] : by_progress)
+    parts.push_back(fmt::format("{} of {} for {}", progress.first, progress.second,
+                                listed(names, most_listed)));
+  if (parts.size() > most_listed) {
+    parts.resize(most_listed);
+    parts.emplace_back("no fewer for the rest");
+  }
   return fmt::format(
-      "The study is unfinished, so its order may change. It lacks {}: {}. The command that began "
-      "it resumes it.",
-      counted(runs, "planned run"), listed(parts, most_named + 1));
+      "The study is unfinished, so its order may change. It lacks {}; done are {}. The command "
+      "that "
+      "began it resumes it.",
+      counted(lacking, "planned run"), join(parts, "; "));
 }
 
 }  // namespace
@@ -191,9 +214,11 @@ std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Sta
   for (const Standing& standing : standings) {
     const Cohort& cohort = *standing.cohort;
     Names warnings;
-    for (const Arm& arm : cohort.arms) warnings.push_back(repeats_warning(arm.yield, arm.name()));
+    for (const Arm& arm : cohort.arms)
+      warnings.insert(warnings.end(),
+                      {repeats_warning(arm.yield, arm.name()), of_unknown_copies(arm)});
     warnings.push_back(of_shared_cores(cohort));
-    if (cohort.key.kind == Cohort::Kind::study)
+    if (cohort.competes())
       warnings.insert(
           warnings.begin(),
           {of_unverified(cohort), of_budgets(cohort), of_imported_times(cohort),
@@ -207,8 +232,8 @@ std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Sta
           .second.push_back(digest.title(cohort));
     }
   }
-  Names warnings;
-  if (!digest.missing.empty()) warnings.push_back(of_unfinished(digest));
+  Names warnings = {of_unfinished(digest)};
+  std::erase(warnings, "");
   for (const auto& [warning, titles] : found)
     warnings.push_back(titles.size() == standings.size()
                            ? warning

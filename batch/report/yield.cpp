@@ -7,6 +7,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "batch/report/page.hpp"
+#include "src/util/random.hpp"
+
 namespace e2lab {
 namespace {
 
@@ -36,6 +39,12 @@ void Yield::add(int score, std::uint64_t board, double core_seconds) {
   if (boards_.size() < most_low_boards || score > best() - scores_listed) boards_.insert(board);
   ++counts_[score];
   scores_.add(score);
+}
+
+void Yield::add(const Record& round, const Puzzle& puzzle) {
+  const std::uint64_t board = hash_of(board_id(puzzle, round.board));
+  if (round.found_nothing_new()) boards_.insert(board);
+  add(round.score, board, round.core_seconds());
 }
 
 bool Yield::repeats_itself() const {
@@ -102,9 +111,9 @@ std::optional<std::size_t> most_promising(std::span<const Yield* const> yields, 
 std::string repeats_warning(const Yield& yield, std::string_view variant) {
   if (!yield.repeats_itself()) return "";
   return fmt::format(
-      "{} of the {} rounds of {} ended in the board of an earlier one, or in a start board. Those "
-      "are no finds, and "
-      "there is no forecast. A higher --set shake= makes rounds differ.",
+      "{} of the {} rounds of {} ended in the board of another, or in a near copy of a start. "
+      "Those "
+      "are no finds, and there is no forecast. A higher --set shake= makes rounds differ.",
       yield.repeats(), yield.rounds(), variant);
 }
 
@@ -113,8 +122,7 @@ std::string core_duration(double seconds) {
   if (seconds >= 1000 * year) return "over 1000 core-years";
   const auto in = [&](double unit, std::string_view name) {
     const double count = seconds / unit;
-    return count < 10 ? fmt::format("{:.2g} core-{}", count, name)
-                      : fmt::format("{:.0f} core-{}", count, name);
+    return fmt::format("{} core-{}", count < 10 ? compact(count) : fixed(count, 0), name);
   };
   if (seconds >= year) return in(year, "years");
   if (seconds >= 3600) return in(3600, "h");

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "batch/record/record.hpp"
 #include "batch/report/statistics.hpp"
 
 namespace e2lab {
@@ -25,8 +26,8 @@ struct Chance {
   [[nodiscard]] double finds_a_core_hour() const { return 3600 / seconds; }
 };
 
-/// What like rounds of a hunt have found for their work. A round that ends in the board of an
-/// earlier one is a repeat: it costs its time, and finds nothing.
+/// What like rounds of a hunt have found for their work. A round that ends in the board of
+/// another, or in a near copy of a start, is a repeat: it costs its time, and finds nothing.
 class Yield {
  public:
   /// How many of the highest scores `chances` can list.
@@ -34,8 +35,7 @@ class Yield {
 
   /// `board` is a hash of the round's board.
   void add(int score, std::uint64_t board, double core_seconds);
-  /// A board that rounds start from: one that ends in it is a repeat too.
-  void know(std::uint64_t board) { boards_.insert(board); }
+  void add(const Record& round, const Puzzle& puzzle);
 
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
   [[nodiscard]] std::uint64_t repeats() const { return rounds_ - scores_.count(); }

@@ -1,7 +1,5 @@
 #include "batch/run/grid.hpp"
 
-#include <algorithm>
-
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -19,16 +17,9 @@ GridSource::GridSource(Plan& plan, Shard shard)
 
 bool GridSource::strike(const Record& record) {
   const auto index = plan_.space().index_of(record);
-  if (!index) {
-    const RunSpace& space = plan_.space();
-    const std::size_t variant =
-        std::ranges::find(space.variants, record.variant) - space.variants.begin();
-    if (variant < space.variants.size() && space.revisions[variant] != record.revision)
-      ++of_other_revisions_;
-  }
   if (!index || !wanted_[*index]) return false;
   const RunSpace::Point point = plan_.space().point(*index);
-  if (record.run_id != plan_.job(point).record.identity())
+  if (record.given != plan_.job(point).record.given)
     refuse("its run of {} began from another frame or board than this command's; use another file",
            record.describe());
   wanted_[*index] = false;

@@ -22,7 +22,7 @@ class GridSource : public JobSource {
   void finished(const Job&, const Record&, std::optional<std::uint64_t>) override {}
 
   /// Takes a stored run off the list, and says whether it was on it. Refuses a run that has the
-  /// place of a planned one, but began from another frame.
+  /// identity of a planned one, but began from another frame.
   bool strike(const Record& record);
 
   [[nodiscard]] std::uint64_t planned() const { return planned_; }
@@ -31,8 +31,6 @@ class GridSource : public JobSource {
   [[nodiscard]] std::uint64_t missing() const {
     return std::reduce(missing_.begin(), missing_.end());
   }
-  /// How many stored runs of the plan's variants are of another revision, and so do not count.
-  [[nodiscard]] std::uint64_t of_other_revisions() const { return of_other_revisions_; }
 
  protected:
   Plan& plan_;
@@ -41,7 +39,6 @@ class GridSource : public JobSource {
   std::vector<bool> wanted_;
   std::vector<std::uint64_t> missing_;
   std::uint64_t planned_ = 0;
-  std::uint64_t of_other_revisions_ = 0;
   std::uint64_t cursor_ = 0;
 };
 

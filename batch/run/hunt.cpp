@@ -1,5 +1,7 @@
 #include "batch/run/hunt.hpp"
 
+#include <filesystem>
+
 #include "src/puzzle/score.hpp"
 #include "src/util/file_claims.hpp"
 
@@ -10,15 +12,8 @@ HuntSource::HuntSource(const Hunt& hunt, const Destination& destination, Stop& s
       enough_(std::min(score_bound(hunt.puzzle), hunt.target > 0 ? hunt.target : INT32_MAX)),
       destination_(destination),
       stop_(stop),
-      next_(hunt.shard.index) {
-  for (const Record& start : hunt.starts) origins_.insert(start.origin);
-}
-
-bool HuntSource::is_find(const Record& record) const {
-  return is_round(record) &&
-         (record.origin.empty() || (!gave_back_its_start(record, hunt_.puzzle) &&
-                                    !origins_.contains(board_id(hunt_.puzzle, record.board))));
-}
+      next_(hunt.shard.index),
+      saved_(saved_rounds(destination.path)) {}
 
 std::vector<RoundProgress> HuntSource::progress() const {
   const std::scoped_lock lock(mutex_);
@@ -51,6 +46,13 @@ void HuntSource::pass_done() {
 
 void HuntSource::found(const Record& record) {
   if (record.score >= enough_ && is_find(record)) stop_.request();
+  // A kill may have come between storing a round and removing what it had saved.
+  for (const RoundProgress& saved : saved_) {
+    if (std::error_code gone;
+        saved.seed == record.seed && is_own(record) &&
+        saved.search == search_of(record, hunt_.puzzle, hunt_.variant.recipe.text()))
+      std::filesystem::remove(saved.path, gone);
+  }
   const std::int64_t round = record.seed - hunt_.seed * seeds_a_hunt;
   if (!is_own(record) || round < next_ || round >= end() ||
       round % hunt_.shard.count != hunt_.shard.index)
@@ -66,23 +68,30 @@ std::optional<Job> HuntSource::next() {
   const Recipe& recipe = hunt_.variant.recipe;
   Job job{.puzzle = &hunt_.puzzle, .recipe = &recipe};
   Record& key = job.record;
-  if (!hunt_.starts.empty()) key = hunt_.starts[round % std::ssize(hunt_.starts)];
+  if (!hunt_.starts.empty()) key = hunt_.starts[start_of(round)];
   key.variant = hunt_.variant.name;
   key.puzzle = hunt_.puzzle.name;
   key.seed = hunt_.seed * seeds_a_hunt + round;
   key.rules = name_of(Rules::legal);
   key.revision = recipe.revision();
-  key.kind = row_kind::round;
+  key.kind = row_kind::round.name;
 
-  std::string search = fmt::format("{} {:x} {} {}", key.revision, hunt_.puzzle.fingerprint(),
-                                   key.seed, recipe.text());
-  if (!key.given.empty()) search += " from " + board_id(hunt_.puzzle, key.given);
-  const RoundFile::Options saving{search, hunt_.save_seconds, destination_.options.warn};
+  const RoundFile::Options saving{search_of(key, hunt_.puzzle, recipe.text()), hunt_.save_seconds,
+                                  destination_.options.warn};
   const std::scoped_lock lock(mutex_);
   job.checkpoint =
       &under_way_.try_emplace(key.seed, follow_links(destination_.path), key.seed, saving)
            .first->second;
   return job;
+}
+
+Record HuntSource::row_of(const Job& job, RunResult result, const Machine& machine,
+                          Catalog& /*more*/) {
+  Record row = job.finished(std::move(result), machine);
+  if (!hunt_.starts.empty())
+    row.compare_with_starts(hunt_.puzzle.grid, hunt_.puzzle.edges(row.board),
+                            hunt_.whole_starts[start_of(row.seed)], hunt_.whole_starts);
+  return row;
 }
 
 void HuntSource::finished(const Job& /*job*/, const Record& record,

@@ -21,6 +21,7 @@ struct Hunt {
   /// The rounds take these in turn. Each has the part that stays as `given`, and says where it came
   /// from. With none, rounds start from the pins.
   std::vector<Record> starts;
+  std::vector<Edges> whole_starts;  ///< the boards that those came from
   std::int64_t seed = 1;
   /// In all shards together; 0 for no end.
   std::int64_t rounds = 0;
@@ -41,21 +42,21 @@ class HuntSource : public JobSource {
   [[nodiscard]] std::string plan() const override;
   void found(const Record& record) override;
   std::optional<Job> next() override;
+  Record row_of(const Job& job, RunResult result, const Machine& machine, Catalog& more) override;
   void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override;
 
   /// The rounds that have begun. From any thread.
   [[nodiscard]] std::vector<RoundProgress> progress() const;
 
  protected:
-  /// Whether it is a round on this puzzle that did more than give back a start board.
-  [[nodiscard]] bool is_find(const Record& record) const;
-  /// Whether it is a round on this puzzle, of any hunt.
-  [[nodiscard]] bool is_round(const Record& record) const {
-    return record.kind == row_kind::round && record.puzzle == hunt_.puzzle.name;
+  /// Whether it is a round on this puzzle, of any hunt, and more than a near copy of a start.
+  [[nodiscard]] bool is_find(const Record& record) const {
+    return record.traits().has_yield && record.puzzle == hunt_.puzzle.name &&
+           !record.found_nothing_new();
   }
   /// Whether it is a round of this very beam. Those with other settings are other rounds.
   [[nodiscard]] bool is_own(const Record& record) const {
-    return is_round(record) && record.variant == hunt_.variant.name &&
+    return record.puzzle == hunt_.puzzle.name && record.variant == hunt_.variant.name &&
            record.revision == hunt_.variant.recipe.revision();
   }
   /// How many of the hunt's `rounds` are this shard's.
@@ -70,12 +71,15 @@ class HuntSource : public JobSource {
  private:
   [[nodiscard]] std::int64_t end() const { return hunt_.rounds > 0 ? hunt_.rounds : seeds_a_hunt; }
   void pass_done();
+  [[nodiscard]] std::size_t start_of(std::int64_t seed) const {
+    return seed % seeds_a_hunt % hunt_.starts.size();
+  }
 
   const Destination& destination_;
   Stop& stop_;
   std::int64_t next_;
   std::set<std::int64_t> done_ahead_;  // rounds end nearly in order, so these are few
-  std::set<std::string> origins_;
+  std::vector<RoundProgress> saved_;
   mutable std::mutex mutex_;  // for `under_way_`
   std::map<std::int64_t, RoundFile> under_way_;
 };

@@ -36,6 +36,7 @@ class JobGroups {
   static constexpr std::size_t most_waiting = 16384;
 
   void add(Job job) {
+    if (!gathers_ || job.recipe == nullptr) return ready_.push_back({std::move(job)});
     const RunSpec spec = job.spec();
     auto& groups = filling_[job.recipe];
     auto group = std::ranges::find_if(groups, [&](const std::vector<Job>& jobs) {
@@ -44,7 +45,7 @@ class JobGroups {
     if (group == groups.end()) group = groups.emplace(group);
     group->push_back(std::move(job));
     ++waiting_;
-    if (gathers_ && group->size() < engine_.group_size(*group->front().recipe, spec)) return;
+    if (group->size() < engine_.group_size(*group->front().recipe, spec)) return;
     waiting_ -= group->size();
     ready_.push_back(std::move(*group));
     groups.erase(group);

@@ -1,7 +1,6 @@
 #include "batch/run/pipeline.hpp"
 
 #include <tbb/flow_graph.h>
-#include <tbb/task_arena.h>
 
 #include <memory>
 #include <mutex>
@@ -25,17 +24,27 @@ class RowStore {
     if (destination.path.empty()) return;
     Catalog catalog = source.catalog();
     catalog.launches.push_back(launch_on(machine, destination.command, source.plan()));
+    std::map<std::string, int> revisions;
+    for (const VariantEntry& variant : catalog.variants) revisions[variant.name] = variant.revision;
+    std::uint64_t outdated = 0;
     const auto found = [&](const Record& record) {
       count(record);
+      const auto own = revisions.find(record.variant);
+      outdated += own != revisions.end() && own->second != record.revision ? 1 : 0;
       at_place(destination.path, [&] { source.found(record); });
     };
     writer.emplace(destination.path, catalog, found, destination.options);
+    if (outdated > 0)
+      destination.options.warn(
+          fmt::format("{} runs in {} are of another revision of an operator. They stay, apart, and "
+                      "do not count as done",
+                      outdated, destination.path));
   }
 
   std::optional<std::uint64_t> add(const Record& record, const std::string& entry,
                                    const Catalog& more) {
     if (!writer) return std::nullopt;
-    if (const auto same = attempts_.find(record.run_id); same != attempts_.end())
+    if (const auto same = told_by_board_.find(record.run_id); same != told_by_board_.end())
       return same->second;
     if (!more.variants.empty()) writer->extend_catalog(more);
     writer->add_entry(entry);
@@ -46,13 +55,14 @@ class RowStore {
 
  private:
   std::uint64_t count(const Record& record) {
-    if (record.kind == row_kind::attempt) attempts_.emplace(record.run_id, rows_);
+    if (record.traits().told_by == RowKind::ToldBy::board)
+      told_by_board_.emplace(record.run_id, rows_);
     return rows_++;
   }
 
   std::uint64_t rows_ = 0;
-  /// Only an attempt's result says whether the file has it already, so no source can tell before.
-  std::unordered_map<std::int64_t, std::uint64_t> attempts_;
+  /// Only such a row's result says whether the file has it already, so no source can tell before.
+  std::unordered_map<std::int64_t, std::uint64_t> told_by_board_;
 };
 
 /// Jobs that share the lanes, on their way through the graph.
@@ -73,7 +83,7 @@ class Flow {
   void run(int threads) {
     namespace flow = tbb::flow;
     using Pointer = std::shared_ptr<JobGroup>;
-    MemoryGate<Pointer> gate(machine_.shares_memory ? machine_.memory() : machine_.host_memory);
+    MemoryGate<Pointer> gate(machine_.room());
     flow::graph graph;
     std::function<void(const Pointer&)> start;
     bool exhausted = false;
@@ -119,8 +129,10 @@ class Flow {
   std::shared_ptr<JobGroup> next_group() {
     std::vector<Job> jobs = halted_ ? std::vector<Job>() : groups_.next();
     if (jobs.empty()) return nullptr;
+    const Job& first = jobs.front();
     const std::size_t memory =
-        Engine(machine_).memory(*jobs[0].recipe, jobs[0].spec(), jobs.size());
+        first.search ? first.most_memory
+                     : Engine(machine_).memory(*first.recipe, first.spec(), jobs.size());
     return std::make_shared<JobGroup>(JobGroup{std::move(jobs), memory});
   }
 
@@ -130,7 +142,7 @@ class Flow {
       run_jobs(group.jobs);
       return true;
     } catch (const std::bad_alloc&) {
-      std::erase_if(group.jobs, [](const Job& job) { return job.recipe == nullptr; });
+      std::erase_if(group.jobs, [](const Job& job) { return job.puzzle == nullptr; });
       if (group.jobs.empty()) return true;
       if (!source_.one_at_a_time() && std::exchange(group.memory, SIZE_MAX) != SIZE_MAX)
         return false;
@@ -140,37 +152,32 @@ class Flow {
     }
   }
 
-  /// A job that has finished loses its recipe, so that no second try runs it again.
+  /// A job that has finished loses its puzzle, so that no second try runs it again.
   void run_jobs(std::vector<Job>& jobs) {
     const Job& first = jobs.front();
-    const Recipe& recipe = *first.recipe;
     Machine machine = machine_;
     machine.host_memory = std::min(machine.host_memory, first.most_memory);
+    if (first.search)
+      return deliver(first,
+                     at_place(first.record.describe(), [&] { return first.search(machine); }));
     std::vector<RunSpec> specs;
     specs.reserve(jobs.size());
     for (const Job& job : jobs) specs.push_back(job.spec());
     const auto finished = [&](std::size_t run, RunResult result) {
-      guard([&] { deliver(jobs[run], std::move(result)); });
-      jobs[run].recipe = nullptr;
+      guard([&] {
+        Catalog more;
+        const Record record = source_.row_of(jobs[run], std::move(result), machine_, more);
+        deliver(jobs[run], record, more);
+      });
+      jobs[run].puzzle = nullptr;
     };
-    const auto run = [&] {
-      at_place(jobs.size() == 1 ? first.record.describe()
-                                : fmt::format("variant '{}'", first.record.variant),
-               [&] {
-                 first.search ? finished(0, first.search(machine))
-                              : Engine(machine).run_group(recipe, specs, finished);
-               });
-    };
-    // Idle cores would make a timed beam at the end of a grid stronger than its siblings.
-    const bool keeps_to_one_thread = first.budget.timed() && !first.replay &&
-                                     recipe.has(Trait::uses_threads) && !source_.one_at_a_time();
-    keeps_to_one_thread ? tbb::task_arena(1).execute(run) : run();
+    at_place(jobs.size() == 1 ? first.record.describe()
+                              : fmt::format("variant '{}'", first.record.variant),
+             [&] { Engine(machine).run_group(*first.recipe, specs, finished); });
   }
 
   /// On the run's own thread, so that a row never waits for another thread to be free.
-  void deliver(const Job& job, RunResult result) {
-    Catalog more;
-    const Record record = source_.row_of(job, std::move(result), machine_, more);
+  void deliver(const Job& job, const Record& record, const Catalog& more = {}) {
     const std::string entry = store_.writer ? journal_entry(record) : "";
     const std::scoped_lock lock(mutex_);
     std::optional<std::uint64_t> row;

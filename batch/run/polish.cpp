@@ -3,20 +3,20 @@
 #include <map>
 #include <set>
 
-#include "src/engine/solve.hpp"
+#include "src/engine/polish.hpp"
 
 namespace e2lab {
 
 PolishSource::PolishSource(std::vector<StartBoard> starts, double seconds, std::int64_t seed,
-                           const Machine& machine)
+                           const Machine& machine, Report report)
     : starts_(std::move(starts)),
       variant_{.name = fmt::format("polish/seconds={}", seconds),
                .about = "searches over the regions of a given board",
                .family = "polish",
                .seconds = seconds,
-               .kind = row_kind::polish},
-      likeness_(beam_recipe()),
-      machine_(machine) {
+               .kind = row_kind::polish.name},
+      machine_(machine),
+      report_(std::move(report)) {
   std::map<std::string, std::uint64_t> fingerprints;
   for (StartBoard& start : starts_) {
     // Boards that are their own puzzles may have no name, or all one.
@@ -24,17 +24,12 @@ PolishSource::PolishSource(std::vector<StartBoard> starts, double seconds, std::
     if (start.puzzle.name.empty() ||
         fingerprints.try_emplace(start.puzzle.name, own).first->second != own)
       start.puzzle.name += fmt::format("#{}", short_hash(own));
-    Job job{{variant_.name, start.puzzle.name, seed, std::string(name_of(Rules::legal))},
-            &start.puzzle,
-            &likeness_,
-            {.seconds = seconds}};
-    job.record.kind = row_kind::polish;
-    job.record.given = start.board;
-    job.record.come_from(start);
-    run_ids_.push_back(job.record.identity());
-    tasks_.try_emplace(run_ids_.back(), Task{std::move(job)});
+    Record key{variant_.name, start.puzzle.name, seed, std::string(name_of(Rules::legal))};
+    key.kind = variant_.kind;
+    key.given = start.board;
+    key.come_from(start);
+    by_start_.push_back(&tasks_.try_emplace(key.identity(), Task{&start, key}).first->second);
   }
-  one_at_a_time_ = std::ssize(tasks_) < machine.threads;
 }
 
 Catalog PolishSource::catalog() const {
@@ -49,59 +44,53 @@ Catalog PolishSource::catalog() const {
 }
 
 void PolishSource::found(const Record& record) {
-  const auto task = tasks_.find(record.run_id);
-  if (task == tasks_.end()) return;
-  task->second.outcome = {{record.board, record.score}, record.seconds};
-  task->second.done = true;
+  if (const auto task = tasks_.find(record.identity()); task != tasks_.end())
+    task->second = {task->second.start, record, true};
 }
 
 std::optional<Job> PolishSource::next() {
-  while (begun_ < starts_.size()) {
-    const StartBoard& start = starts_[begun_];
-    Task& task = tasks_.at(run_ids_[begun_++]);
-    if (task.done || task.job.puzzle != &start.puzzle) continue;
-    Job job = task.job;
-    if (!one_at_a_time_) {
-      job.most_memory =
-          (machine_.shares_memory ? machine_.memory() : machine_.host_memory) / machine_.threads;
-    }
-    job.search = [this, &task](const Machine& machine) { return search(task, machine); };
-    return job;
+  for (; begun_ < starts_.size(); ++begun_) {
+    Task& task = *by_start_[begun_];
+    if (task.start != &starts_[begun_] || task.done) continue;
+    const int at_once = one_at_a_time() ? 1 : machine_.threads;
+    return Job{.record = task.row,
+               .puzzle = &starts_[begun_++].puzzle,
+               .most_memory = machine_.room() / at_once - 1,
+               .search = [&task, seconds = variant_.seconds](const Machine& machine) {
+                 search(task, seconds, machine);
+                 machine.stop->throw_if_requested();
+                 return task.row;
+               }};
   }
   return std::nullopt;
 }
 
-RunResult PolishSource::search(Task& task, const Machine& machine) const {
-  const Record& key = task.job.record;
+void PolishSource::search(Task& task, double seconds, const Machine& machine) {
+  const Puzzle& puzzle = task.start->puzzle;
   const Clock clock(never_stop);
-  const Polished polished =
-      polish(machine, *task.job.puzzle, key.given, variant_.seconds, key.seed);
-  const double seconds = clock.seconds();
-  task.outcome = {polished, seconds};
-  machine.stop->throw_if_requested();
-  return {.loop = {polished.board, {{0, seconds, polished.score}}},
-          .score = polished.score,
-          .seconds = seconds,
-          .cpu_seconds = clock.cpu_seconds()};
-}
-
-void PolishSource::finished(const Job& /*job*/, const Record& record,
-                            std::optional<std::uint64_t> /*row*/) {
-  tasks_.at(record.run_id).done = true;
-  report_in_order();
+  const Polished polished = polish(machine, puzzle, task.row.given, seconds, task.row.seed);
+  const double took = clock.seconds();
+  Record& row = task.row =
+      Job{task.row}.finished({.loop = {polished.board, {{0, took, polished.score}}},
+                              .score = polished.score,
+                              .seconds = took,
+                              .cpu_seconds = clock.cpu_seconds()},
+                             machine);
+  row.compare_with_starts(puzzle.grid, puzzle.edges(row.board), puzzle.edges(row.given));
+  row.optimal = polished.optimal ? 1 : 0;
+  row.proved_side = polished.proved_side;
+  for (const Window& window : polished.proved) row.proved.push_back(window.text(puzzle.grid));
 }
 
 void PolishSource::report_in_order() {
-  for (; reported_ < starts_.size() && tasks_.at(run_ids_[reported_]).done; ++reported_)
-    report(starts_[reported_], tasks_.at(run_ids_[reported_]).outcome.value());
+  for (; reported_ < starts_.size() && by_start_[reported_]->done; ++reported_)
+    report_(starts_[reported_], by_start_[reported_]->row);
 }
 
 void PolishSource::conclude() {
-  for (auto& [id, task] : tasks_) {
+  for (auto& [identity, task] : tasks_) {
     // With no time, a board comes out as it went in, or filled if it was partial.
-    if (!task.outcome)
-      task.outcome = {
-          polish(machine_, *task.job.puzzle, task.job.record.given, 0, task.job.record.seed)};
+    if (task.row.board.empty()) search(task, 0, machine_);
     task.done = true;
   }
   report_in_order();

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "batch/run/pipeline.hpp"
-#include "batch/store/reader.hpp"
+#include "batch/store/results.hpp"
 
 namespace e2lab {
 
@@ -14,18 +14,18 @@ using Compared = std::function<void(const Record& stored, const Record* again)>;
 /// The chosen rows of a file, to be run again.
 class ReplaySource : public JobSource {
  public:
-  ReplaySource(StoreReader& reader, RowFilter chosen, Compared compared)
-      : reader_(reader), chosen_(std::move(chosen)), compared_(std::move(compared)) {
-    for (const VariantEntry& variant : reader.catalog().variants)
+  ReplaySource(Results& results, RowFilter chosen, Compared compared)
+      : results_(results), chosen_(std::move(chosen)), compared_(std::move(compared)) {
+    for (const VariantEntry& variant : results.catalog().variants)
       recipes_.push_back(variant.repeatable_recipe());
   }
 
   std::optional<Job> next() override {
-    while (const Record* record = reader_.next()) {
-      if (!chosen_(row_++, *record)) continue;
-      if (const std::optional<Recipe>& recipe = recipes_[reader_.variant_index(*record)])
-        return Job{*record, &reader_.puzzle(record->puzzle), &*recipe,
-                   reader_.variant(*record).budget(), true};
+    while (const Record* record = results_.next()) {
+      if (!chosen_(results_.place().row, *record)) continue;
+      if (const std::optional<Recipe>& recipe = recipes_[results_.index().variant(*record)])
+        return Job{*record, &results_.index().puzzle(*record), &*recipe,
+                   results_.variant(*record).budget(), true};
       compared_(*record, nullptr);
     }
     return std::nullopt;
@@ -35,11 +35,10 @@ class ReplaySource : public JobSource {
   }
 
  private:
-  StoreReader& reader_;
+  Results& results_;
   RowFilter chosen_;
   Compared compared_;
   std::vector<std::optional<Recipe>> recipes_;
-  std::uint64_t row_ = 0;
 };
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #include "batch/run/solve.hpp"
 
+#include "batch/plan/variant.hpp"
 #include "src/start/guided.hpp"
 
 namespace e2lab {
@@ -7,7 +8,7 @@ namespace {
 
 constexpr std::size_t least_memory = std::size_t{8} << 10U;
 
-/// An attempt is named by its number, and by each parameter in which it departs from a plain solve,
+/// An attempt is named by its number, and by each parameter in which it departs from the defaults,
 /// so that unlike solves can be merged.
 VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
   const std::string numbered = fmt::format("solve/attempt={}", attempt.number);
@@ -19,7 +20,7 @@ VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
                      .board = planned.board,
                      .seconds = attempt.budget.seconds,
                      .revision = attempt.recipe.revision(),
-                     .kind = row_kind::attempt};
+                     .kind = row_kind::attempt.name};
   for (const auto& [name, value] : beam_settings(attempt.recipe)) {
     if (name != "width" && name != "attempt") entry.name += fmt::format("/{}={}", name, value);
   }
@@ -30,47 +31,51 @@ VariantEntry entry_of(const Attempt& attempt, const VariantEntry& planned) {
 
 }  // namespace
 
+SolveSource::SolveSource(Job planned, Catalog catalog, const Budget& budget, const Machine& machine)
+    : planned_(std::move(planned)),
+      catalog_(std::move(catalog)),
+      budget_(budget),
+      stop_(*machine.stop),
+      attempt_{beam_options_of(*planned_.recipe).attempt, *planned_.recipe} {
+  planned_.recipe = &attempt_.recipe;
+  planned_.anytime = true;
+  planned_.most_memory = machine.memory();
+}
+
 Catalog SolveSource::catalog() const {
-  Catalog catalog = plan_.catalog();
-  if (budget_.timed()) catalog.variants.clear();
-  return catalog;
+  return budget_.timed() ? Catalog{catalog_.puzzles} : catalog_;
 }
 
-// A second solve into one file gets other random streams than the first.
+void SolveSource::found(const Record& record) {
+  if (budget_.timed() || record.identity() != planned_.record.identity()) return;
+  best = record;
+  was_stored = true;
+}
+
 void SolveSource::begin(const Catalog& stored) {
+  stopwatch_ = {};
+  if (!budget_.timed()) return;
+  // A second solve into one file gets other random streams than the first.
+  int first_attempt = 0;
   for (const VariantEntry& variant : stored.variants) {
-    const auto recipe =
-        variant.kind == row_kind::attempt ? Recipe::if_known(variant.recipe) : std::nullopt;
-    if (recipe && (*recipe)[Axis::start].info == &GuidedStart::info())
-      first_attempt_ = std::max(first_attempt_, beam_options_of(*recipe).attempt + 1);
+    const auto recipe = Recipe::if_known(variant.recipe);
+    if (variant.kind == row_kind::attempt.name && recipe &&
+        (*recipe)[Axis::start].info == &GuidedStart::info())
+      first_attempt = std::max(first_attempt, beam_options_of(*recipe).attempt + 1);
   }
-}
-
-Job SolveSource::job_of(Attempt attempt) {
-  attempt_ = std::move(attempt);
-  Job job = *planned_;
-  job.recipe = &attempt_.recipe;
-  job.budget = attempt_.budget;
-  job.anytime = true;
-  job.most_memory = memory_;
-  return job;
+  planned_.budget = budget_;
+  policy_.emplace(beam_options_of(attempt_.recipe), planned_.spec(), first_attempt);
 }
 
 std::optional<Job> SolveSource::next() {
-  if (std::exchange(tries_again_, false)) return job_of(attempt_);
-  if (policy_ && !stop_.requested()) {
-    if (std::optional<Attempt> attempt = policy_->next()) return job_of(*std::move(attempt));
+  if (best && (!policy_ || stop_.requested())) return std::nullopt;
+  if (policy_ && !std::exchange(tries_again_, false)) {
+    std::optional<Attempt> attempt = policy_->next();
+    if (!attempt) return std::nullopt;
+    attempt_ = *std::move(attempt);
   }
-  conclude();
-  if (planned_ && stop_.requested()) return std::nullopt;
-  planned_ = GridSource::next();
-  if (!planned_) return std::nullopt;
-  stopwatch_ = {};
-  const BeamOptions options = beam_options_of(*planned_->recipe);
-  if (!budget_.timed()) return job_of({options.attempt, *planned_->recipe});
-  RunSpec spec = planned_->spec();
-  spec.budget = budget_;
-  return job_of(policy_.emplace(options, spec, first_attempt_).next().value());
+  planned_.budget = attempt_.budget;
+  return planned_;
 }
 
 Record SolveSource::row_of(const Job& job, RunResult result, const Machine& machine,
@@ -87,7 +92,7 @@ Record SolveSource::row_of(const Job& job, RunResult result, const Machine& mach
   Job named = job;
   if (attempt_.recipe.paced()) {
     const VariantEntry& entry =
-        more.variants.emplace_back(entry_of(attempt_, plan_.catalog().variants.front()));
+        more.variants.emplace_back(entry_of(attempt_, catalog_.variants.front()));
     named.record.variant = entry.name;
     named.record.revision = entry.revision;
     named.record.kind = entry.kind;
@@ -95,29 +100,23 @@ Record SolveSource::row_of(const Job& job, RunResult result, const Machine& mach
   return named.finished(std::move(result), machine);
 }
 
-void SolveSource::finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) {
-  cpu_seconds_ += record.cpu_seconds;
-  if (!present_ || record.score > present_->best.score) present_ = {record, row, job.puzzle};
+void SolveSource::finished(const Job& /*job*/, const Record& record,
+                           std::optional<std::uint64_t> row) {
+  const double cpu_seconds = record.cpu_seconds + (best ? best->cpu_seconds : 0);
+  if (!best || record.score > best->score) std::tie(best, best_row) = std::pair(record, row);
+  best->seconds = stopwatch_.seconds();
+  best->cpu_seconds = cpu_seconds;
 }
 
 bool SolveSource::survives_lack_of_memory() {
-  memory_ /= 2;
-  if (!policy_ || (memory_ < least_memory && !present_)) return false;
+  if (!policy_) return false;
+  if ((planned_.most_memory /= 2) < least_memory) {
+    policy_.reset();
+    return best.has_value();
+  }
   attempt_.budget.seconds =
       std::clamp(budget_.seconds - stopwatch_.seconds(), 1e-6, attempt_.budget.seconds);
-  tries_again_ = memory_ >= least_memory;
-  if (!tries_again_) policy_.reset();
-  return true;
-}
-
-void SolveSource::conclude() {
-  if (!present_) return;
-  Solved result = *std::exchange(present_, std::nullopt);
-  result.best.seconds = stopwatch_.seconds();
-  result.best.cpu_seconds = std::exchange(cpu_seconds_, 0);
-  result.proved = policy_ && policy_->proved();
-  policy_.reset();
-  solved(result);
+  return tries_again_ = true;
 }
 
 }  // namespace e2lab

@@ -48,10 +48,9 @@ TimeLeft::TimeLeft(Plan& plan, const GridSource& source, const Machine& machine)
   std::size_t untimed = 0;
   for (const Variant& variant : plan.variants()) {
     const std::size_t place = places_[variant.name] = costs_.size();
-    Cost& cost = costs_.emplace_back(
-        Cost{.left = source.missing_by_variant()[place], .timed = variant.budget.timed()});
-    if (cost.timed) cost.each = variant.budget.seconds;
-    if (!cost.timed && cost.left > 0 && untimed++ % stride == 0)
+    Cost& cost = costs_.emplace_back(Cost{.left = source.missing_by_variant()[place]});
+    if (variant.budget.timed()) cost.each = variant.budget.seconds;
+    if (!variant.budget.timed() && cost.left > 0 && untimed++ % stride == 0)
       cost.sample = plan.job(plan.space().point(place));
   }
 }
@@ -82,15 +81,13 @@ void TimeLeft::try_variants(const Stop& stop) {
   }
 }
 
-double TimeLeft::work_left(double share) const {
+double TimeLeft::work_left() const {
   double total = 0;
   double each = NAN;
   for (const Cost& cost : costs_) {
     // A variant that gets no trial counts as the one before it.
     if (cost.sample || !std::isnan(cost.each)) each = cost.each;
-    if (cost.left > 0)
-      total +=
-          static_cast<double>(cost.left) * each * (cost.timed && cost.finished == 0 ? share : 1);
+    if (cost.left > 0) total += static_cast<double>(cost.left) * each;
   }
   return total;
 }
@@ -106,13 +103,12 @@ double TimeLeft::seconds() const {
     if (cost.left > 0) dearest = std::fmax(dearest, cost.each);
   }
   const double threads = std::clamp<double>(static_cast<double>(runs), 1, machine_.threads);
-  const double left = work_left(std::min(1.0, cpu / wall / threads));
   // The time that no finished run accounts for is in the runs under way, up to a full vector of
   // them on each thread. The rest went into starting and storing runs, and will go on doing so.
   const double unfinished = cpu - trial_cpu_seconds_ - finished_cpu_seconds_;
   const double under_way = std::min(unfinished, threads * kernels::block * dearest);
   const double cores = (finished_cpu_seconds_ + trial_cpu_seconds_ + under_way) / wall;
-  return std::max(left - under_way, 0.0) / cores;
+  return std::max(work_left() - under_way, 0.0) / cores;
 }
 
 }  // namespace e2lab

@@ -22,7 +22,7 @@ class TimeLeft {
   /// Both are not a number while some variant's cost is unknown.
   [[nodiscard]] double core_seconds() const {
     const std::scoped_lock lock(mutex_);
-    return work_left(1);
+    return work_left();
   }
   /// At the share of the processors that the grid has had so far.
   [[nodiscard]] double seconds() const;
@@ -33,11 +33,9 @@ class TimeLeft {
     std::uint64_t left = 0;
     std::uint64_t finished = 0;
     double each = NAN;
-    bool timed = false;
   };
 
-  /// `share` is the processor time that a timed run gets for each of its seconds.
-  [[nodiscard]] double work_left(double share) const;
+  [[nodiscard]] double work_left() const;
 
   Machine machine_;
   std::unordered_map<std::string, std::size_t> places_;

@@ -6,7 +6,7 @@
 
 #include <filesystem>
 
-#include "batch/store/reader.hpp"
+#include "batch/store/results.hpp"
 #include "src/util/error.hpp"
 #include "src/util/file_claims.hpp"
 
@@ -19,20 +19,21 @@ Source boards_text(const std::string& argument) {
     return read_argument(argument, max_list_bytes);
 
   claim_input(argument);
-  StoreReader reader(argument);
-  const std::vector<PuzzleEntry>& puzzles = reader.catalog().puzzles;
-  Source source{argument};
-  while (const Record* record = reader.next()) {
-    if (record->is_bare_score()) continue;
-    source.text +=
-        fmt::format("{{\"puzzle\":{},\"board\":[{}]}}\n",
-                    std::ranges::find(puzzles, record->puzzle, &PuzzleEntry::name)->instance,
-                    fmt::join(record->board, ","));
+  Results results({argument});
+  const std::vector<PuzzleEntry>& puzzles = results.catalog().puzzles;
+  Source source{.name = argument, .lines_are_rows = true};
+  while (const Record* record = results.next()) {
+    if (!record->is_bare_score())
+      source.text +=
+          fmt::format(R"({{"puzzle":{},"board":[{}]}})",
+                      std::ranges::find(puzzles, record->puzzle, &PuzzleEntry::name)->instance,
+                      fmt::join(record->board, ","));
+    source.text += '\n';
     if (source.text.size() > max_list_bytes)
       refuse("{}: it has too many boards to take at once; choose some with `export --min-score`",
              argument);
   }
-  if (source.text.empty()) refuse("{}: it has no run with a board yet", argument);
+  if (trim(source.text).empty()) refuse("{}: it has no run with a board yet", argument);
   return source;
 }
 

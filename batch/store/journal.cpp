@@ -44,7 +44,7 @@ std::string_view JournalCursor::next_sound_body() {
 bool JournalCursor::next_run(Record& record, std::uint64_t first_row) {
   for (std::string_view bytes; !(bytes = next_sound_body()).empty();) {
     EntryBody body(bytes);
-    is_old_ = is_old_ || body.version() < format_version;
+    version_ = std::min(version_, body.version());
     if (body.kind() == EntryBody::Kind::header) {
       body.read(header_.emplace());
       position_.row = header_->first_row;

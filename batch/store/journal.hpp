@@ -33,8 +33,8 @@ class JournalCursor {
   [[nodiscard]] const std::optional<Catalog>& catalog() const { return catalog_; }
   /// Whether sound entries followed damaged ones. The rows cannot be counted then.
   [[nodiscard]] bool has_gaps() const { return has_gaps_; }
-  /// Whether its entries are of an older format. No writer adds to such a journal.
-  [[nodiscard]] bool is_old() const { return is_old_; }
+  /// The format of its entries. No writer adds to a journal of an older one.
+  [[nodiscard]] int version() const { return version_; }
   /// Whether what follows the last sound entry is anything but an entry that is still being
   /// written, or that a kill cut short.
   [[nodiscard]] bool ends_in_damage();
@@ -54,7 +54,7 @@ class JournalCursor {
   std::optional<JournalHeader> header_;
   std::optional<Catalog> catalog_;
   bool has_gaps_ = false;
-  bool is_old_ = false;
+  int version_ = format_version;
 };
 
 }  // namespace e2lab

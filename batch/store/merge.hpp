@@ -1,9 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "batch/store/held_file.hpp"
+#include "batch/store/results.hpp"
 
 namespace e2lab {
 
@@ -15,13 +12,16 @@ struct MergeOutcome {
   std::vector<std::string> gaps;  ///< the first few of them
 };
 
-/// Adds the runs of `inputs` to `output`, which may exist. Nothing is written if two runs of one
-/// key differ, or if the catalogs are at odds.
-MergeOutcome merge_files(const std::vector<std::string>& inputs, const std::string& output,
-                         const StoreOptions& options = {});
+struct MergeOptions {
+  Results::Conflicts conflicts = Results::Conflicts::refused;
+  /// Leaves out the earlier rows of a single input. No runs count as missing then.
+  std::optional<std::uint64_t> first_row;
+  StoreOptions store;
+};
 
-/// Adds the runs of `input` from that row on to a new file. Returns how many there were.
-std::uint64_t copy_rows(const std::string& input, std::uint64_t first_row,
-                        const std::string& output, const StoreOptions& options);
+/// Adds the runs of `inputs` to `output`, which may exist if conflicts are refused and all rows are
+/// taken. After a refusal nothing has been written.
+MergeOutcome merge_files(std::vector<std::string> inputs, const std::string& output,
+                         const MergeOptions& options = {});
 
 }  // namespace e2lab

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "src/formats/official.hpp"
+
 namespace e2lab {
 namespace {
 
@@ -34,7 +36,7 @@ bool is_planned(const VariantEntry& variant, const Catalog& catalog) {
   });
 }
 
-const char* kind_of_rows(const VariantEntry& variant, const Catalog& catalog) {
+const RowKind& kind_of_rows(const VariantEntry& variant, const Catalog& catalog) {
   if (variant.name.starts_with("solve/attempt=") && !is_planned(variant, catalog))
     return row_kind::attempt;
   return variant.about == "the rounds of a hunt" ? row_kind::round : row_kind::run;
@@ -58,52 +60,60 @@ std::string current_name(const VariantEntry& variant, const Catalog& catalog) {
         variant.recipe.find(std::string("shell=") + shell) != std::string::npos)
       return std::string("cas-") + shell;
   }
-  return variant.kind == row_kind::run && !variant.board.empty() && !is_planned(variant, catalog)
+  return variant.traits().competes() && !variant.board.empty() && !is_planned(variant, catalog)
              ? name_with_board(variant)
              : variant.name;
 }
 
 }  // namespace
 
-void Migration::upgrade(Catalog& catalog) {
+void Migration::upgrade(Catalog& catalog, int version) {
+  version_ = version;
+  if (version < 3) upgrade_to_version_3(catalog);
+  if (version >= 4) return;
+  for (PuzzleEntry& entry : catalog.puzzles)
+    entry.official = is_official(puzzles_[entry.name] = entry.puzzle()) ? 1 : 0;
+}
+
+void Migration::upgrade_to_version_3(Catalog& catalog) {
+  Catalog::Names names;
   for (VariantEntry& variant : catalog.variants) {
-    const std::string old_name = variant.name;
     drop_unused_finish(variant.recipe);
     add_missing_settings(variant.recipe);
-    variant.kind = kind_of_rows(variant, catalog);
-    if (variant.kind == row_kind::run) find_swept_settings(variant);
+    variant.kind = kind_of_rows(variant, catalog).name;
+    if (variant.traits().competes()) find_swept_settings(variant);
     const std::string name = current_name(variant, catalog);
-    if (name != old_name && name.size() <= max_name_bytes &&
-        std::ranges::count(catalog.variants, name, &VariantEntry::name) == 0) {
-      variant.name = name;
-      for (Launch& launch : catalog.launches) {
-        const std::size_t at =
-            launch.plan.find(as_json_text(old_name), launch.plan.find("\"variants\":"));
-        if (at != std::string::npos)
-          launch.plan.replace(at, as_json_text(old_name).size(), as_json_text(name));
-      }
-    }
-    by_old_name_[{old_name, variant.revision}] = variant;
+    VariantEntry& now = by_old_name_[{variant.name, variant.revision}] = variant;
+    if (name.size() <= max_name_bytes &&
+        std::ranges::count(catalog.variants, name, &VariantEntry::name) == 0)
+      now.name = names[variant.name] = name;
   }
+  catalog.rename(names);
 }
 
 void Migration::upgrade(Record& record) const {
-  if (by_old_name_.empty()) return;
-  const auto found = by_old_name_.find({record.variant, record.revision});
-  if (found == by_old_name_.end()) return;
-  record.variant = found->second.name;
-  record.kind = found->second.kind;
-  record.cpu_seconds = record.kind == row_kind::round ? record.seconds : NAN;
+  if (version_ == format_version) return;
+  if (const auto old = by_old_name_.find({record.variant, record.revision});
+      old != by_old_name_.end()) {
+    record.variant = old->second.name;
+    record.kind = old->second.kind;
+    record.cpu_seconds = record.traits().has_yield ? record.seconds : NAN;
+  }
+  record.changed = record.near_copy = missing;
+  // The reader refuses a row that is at fault.
+  if (const auto found = puzzles_.find(record.puzzle); !record.origin.empty() &&
+                                                       found != puzzles_.end() &&
+                                                       fault_of(record, found->second).empty()) {
+    const Puzzle& puzzle = found->second;
+    // The board that it came from is at hand only if it was given whole, or came back.
+    for (const Board* start : {&record.given, &record.board}) {
+      if (board_id(puzzle, *start) == record.origin)
+        record.compare_with_starts(puzzle.grid, puzzle.edges(record.board), puzzle.edges(*start));
+    }
+  }
+  // An imported score counted as reached at the end of its run, which nobody measured.
+  if (!record.traits().is_ours && !record.events.empty()) record.events.back().seconds = NAN;
   record.seal();
-}
-
-std::string upgraded_round_heading(std::string heading) {
-  // Release 1.1 began it with its own number, and laid the search out as format version 3 does.
-  constexpr std::string_view release = "1.1.0";
-  if (heading.starts_with(release)) heading.replace(0, release.size(), "3");
-  drop_unused_finish(heading);
-  add_missing_settings(heading);
-  return heading;
 }
 
 }  // namespace e2lab

@@ -6,19 +6,20 @@
 
 namespace e2lab {
 
-/// Brings what format versions 1 and 2 stored up to the current one. No other code knows of them,
+/// Brings what earlier format versions stored up to the current one. No other code knows of them,
 /// but for the `since` of each column.
 class Migration {
  public:
-  void upgrade(Catalog& catalog);
+  void upgrade(Catalog& catalog, int version);
   /// A row of a catalog that it has upgraded.
   void upgrade(Record& record) const;
 
  private:
-  std::map<std::pair<std::string, int>, VariantEntry> by_old_name_;
-};
+  void upgrade_to_version_3(Catalog& catalog);
 
-/// The line that names the search in a saved round, as this release would write it.
-std::string upgraded_round_heading(std::string heading);
+  int version_ = format_version;
+  std::map<std::pair<std::string, int>, VariantEntry> by_old_name_;
+  std::map<std::string, Puzzle> puzzles_;
+};
 
 }  // namespace e2lab

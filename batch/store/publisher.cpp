@@ -57,20 +57,23 @@ bool publish(const std::string& path, const Additions& additions, const Stop& st
   // Others are kept out only for a moment, here and at the end, so that they can hardly collide
   // with us. What they write in between shows in the file's time.
   keep_writers_out(Descriptor(path, O_RDONLY));
-  const Descriptor original(path, O_RDONLY);
-  const auto as_copied = original.last_write();
-  const auto changed = [&] { return original.last_write() != as_copied || !original.is_at(path); };
+  std::optional<const Descriptor> original(std::in_place, path, O_RDONLY);
+  const auto as_copied = original->last_write();
+  const auto changed = [&] {
+    return original->last_write() != as_copied || !original->is_at(path);
+  };
   Draft draft(path);
   try {
-    if (!copy_into(draft, original, stop) || !add_to(draft, additions, stop)) return false;
+    if (!copy_into(draft, *original, stop) || !add_to(draft, additions, stop)) return false;
   } catch (const hdf5::OpenElsewhere&) {
     throw HeldElsewhere(false);
   } catch (const hdf5::Error&) {
     if (!changed()) throw;
   }
   draft.file().sync();
-  keep_writers_out(original);
+  keep_writers_out(*original);
   if (changed()) throw HeldElsewhere(true);
+  original.reset();  // NFS keeps a file that is replaced while open, under a name of its own
   draft.commit();
   return true;
 }

@@ -45,9 +45,7 @@ StoreReader::StoreReader(std::string path, StoreOptions options)
     state_ = {file_->id(), file_->rows()};
     catalog_ = file_->catalog();
     if (journal_) survey_journal();
-    for (const PuzzleEntry& entry : catalog_.puzzles) puzzles_.emplace(entry.name, entry.puzzle());
-    for (std::size_t i = 0; i < catalog_.variants.size(); ++i)
-      variants_.emplace(std::pair(catalog_.variants[i].name, catalog_.variants[i].revision), i);
+    index_ = CatalogIndex(catalog_);
   });
 }
 
@@ -90,8 +88,8 @@ void StoreReader::survey_journal() {
         journal_path(path_)));
   }
   Catalog later = survey.catalog().value_or(Catalog{});
-  state_.journal_is_old = survey.is_old();
-  if (survey.is_old()) (migration_ = file_->migration()).upgrade(later);
+  state_.journal_is_old = survey.version() < format_version;
+  (migration_ = file_->migration()).upgrade(later, survey.version());
   catalog_.absorb(later, "its journal");
   cursor_.emplace(*journal_, JournalPosition{}, state_.journal_end.offset);
 }
@@ -100,15 +98,11 @@ void StoreReader::require_extensible() const {
   explaining([&] { file_->require_extensible(); });
 }
 
-bool StoreReader::in_catalog(const Record& record) const {
-  return puzzles_.contains(record.puzzle) && variants_.contains({record.variant, record.revision});
-}
-
 Record* StoreReader::next_from_journal() {
   const bool gaps = state_.journal_has_gaps;
   while (cursor_ && cursor_->next_run(from_journal_, gaps ? 0 : state_.published_rows)) {
     migration_.upgrade(from_journal_);
-    if (!gaps || (in_catalog(from_journal_) && !seen_.contains(from_journal_.identity())))
+    if (!gaps || (index_.has(from_journal_) && !seen_.contains(from_journal_.identity())))
       return &from_journal_;
   }
   return nullptr;
@@ -122,7 +116,7 @@ void StoreReader::skip(std::uint64_t rows) {
   while (rows > 0 && next() != nullptr) --rows;
 }
 
-const Record* StoreReader::next() {
+Record* StoreReader::next() {
   return explaining([&] {
     if (file_ && next_in_block_ == block_.size()) {
       file_->read(block_);
@@ -132,11 +126,11 @@ const Record* StoreReader::next() {
     Record* record = file_ ? &block_[next_in_block_++] : next_from_journal();
     if (record == nullptr) return record;
     const std::string fault =
-        in_catalog(*record) ? fault_of(*record, puzzle(record->puzzle)) : "is not in its catalog";
+        index_.has(*record) ? fault_of(*record, index_.puzzle(*record)) : "is not in its catalog";
     if (!fault.empty()) refuse("it is damaged: the run of {} {}", record->describe(), fault);
     // Afresh, like the score, in case the row was edited.
     record->seal();
-    if (state_.journal_has_gaps) seen_.insert(record->run_id);
+    if (state_.journal_has_gaps) seen_.insert(record->identity());
     return record;
   });
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <unordered_set>
 
@@ -10,8 +9,8 @@
 
 namespace e2lab {
 
-/// Every run that had finished when it was opened: those of the `.h5`, then the rest of its
-/// journal. It keeps no lock, so a grid may go on writing.
+/// Every run of one file that had finished when it was opened: those of the `.h5`, then the rest of
+/// its journal. It keeps no lock, so a grid may go on writing. Commands read through `Results`.
 class StoreReader {
  public:
   /// Refuses a file that is missing, foreign, newer or damaged, or that another program goes on
@@ -20,17 +19,9 @@ class StoreReader {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
-  [[nodiscard]] const Puzzle& puzzle(const std::string& name) const { return puzzles_.at(name); }
-  /// The place of a run's variant in the catalog.
-  [[nodiscard]] std::size_t variant_index(const Record& record) const {
-    return variants_.at({record.variant, record.revision});
-  }
-  [[nodiscard]] const VariantEntry& variant(const Record& record) const {
-    return catalog_.variants[variant_index(record)];
-  }
 
   /// The next run, or null. It is valid until the next call, and its board has been rescored.
-  const Record* next();
+  Record* next();
 
   /// Passes over the first rows, without reading those that it can. Call before `next`.
   void skip(std::uint64_t rows);
@@ -53,7 +44,6 @@ class StoreReader {
   void open_files();
   void survey_journal();
   Record* next_from_journal();
-  [[nodiscard]] bool in_catalog(const Record& record) const;
 
   std::string path_;
   StoreOptions options_;
@@ -62,14 +52,13 @@ class StoreReader {
   std::optional<JournalCursor> cursor_;
   State state_;
   Catalog catalog_;
-  std::map<std::string, Puzzle> puzzles_;
-  std::map<std::pair<std::string, int>, std::size_t> variants_;
+  CatalogIndex index_;
   std::vector<Record> block_;
   std::size_t next_in_block_ = 0;
   Record from_journal_;
   Migration migration_;  // for the journal
   // With gaps in the journal, only a run's identity tells whether the file has it already.
-  std::unordered_set<std::int64_t> seen_;
+  std::unordered_set<std::uint64_t> seen_;
 };
 
 /// Whether a file of a journal's name is someone else's.

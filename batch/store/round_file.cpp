@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "batch/files/draft.hpp"
-#include "batch/store/migration.hpp"
 #include "src/util/file_claims.hpp"
 #include "src/util/random.hpp"
 #include "src/util/text.hpp"
@@ -50,12 +49,18 @@ bool is_whole(const Descriptor& file) {
 
 }  // namespace
 
+std::string search_of(const Record& round, const Puzzle& puzzle, const std::string& recipe) {
+  return fmt::format("{} {} {:x} {} {}{}", layout_version, round.revision, puzzle.fingerprint(),
+                     round.seed, recipe,
+                     round.given.empty() ? "" : " from " + board_id(puzzle, round.given));
+}
+
 std::string describe(const std::vector<RoundProgress>& rounds) {
   std::vector<std::string> parts;
   parts.reserve(rounds.size());
-  for (const auto& [seed, filled, cells] : rounds)
-    parts.push_back(
-        fmt::format("seed {} at {} of {} cells ({}%)", seed, filled, cells, 100 * filled / cells));
+  for (const RoundProgress& round : rounds)
+    parts.push_back(fmt::format("seed {} at {} of {} cells ({}%)", round.seed, round.filled,
+                                round.cells, 100 * round.filled / round.cells));
   return listed(parts, 4);
 }
 
@@ -69,7 +74,7 @@ std::vector<RoundProgress> saved_rounds(const std::string& results) {
     try {
       const std::string heading = heading_of(Descriptor(entry.path(), O_RDONLY));
       std::istringstream figures(heading.substr(std::min(heading.find('|'), heading.size())));
-      RoundProgress round;
+      RoundProgress round{.search = heading.substr(0, heading.find('|')), .path = entry.path()};
       if (figures.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&
           round.filled < round.cells && round.cells <= kernels::max_cells)
         rounds.push_back(round);
@@ -86,13 +91,14 @@ RoundFile::RoundFile(std::string results, std::int64_t seed, Options options)
       path_(fmt::format("{}.round-{}", results_, seed)),
       options_(std::move(options)),
       seed_(seed) {
-  options_.search = fmt::format("{} {}", layout_version, options_.search);
   const std::string second = fmt::format("{}-{:016x}", path_, hash_of(options_.search));
   if (holds(second) == Holds::this_search) {
     path_ = second;
   } else if (holds(path_) == Holds::other) {
-    options_.warn(
-        fmt::format("{} is not of this search, and stays; this round saves to {}", path_, second));
+    options_.warn(fmt::format(
+        "{} is not of this search: it has other settings, or an earlier revision of the beam saved "
+        "it. It stays; this round starts again, and saves to {}",
+        path_, second));
     path_ = second;
     usable_ = holds(second) == Holds::nothing;
     if (!usable_) options_.warn(second + " is taken too, so this round cannot save its progress");
@@ -105,10 +111,7 @@ RoundFile::Holds RoundFile::holds(const std::string& path) const {
   const Descriptor file(path, O_RDONLY);
   if (file.size() == 0) return Holds::nothing;
   const std::string heading = heading_of(file);
-  const std::size_t end = heading.find('|');
-  const std::string search =
-      end != std::string::npos ? heading.substr(0, end) : upgraded_round_heading(heading);
-  return search == options_.search ? Holds::this_search : Holds::other;
+  return heading.starts_with(options_.search + '|') ? Holds::this_search : Holds::other;
 }
 
 void RoundFile::restore(const Contents& contents) {
@@ -150,8 +153,10 @@ void RoundFile::save(const Contents& contents) const {
 }
 
 void RoundFile::offer(const Contents& contents, bool last) {
-  // A stop should be prompt, so it saves only what would take a while to do again.
-  if (!usable_ || unsaved_.seconds() < options_.seconds / (last ? 12 : 1)) return;
+  // The first offer is of what the round began with, which is not worth saving.
+  if (saved_ < 0) saved_ = filled_;
+  if (!usable_ || filled_ == saved_ || (!last && unsaved_.seconds() < options_.seconds)) return;
+  saved_ = filled_;
   try {
     save(contents);
   } catch (const std::system_error& error) {

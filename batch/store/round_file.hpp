@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "batch/record/record.hpp"
 #include "src/search/checkpoint.hpp"
 #include "src/util/stop.hpp"
 
@@ -14,7 +15,12 @@ struct RoundProgress {
   std::int64_t seed = 0;
   int filled = 0;
   int cells = 0;  ///< that it has to fill in all; 0 before it begins
+  std::string search;
+  std::string path;
 };
+
+/// Names all that decides a round's board.
+std::string search_of(const Record& round, const Puzzle& puzzle, const std::string& recipe);
 
 /// "seed 1000000003 at 96 of 251 cells (38%)", and so on.
 std::string describe(const std::vector<RoundProgress>& rounds);
@@ -27,7 +33,7 @@ std::vector<RoundProgress> saved_rounds(const std::string& results);
 class RoundFile : public Checkpoint {
  public:
   struct Options {
-    /// Names all that decides the round's board. The file of another search is never touched.
+    /// From `search_of`. The file of another search is never touched.
     std::string search;
     /// The least time between two saves.
     double seconds = 60;
@@ -60,6 +66,7 @@ class RoundFile : public Checkpoint {
   Stopwatch unsaved_;
   bool usable_ = true;
   std::int64_t seed_;
+  int saved_ = -1;  // the filled cells that the file has
   std::atomic<int> filled_ = 0;
   std::atomic<int> cells_ = 0;
 };

@@ -22,7 +22,6 @@ struct BeamOptions {
   double foresight = 1;
   std::string prices{built_in_prices};  ///< as `prices_of` takes them
 
-  [[nodiscard]] bool is_plain() const { return foresight == 0 && prices == no_prices; }
   [[nodiscard]] OrderShape order() const { return {tail, turn, flank}; }
 };
 

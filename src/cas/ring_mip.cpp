@@ -52,7 +52,8 @@ MipProof improve_ring_by_mip(Context& context, Board& board, const std::vector<i
   static const auto solve_mip = load_solver(context.machine.threads);
   Clock& clock = context.clock;
   const bool timed = limit.seconds > 0;
-  const Stop stop(&clock.stop(), timed && !clock.replaying() ? limit.seconds : INFINITY);
+  const Stop stop(&clock.stop(), timed && !clock.replaying() ? limit.seconds : INFINITY,
+                  clock.time());
   if (timed && clock.replaying()) limit.pivots = clock.decide(0);
 
   const RingProgram program(context.puzzle, board, walk);

@@ -114,22 +114,31 @@ class Group {
   /// Returns null if no loop follows, and the run is finished.
   Speculation* open(std::size_t run) {
     Member& member = members_[run];
-
-    Context& context = member.context.emplace(specs_[run], machine_, recipe_.loops());
+    const RunSpec& spec = specs_[run];
+    // More threads would give it no more processor time, and only this one can read its clock.
+    const bool keeps_to_one_thread =
+        spec.budget.timed() && !spec.anytime && !spec.replay && recipe_.has(Trait::uses_threads);
+    Machine machine = machine_;
+    if (keeps_to_one_thread) machine.threads = 1;
+    Context& context = member.context.emplace(spec, machine, recipe_.loops());
     context.clock.stop().throw_if_requested();
     RunResult& result = member.result;
-    result.opening = std::visit([&](const auto& start) { return start.open(context); },
-                                make_operator<Start>(recipe_[Axis::start]));
+    const auto start = [&](int /*threads*/) {
+      result.opening = std::visit([&](const auto& op) { return op.open(context); },
+                                  make_operator<Start>(recipe_[Axis::start]));
+    };
+    keeps_to_one_thread ? with_threads(1, start) : start(machine.threads);
     result.start_score = score(context.puzzle.grid, context.puzzle.edges(result.opening.board));
     if (!context.loops) {
-      result.loop = {result.opening.board, {{0, context.clock.seconds(), result.start_score}}};
-
+      result.loop = {result.opening.board, {{0, context.clock.wall_seconds(), result.start_score}}};
       finish(run);
       return nullptr;
     }
-    member.loop = std::make_unique<Speculation>(context, recipe_.used(), result.opening, run);
+    // The clock stands still while the operators are made: their tables serve every run of the
+    // variant, and would fall to whichever came first.
     context.clock.set_share(0);
     result.start_cpu_seconds = context.clock.cpu_seconds();
+    member.loop = std::make_unique<Speculation>(context, recipe_.used(), result.opening, run);
     return member.loop.get();
   }
 
@@ -137,7 +146,7 @@ class Group {
     Member& member = members_[run];
     if (member.loop) member.result.loop = member.loop->run.take_result();
     rescore(*member.context, recipe_, member.result);
-    member.result.seconds = member.context->clock.seconds();
+    member.result.seconds = member.context->clock.wall_seconds();
     member.result.cpu_seconds = member.context->clock.cpu_seconds();
     member.result.tape = member.context->clock.tape();
     finished_(run, std::move(member.result));

@@ -30,16 +30,15 @@ double trial_shortfall(BeamOptions options, const Puzzle& puzzle, const Board& s
                        const Machine& machine) {
   options.width = trial_width;
   options.kept = 0;
-  const std::size_t fit = machine.memory() / BeamPlanner(puzzle).bytes({trial_width, trial_width});
+  const std::size_t bytes = BeamPlanner(puzzle).bytes({trial_width, trial_width});
   std::atomic<int> sum = 0;
-  with_threads(
-      static_cast<int>(std::clamp<std::size_t>(fit / 2, 1, machine.threads)), [&](int /*threads*/) {
-        for_each_chunk(trials, [&](std::size_t seed) {
-          sum += Engine(machine)
-                     .run(beam_recipe(options), {.puzzle = &puzzle, .seed = seed, .given = start})
-                     .score;
-        });
-      });
+  with_threads(machine.threads_for(bytes), [&](int /*threads*/) {
+    for_each_chunk(trials, [&](std::size_t seed) {
+      sum += Engine(machine)
+                 .run(beam_recipe(options), {.puzzle = &puzzle, .seed = seed, .given = start})
+                 .score;
+    });
+  });
   return score_bound(puzzle) - static_cast<double>(sum) / trials;
 }
 

@@ -20,6 +20,7 @@ namespace {
 using Sources = std::vector<Source>;
 
 std::string line_in(const Source& source, int line) {
+  if (source.lines_are_rows) return fmt::format("{}, row {}", source.name, line - 1);
   return fmt::format("{}, line {}", source.name, line);
 }
 
@@ -102,6 +103,7 @@ Sources in_export(const Source& source, const std::vector<Line>& lines) {
         text = fmt::format(R"({{"board": [{}]}})", fmt::join(split(cells[i], " ,[]'"), ","));
     }
     if (holds_a_link(line.text)) text = line.text;
+    if (text.empty() && std::ranges::count(cells, "unverified") > 0) continue;
     // A row that is mostly empty is a note or a total.
     if (!text.empty() || 2 * (cells.size() - std::ranges::count(cells, "")) > header.size())
       boards.push_back({line_in(source, line.number), text});
@@ -139,7 +141,7 @@ Sources in_text(const Source& source, const std::vector<Line>& lines) {
 std::vector<Source> split_boards(const Source& source, Wanted wanted) {
   Sources boards = at_place(source.name, [&] {
     require_within_limits(source.text, max_list_bytes);
-    const Source inside{source.name, unfenced(source.text)};
+    const Source inside{source.name, unfenced(source.text), source.lines_are_rows};
     const std::vector<Line> lines = content_lines(inside.text);
     if (is_json(inside.text)) return in_json(inside, lines, wanted);
     if (Sources rows = in_export(inside, lines); !rows.empty()) return rows;

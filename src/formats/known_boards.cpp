@@ -1,5 +1,7 @@
 #include "src/formats/known_boards.hpp"
 
+#include <algorithm>
+
 #include "src/formats/board_list.hpp"
 #include "src/util/error.hpp"
 
@@ -19,6 +21,12 @@ std::vector<Edges> whole_turns(Grid grid, const Edges& edges) {
   return turns;
 }
 
+std::uint64_t cell_key(const Edges& edges, std::uint64_t cell) {
+  return cell << 32U | packed(edges[cell]);
+}
+
+}  // namespace
+
 int cells_apart(const Edges& one, const Edges& other) {
   int cells = 0;
   for (std::size_t cell = 0; cell < one.size(); ++cell)
@@ -26,39 +34,49 @@ int cells_apart(const Edges& one, const Edges& other) {
   return cells;
 }
 
-}  // namespace
-
 KnownBoards::KnownBoards(const Source& file, ReadOptions options)
     : options_(std::move(options)), sources_(split_boards(file)) {}
 
-const std::vector<KnownBoards::Known>& KnownBoards::placed_for(Puzzle puzzle) {
+const KnownBoards::Known& KnownBoards::placed_for(Puzzle puzzle) {
   puzzle.pins.clear();  // a board that keeps other pins is still known
   if (const auto found = by_pieces_.find(puzzle.fingerprint()); found != by_pieces_.end())
     return found->second;
   options_.expected = puzzle.grid;
-  std::vector<Known> known;
+  Known known;
   for (const Source& source : sources_) {
     const Document document = read_document(source, options_);
     if (!document.has_board()) refuse("{}: it is a puzzle, and holds no board", source.name);
-    if (document.grid == puzzle.grid || document.grid == Grid{})
-      known.push_back({&source.name, place_board(document, &puzzle, options_)});
+    if (document.grid != puzzle.grid && document.grid != Grid{}) continue;
+    known.boards.emplace_back(&source.name, place_board(document, &puzzle, options_));
+    const Edges& edges = known.boards.back().second.edges;
+    for (std::size_t cell = 0; cell < edges.size(); ++cell)
+      known.showing[cell_key(edges, cell)].push_back(known.boards.size() - 1);
   }
   return by_pieces_[puzzle.fingerprint()] = std::move(known);
 }
 
 std::optional<KnownBoards::Nearest> KnownBoards::nearest(const Puzzle& puzzle, const Edges& edges) {
-  const Grid grid = puzzle.grid;
-  const std::vector<Edges> turns = whole_turns(grid, edges);
-  std::optional<Nearest> best;
-  for (const Known& known : placed_for(puzzle)) {
-    int distance = cells_apart(edges, known.placed.edges);
-    for (const Edges& turn : turns) {
-      const int apart = cells_apart(turn, known.placed.edges);
-      if (2 * apart < grid.cells()) distance = std::min(distance, apart);
+  const Known& known = placed_for(puzzle);
+  if (known.boards.empty()) return std::nullopt;
+  const auto cells_alike = [&](const Edges& own) {
+    std::vector<int> cells(known.boards.size());
+    for (std::size_t cell = 0; cell < own.size(); ++cell) {
+      const auto boards = known.showing.find(cell_key(own, cell));
+      if (boards == known.showing.end()) continue;
+      for (const std::uint32_t board : boards->second) ++cells[board];
     }
-    if (!best || distance < best->distance) best = {known.source, &known.placed, distance};
+    return cells;
+  };
+  const int all = puzzle.grid.cells();
+  std::vector<int> alike = cells_alike(edges);
+  for (const Edges& turn : whole_turns(puzzle.grid, edges)) {
+    std::ranges::transform(alike, cells_alike(turn), alike.begin(), [&](int most, int turned) {
+      return 2 * turned > all ? std::max(most, turned) : most;
+    });
   }
-  return best;
+  const auto most = std::ranges::max_element(alike);
+  const auto& [source, board] = known.boards[most - alike.begin()];
+  return Nearest{source, &board, all - *most};
 }
 
 }  // namespace e2lab

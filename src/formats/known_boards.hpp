@@ -1,10 +1,14 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "src/formats/resolve.hpp"
 
 namespace e2lab {
+
+/// The cells that show other sides.
+int cells_apart(const Edges& one, const Edges& other);
 
 /// Boards that someone has found already, to tell whether another is new.
 class KnownBoards {
@@ -22,16 +26,18 @@ class KnownBoards {
   std::optional<Nearest> nearest(const Puzzle& puzzle, const Edges& edges);
 
  private:
+  /// The boards, as those of one set of pieces.
   struct Known {
-    const std::string* source;
-    PlacedBoard placed;
+    std::vector<std::pair<const std::string*, PlacedBoard>> boards;
+    /// Which of them show some sides in some cell. A search then meets only the cells that agree.
+    std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> showing;
   };
 
-  const std::vector<Known>& placed_for(Puzzle puzzle);
+  const Known& placed_for(Puzzle puzzle);
 
   ReadOptions options_;
   std::vector<Source> sources_;
-  std::map<std::uint64_t, std::vector<Known>> by_pieces_;
+  std::map<std::uint64_t, Known> by_pieces_;
 };
 
 }  // namespace e2lab

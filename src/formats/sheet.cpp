@@ -33,6 +33,7 @@ std::vector<std::string> take_cells(std::string_view& text, char separator, int&
     // Text that is pasted from a page has no-break spaces.
     for (std::size_t at = 0; (at = cell.find("\u00A0", at)) != std::string::npos;)
       cell.erase(at, 1)[at] = ' ';
+    if (cell.starts_with('\'') && needs_text_mark(cell)) cell.erase(0, 1);
     cells.emplace_back(trim(cell));
     text.remove_prefix(end);
     if (!text.starts_with(separator)) break;
@@ -50,6 +51,11 @@ bool is_header(std::string_view line, std::span<const std::string_view> expected
 }
 
 }  // namespace
+
+bool needs_text_mark(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" '");
+  return first != std::string_view::npos && text.find_first_of("=+-@") == first;
+}
 
 Sheet::Sheet(const Source& source, std::span<const std::string_view> expected) {
   const std::string whole = unfenced(source.text);

@@ -29,4 +29,8 @@ struct Sheet {
   char separator = ',';
 };
 
+/// Whether a spreadsheet would run the text as a formula, unless a ' is put before it. A `Sheet`
+/// takes that mark off again, so a text that has such marks of its own needs one too.
+bool needs_text_mark(std::string_view text);
+
 }  // namespace e2lab

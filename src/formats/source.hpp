@@ -14,6 +14,7 @@ inline constexpr std::size_t max_list_bytes = std::size_t{256} << 20U;
 struct Source {
   std::string name;
   std::string text;
+  bool lines_are_rows = false;  ///< of a results file, which count from 0
 };
 
 /// A file, or standard input for "-". Refuses one that is past `limit` bytes or is not text.

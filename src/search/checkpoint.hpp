@@ -18,7 +18,7 @@ class Checkpoint {
 
   /// Does nothing unless this same run has saved before.
   virtual void restore(const Contents& contents) = 0;
-  /// Saves, if enough would be lost otherwise. `last` says that the run is about to be stopped.
+  /// Saves if a save is due, and always if the run is about to be stopped, which `last` says.
   virtual void offer(const Contents& contents, bool last) = 0;
   /// Told how far the search has come, before each offer.
   virtual void note(int /*cells_filled*/, int /*cells*/) {}

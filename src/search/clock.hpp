@@ -22,11 +22,16 @@ class Clock {
   using Work = std::function<bool(std::uint64_t units)>;
 
   /// With `replay`, decisions come from that tape and not from the time.
-  explicit Clock(const Stop& stop, std::optional<Tape> replay = {})
-      : stop_(stop), replay_(std::move(replay)) {}
+  explicit Clock(const Stop& stop, Time time = Time::wall, std::optional<Tape> replay = {})
+      : stop_(stop), time_(time), replay_(std::move(replay)) {}
 
-  /// The run's own time: the wall time, or its share of that while it shares a core.
-  [[nodiscard]] double seconds() const { return earlier_seconds_ + share_ * wall_.seconds(); }
+  /// The time that counts against the run's budget.
+  [[nodiscard]] double seconds() const {
+    return time_ == Time::wall ? wall_seconds() : cpu_seconds();
+  }
+  [[nodiscard]] Time time() const { return time_; }
+  /// The run's wall time, or its share of that while it shares the lanes.
+  [[nodiscard]] double wall_seconds() const { return earlier_seconds_ + share_ * wall_.seconds(); }
   /// Likewise its processor time, with that of the threads that helped it.
   [[nodiscard]] double cpu_seconds() const;
   /// From now on, counts this part of both times. It must be 0 while the run changes threads.
@@ -47,7 +52,7 @@ class Clock {
   bool work_until(double deadline, const Work& work);
 
   /// Forgets the slice length, before work whose units cost something else.
-  void begin_stage() { slice_ = 1; }
+  void begin_other_work() { slice_ = 1; }
 
  private:
   bool work_slice(std::uint64_t units, double target_seconds, const Work& work);
@@ -58,6 +63,7 @@ class Clock {
   double earlier_cpu_seconds_ = 0;
   double share_ = 1;
   const Stop& stop_;
+  Time time_;
   std::optional<Tape> replay_;
   Tape tape_;
   std::uint64_t slice_ = 1;

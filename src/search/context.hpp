@@ -20,9 +20,9 @@ struct Context {
         machine(own_machine),
         kernels(*machine.kernels),
         loops(with_loop),
-
         checkpoint(spec.checkpoint),
-        clock(spec.anytime ? never_stop : *machine.stop, std::move(spec.replay)),
+        clock(spec.anytime ? never_stop : *machine.stop,
+              spec.anytime ? Time::wall : Time::processor, std::move(spec.replay)),
         stream_seed_(combine(combine(spec.seed, puzzle.fingerprint()), spec.frame)) {}
 
   /// A stream for one purpose. The variant plays no part in it, so that siblings share a start

@@ -44,10 +44,13 @@ std::vector<std::string_view> words_in(std::string_view text) {
   return words;
 }
 
-bool is_sign(std::string_view word) {
-  static constexpr std::array signs = {"+",  "-",  "*",  "/",  "^", "<", ">", "<=", ">=",
-                                       "==", "!=", "&&", "||", "?", ":", "(", ")",  ","};
-  return std::ranges::count(signs, word) > 0;
+constexpr std::string_view arithmetic = "+ - * / ^ ( )";
+constexpr std::string_view comparisons = "< <= > >= == !=";
+/// What stands between two comparisons that have nothing to do with each other.
+constexpr std::string_view connectives = "&& || ? : ,";
+
+bool is_among(std::string_view word, std::string_view signs) {
+  return std::ranges::count(split(signs, " "), word) > 0;
 }
 
 }  // namespace
@@ -101,6 +104,7 @@ void Formula::check_words() const {
   if (text_.empty() || text_.size() > max_formula_length)
     refuse("{} must be a formula of 1 to {} characters", name_, max_formula_length);
   std::vector<std::size_t> open;  // the offsets of the brackets
+  std::vector<bool> compared;     // at each depth of brackets, since the last connective
   for (const std::string_view word : words_in(text_)) {
     const std::size_t offset = word.data() - text_.data();
     if (word == "=") refuse_at(offset, word, "a formula cannot assign; compare with ==");
@@ -109,7 +113,14 @@ void Formula::check_words() const {
     if (word == ")" && open.empty()) refuse_at(offset, word, "it closes no bracket");
     if (word == ")") open.pop_back();
     if (word == "(") open.push_back(offset);
-    if (!is_sign(word) && !to_number<double>(word) && std::ranges::count(variables_, word) == 0 &&
+    compared.resize(open.size() + 1);
+    // muParser would compare the 0 or 1 of the first with the third value.
+    if (is_among(word, comparisons) && compared.back())
+      refuse_at(offset, word, "comparisons do not chain; write 0 < x < 3 as 0 < x && x < 3");
+    const bool compares_or_connects = is_among(word, comparisons) || is_among(word, connectives);
+    if (compares_or_connects) compared.back() = is_among(word, comparisons);
+    if (!compares_or_connects && !is_among(word, arithmetic) && !to_number<double>(word) &&
+        std::ranges::count(variables_, word) == 0 &&
         std::ranges::count(function_names, word) == 0) {
       refuse_at(offset, word,
                 fmt::format("it is unknown; use numbers, + - * / ^ < <= > >= == != && || ?:, {}, "

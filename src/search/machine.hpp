@@ -35,6 +35,12 @@ struct Machine {
 
   /// What one search can get.
   [[nodiscard]] std::size_t memory() const { return std::min(search_memory, host_memory); }
+  /// What all that run at once can get.
+  [[nodiscard]] std::size_t room() const { return shares_memory ? memory() : host_memory; }
+  /// How many threads may each run a search of that many bytes at once.
+  [[nodiscard]] int threads_for(std::size_t bytes) const {
+    return static_cast<int>(std::clamp<std::size_t>(room() / bytes, 1, threads));
+  }
   /// Ends with an error if a search of that many bytes cannot get them. `what` names the search.
   void require_memory(std::size_t bytes, std::string_view what) const {
     if (bytes <= memory()) return;

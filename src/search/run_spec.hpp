@@ -40,7 +40,8 @@ struct RunSpec {
   int frame = -1;              ///< the given frame's number, or -1
   Board given;                 ///< a frame or a user's board; empty for none
   std::optional<Tape> replay;  ///< the decisions of a timed run that is being repeated
-  /// At a stop it finishes at once with a weaker board, where any other run ends without one.
+  /// Someone waits for its board. So its seconds are wall time, and at a stop it finishes at once
+  /// with a weaker board. Any other run counts processor time, and a stop ends it without one.
   bool anytime = false;
   Checkpoint* checkpoint = nullptr;  ///< where a long run saves its progress
 };

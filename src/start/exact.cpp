@@ -49,7 +49,8 @@ Opening ExactStart::open(Context& context) const {
   if (!timed) machine.require_memory(start.size() * (60U << 10U), "the exact search");
   double deadline = context.budget.seconds * (context.loops ? 0.9 : 1);
   const double began = clock.seconds();
-  Stop time_up(machine.stop, timed && !clock.replaying() ? deadline - began : INFINITY);
+  Stop time_up(machine.stop, timed && !clock.replaying() ? deadline - began : INFINITY,
+               clock.time());
   machine.stop = &time_up;
   ExactSearch search({context.puzzle, start, Goal::best}, machine);
   ExactSearch::Options options{.most_nodes = timed ? UINT64_MAX : most_nodes_};

@@ -85,9 +85,7 @@ const OperatorInfo& GuidedStart::info() {
           "a beam over the whole board, ranked by breaks and by how the unused pieces still fit",
       .parameters = guided_parameters(),
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
-      .revision = 2,
-      .partial_revisions =
-          [](const Choice& choice) { return GuidedStart(choice).options.is_plain() ? 0 : 1; },
+      .revision = 3,
       .memory = guided_memory,
       .shorten = [](Choice& choice) { return choice.cap("width", 1024); }};
   return info;

@@ -33,6 +33,11 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// A call of e2lab that a shell would split into these words.
 std::string shell_command(const std::vector<std::string>& words);
 
+/// The same file, under a name that no command takes for a flag.
+inline std::string as_argument(const std::string& path) {
+  return path.starts_with('-') && path != "-" ? "./" + path : path;
+}
+
 /// A short, printable part of a user's text, for a message.
 std::string excerpt(std::string_view text);
 

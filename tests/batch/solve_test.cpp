@@ -1,4 +1,5 @@
 #include "batch/run/solve.hpp"
+#include "batch/plan/plan.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {
@@ -14,21 +15,21 @@ class KeptSolve : public SolveSource {
     variants.push_back(more.variants.at(0));
     return row;
   }
-  void solved(const Solved& result) override { proved.push_back(result.proved); }
 
   std::vector<Record> rows;
   std::vector<VariantEntry> variants;
-  std::vector<bool> proved;
 };
 
-KeptSolve solved_in(double seconds, const Puzzle& puzzle, const Stop& stop = never_stop) {
+std::unique_ptr<KeptSolve> solved_in(double seconds, const Puzzle& puzzle,
+                                     const Stop& stop = never_stop) {
   Plan plan({.variants = {variant_named(builtin_variants(), "guided")},
              .puzzles = {},
              .made_puzzles = {puzzle}},
             {}, {});
   const Machine machine{.kernels = &kernels::best_kernels(), .stop = &stop};
-  KeptSolve solve(plan, {.seconds = seconds}, machine);
-  run_pipeline(solve, machine);
+  auto solve = std::make_unique<KeptSolve>(plan.job(plan.space().point(0)), plan.catalog(),
+                                           Budget{.seconds = seconds}, machine);
+  run_pipeline(*solve, machine);
   return solve;
 }
 
@@ -36,13 +37,13 @@ TEST(Solve, StopsAtAScoreThatCannotBeBeaten) {
   Puzzle puzzle = made_up(4, 4, 4);
   *std::ranges::max_element(puzzle.pieces.front()) = 9;
   ASSERT_EQ(score_bound(puzzle), 23);
-  const KeptSolve solve = solved_in(1e6, puzzle);
-  EXPECT_EQ(std::ranges::count(solve.rows, 23, &Record::score), 1);
-  EXPECT_THAT(solve.proved, testing::ElementsAre(true));
+  const auto solve = solved_in(1e6, puzzle);
+  EXPECT_EQ(std::ranges::count(solve->rows, 23, &Record::score), 1);
+  EXPECT_TRUE(solve->proved());
 }
 
 TEST(Solve, TheShortestTimeGivesOneBeam) {
-  EXPECT_EQ(solved_in(2e-5, official_puzzle()).rows.size(), 1U);
+  EXPECT_EQ(solved_in(2e-5, official_puzzle())->rows.size(), 1U);
 }
 
 TEST(Solve, AStoppedBeamIsRepeatedByItsRecipeAndTape) {
@@ -50,12 +51,12 @@ TEST(Solve, AStoppedBeamIsRepeatedByItsRecipeAndTape) {
   stop.request();
   for (const double seconds : {0.0, 10.0}) {
     Trial trial(made_up(9, 9, 12));
-    const KeptSolve solve = solved_in(seconds, trial.puzzle, stop);
-    ASSERT_EQ(solve.rows.size(), 1U);
-    EXPECT_EQ(solve.rows[0].kind, "attempt");
-    trial.spec.budget = solve.variants[0].budget();
-    trial.spec.replay = solve.rows[0].tape;
-    EXPECT_EQ(trial.run(solve.variants[0].recipe, 0).loop.board, solve.rows[0].board);
+    const auto solve = solved_in(seconds, trial.puzzle, stop);
+    ASSERT_EQ(solve->rows.size(), 1U);
+    EXPECT_EQ(solve->rows[0].kind, "attempt");
+    trial.spec.budget = solve->variants[0].budget();
+    trial.spec.replay = solve->rows[0].tape;
+    EXPECT_EQ(trial.run(solve->variants[0].recipe, 0).loop.board, solve->rows[0].board);
   }
 }
 

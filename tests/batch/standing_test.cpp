@@ -12,8 +12,7 @@ namespace {
 /// A study of a few variants, with chance deciding its shape: unlike puzzles, frames, variants on
 /// which seeds have no effect, and runs that are missing. The last variant is better by `lead`.
 Digest simulated_study(Random& random, double lead) {
-  Readers none;
-  Digest digest(none, {}, 0);
+  Digest digest;
   const auto noise = [&] {
     return 6 * (random.fraction() + random.fraction() + random.fraction() - 1.5);
   };
@@ -77,8 +76,7 @@ Digest stopped_study(std::uint64_t seed, const std::vector<double>& truths, doub
   constexpr int cases = 24;
   constexpr int group = 8;
   Random random(seed);
-  Readers none;
-  Digest digest(none, {}, 0);
+  Digest digest;
   Cohort& cohort = digest.cohorts.emplace_back();
   const auto variants = static_cast<int>(truths.size());
   for (int variant = 0; variant < variants; ++variant) {

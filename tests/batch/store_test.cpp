@@ -146,8 +146,7 @@ TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
   grid("'1-3'", path_);
   EXPECT_EQ(merge_files({folder_ / "old.h5"}, path_).missing, 0U);
 
-  Readers for_report;
-  for_report.emplace_back(path_);
+  Results for_report({path_});
   const Report report(for_report, {});
   const Cohort& cohort = report.digest.cohorts.at(0);
   EXPECT_EQ(cohort.arm("accept-late")->runs, 4U);
@@ -155,7 +154,7 @@ TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
   EXPECT_EQ(cohort.arm("accept-strict (revision 2)")->runs, 3U);
   EXPECT_THAT(report.warnings, testing::Contains(HasSubstr("another revision")));
 
-  StoreReader for_replay(path_);
+  Results for_replay({path_});
   int identical = 0;
   int unrepeatable = 0;
   ReplaySource replay(
@@ -172,21 +171,22 @@ TEST_F(Store, ANewRevisionOfOneOperatorLeavesTheOthersRowsAsTheyAre) {
 TEST_F(Store, ARunIsTheSameWhateverItsTimesAndAnotherFromAnotherFrame) {
   const Record& run = records_[0];
   const auto same_after = [&](const std::function<void(Record&)>& change,
-                              const char* kind = row_kind::run) {
+                              const char* kind = row_kind::run.name) {
     Record one = run;
     one.kind = kind;
     Record other = one;
     change(other);
-    return other.identity() == one.identity();
+    one.seal();
+    other.seal();
+    return other.run_id == one.run_id;
   };
-  EXPECT_EQ(run.run_id, run.identity());
   EXPECT_TRUE(same_after([](Record& other) { other.seconds = other.cpu_seconds = 9; }));
   EXPECT_FALSE(same_after([&](Record& other) { other.given = records_[2].given; }));
   EXPECT_FALSE(same_after([](Record& other) { ++other.revision; }));
   EXPECT_FALSE(same_after([](Record& other) { other.rules = "study"; }));
   const auto other_board = [&](Record& other) { other.board = records_[1].board; };
   EXPECT_TRUE(same_after(other_board));
-  EXPECT_FALSE(same_after(other_board, row_kind::attempt));
+  EXPECT_FALSE(same_after(other_board, row_kind::attempt.name));
 }
 
 TEST_F(Store, AReportWarnsOfSharedCoresAndTimesRunsByTheProcessor) {
@@ -194,10 +194,13 @@ TEST_F(Store, AReportWarnsOfSharedCoresAndTimesRunsByTheProcessor) {
     for (Record& record : records_)
       std::tie(record.seconds, record.cpu_seconds) = std::pair(wall, 1.0);
     fs::remove(path_);
-    write(path_, records_, true);
-    Readers readers;
-    readers.emplace_back(path_);
-    const Report report(readers, {});
+    Catalog catalog = plan_.catalog();
+    for (VariantEntry& variant : catalog.variants) variant.seconds = wall;
+    StoreWriter writer(path_, catalog, [](const Record&) {});
+    for (const Record& record : records_) writer.add(record);
+    writer.finish();
+    Results results({path_});
+    const Report report(results, {});
     EXPECT_DOUBLE_EQ(report.digest.cohorts.at(0).arms.at(0).core_seconds.mean(), 1);
     EXPECT_THAT(
         report.warnings,

@@ -39,6 +39,9 @@ ssize_t pwrite(int file, const void* bytes, size_t count, off_t offset) {
 ssize_t pwrite64(int file, const void* bytes, size_t count, off_t offset) {
   return unless_it_fails<ssize_t>("write", "pwrite64", file, bytes, count, offset);
 }
+ssize_t pread(int file, void* bytes, size_t count, off_t offset) {
+  return unless_it_fails<ssize_t>("read", "pread", file, bytes, count, offset);
+}
 int fsync(int file) { return unless_it_fails<int>("sync", "fsync", file); }
 int rename(const char* from, const char* to) noexcept {
   return unless_it_fails<int>("rename", "rename", from, to);

@@ -24,8 +24,8 @@ class Claims(ProgramTest):
         answer = self.answer("f.h5")
         self.assertIn("so far, among 2 of 3 variants, greedy-mismatch has the highest", answer)
         self.assertIn("its lead over start-random is established", answer)
-        self.assertIn("unfinished, so its order may change. It lacks 10 planned runs: 10 of slow",
-                      answer)
+        self.assertIn("unfinished, so its order may change. It lacks 10 planned runs; done are "
+                      "0 of 10 for slow; 10 of 10 for greedy-mismatch and start-random", answer)
         narrowed = self.answer("f.h5 --variants start-random,greedy-mismatch")
         self.assertIn("rules: among 2 of 3 variants", narrowed)
         self.assertNotIn("unfinished", narrowed)
@@ -66,6 +66,7 @@ class Claims(ProgramTest):
         self.call("grid s.toml -o f.h5")
         answer = self.answer("f.h5")
         self.assertIn("restart-kick ties with late for the highest mean", answer)
+        self.assertIn("a difference from late is not established", answer)
         self.assertNotIn("lead", answer)
 
     def test_several_puzzles_get_the_comparison_over_instances_too(self):

@@ -3,8 +3,6 @@
 import csv
 import io
 import shutil
-import struct
-import zlib
 
 import h5py
 from support import PROJECT, ProgramTest, outcomes
@@ -29,16 +27,40 @@ class OldFiles(ProgramTest):
 
     def assert_exports_as_written(self, name, renamed=None):
         """Each column that its own release exported, in the same place and with the same text."""
-        now = self.call(f"export {name}.h5 --format csv").stdout
-        then = (self.folder / f"{name}.csv").read_text()
-        then = then.replace("\ncas,", f"\n{renamed},") if renamed else then
-        for new, old in zip(now.splitlines(), then.splitlines(), strict=True):
-            self.assertEqual((new + ",")[:len(old) + 1], old + ",")
+        now = csv.reader(io.StringIO(self.call(f"export {name}.h5 --format csv").stdout))
+        written = self.written_rows(name)
+        self.assertEqual(next(now)[:len(written[0])], list(written[0]))
+        for new, old in zip(now, written, strict=True):
+            # Earlier releases wrote a figure where a row has none.
+            lacking = ["accept_rate", "mean_destroy", "iters_per_sec"] * (old["iterations"] == "0")
+            if old.get("kind") == "import":
+                lacking += "rim_faults start_score lift iterations last_best_iter restarts".split()
+            old.update(dict.fromkeys(lacking, ""))
+            if renamed and old["variant"] == "cas":
+                old["variant"] = renamed
+            self.assertEqual(new[:len(old)], list(old.values()))
+
+
+class VersionFour(OldFiles):
+    def test_the_newest_exports_replays_resumes_and_merges(self):
+        self.unpack(DATA / "version-4.tar.xz")
+        for name in ("killed", "solve-1", "shell", "hunt", "kinds"):
+            self.assertEqual(self.call(f"export {name}.h5 --format csv").stdout,
+                             (self.folder / f"{name}.csv").read_text())
+            self.assertNotIn(False, [row["identical"] for row in self.rows(f"replay {name}.h5")])
+        old = self.rows("export killed.h5")
+        added = self.rows(RESUME, "killed.h5")
+        self.assertEqual(self.rows("export killed.h5"), old + added)
+        self.call("merge killed.h5 solve-1.h5 hunt.h5 kinds.h5 -o all.h5")
+        self.call("report all.h5")
 
 
 class VersionThree(OldFiles):
-    def test_the_newest_exports_replays_resumes_and_merges(self):
+    def setUp(self):
+        super().setUp()
         self.unpack(DATA / "version-3.tar.xz")
+
+    def test_every_kind_of_row_exports_replays_resumes_and_merges(self):
         for name in ("killed", "solve-1", "shell", "hunt"):
             self.assert_exports_as_written(name)
             self.assertTrue(all(row["identical"] for row in self.rows(f"replay {name}.h5")))
@@ -51,6 +73,25 @@ class VersionThree(OldFiles):
         self.call("merge killed.h5 solve-1.h5 hunt.h5 kinds.h5 -o all.h5")
         self.call("report all.h5")
 
+    def test_what_it_did_not_store_is_missing_before_and_after_it_is_added_to(self):
+        old = self.rows("export kinds.h5")
+        self.assertEqual([("changed" in row, row["optimal"]) for row in old
+                          if row["kind"] == "polish"], [(True, None)] * 3)
+        [event] = [row for row in self.rows("export kinds.h5 --table events")
+                   if row["variant"] == "other"]
+        self.assertEqual((event["seconds"], event["iteration"]), (None, None))
+        self.assertEqual([row["optimal"] for row in
+                          self.rows("polish hunt.h5 --seconds 0.01 -o kinds.h5")], [None] * 3)
+        self.call("polish hunt.h5 --seconds 0.02 -o kinds.h5")
+        rows = self.rows("export kinds.h5")
+        self.assertEqual(rows[:-3], old)
+        self.assertTrue(all(row["proved"] is not None for row in rows[-3:]))
+
+    def test_a_users_group_is_never_taken_for_a_later_one(self):
+        with h5py.File(self.folder / "shell.h5", "a") as file:
+            file["proved/values"] = [7]
+        self.refuses_untouched("/proved is not e2lab's", "run -o shell.h5")
+
 
 class SavedByReleaseOneOne(OldFiles):
     """Format version 2, with what its migration has to tell apart."""
@@ -59,21 +100,15 @@ class SavedByReleaseOneOne(OldFiles):
         super().setUp()
         self.unpack(DATA / "saved-by-1.1.tar.xz")
 
-    def test_a_saved_round_goes_on_to_the_board_of_an_undisturbed_one(self):
+    def test_a_saved_round_of_an_earlier_beam_is_left_untouched_and_the_user_is_told(self):
         saved = self.files()["round.h5.round-1000000001"]
-        at = saved.index(b"\n", len(b"e2lab round\n")) + 1
-        # An hour's work in the saved round shows that the hunt went on from it.
-        body = saved[:at] + struct.pack("<d", 3600) + saved[at + 8:-4]
-        (self.folder / "round.h5.round-1000000001").write_bytes(
-            body + struct.pack("<I", zlib.crc32(body)))
-        hunt = "hunt --width 2000 --set kept=100 --rounds 2 -o round.h5"
-        earlier = "--set shake=0.05 --set foresight=0 --set prices=none"
-        self.assertIn(earlier, self.call(hunt, "--seconds 1e-6").stderr)
-        [resumed] = self.rows(hunt, earlier)
-        self.assertGreater(resumed["cpu_seconds"], 3600)
-        self.assertEqual([(row["kind"], row["url"]) for row in self.rows("export round.h5")],
-                         [("round", row["url"]) for row in self.written_rows("round")])
-        self.assertEqual([name for name in self.files() if "round.h5" in name], ["round.h5"])
+        [old] = self.rows("export round.h5")
+        done = self.call("hunt --width 2000 --set kept=100 --set shake=0.05 --rounds 2 -o round.h5")
+        self.assertIn("an earlier revision of the beam saved it. It stays", done.stderr)
+        self.assertIn("1 runs in round.h5 are of another revision", done.stderr)
+        self.assertEqual(self.files()["round.h5.round-1000000001"], saved)
+        rows = self.rows("export round.h5")
+        self.assertEqual((rows[0], len(rows)), (old, 3))
 
     def test_rows_of_the_beams_finish_open_and_replay_says_why_they_do_not_repeat(self):
         rows = self.rows("export finish.h5")
@@ -90,14 +125,11 @@ class SavedByReleaseOneOne(OldFiles):
                   "-o start.h5")
         *_, old, new = self.rows("export start.h5")
         self.assertEqual((old["variant"], old["revision"], new["revision"]), (new["variant"], 2, 3))
-        self.assertTrue(all(row["identical"] for row in self.rows("replay start.h5")))
+        self.assertEqual([row["identical"] for row in self.rows("replay start.h5")][-2:],
+                         [None, True])
 
     def test_a_users_sweep_that_is_called_hunt_stays_a_sweep(self):
         self.assertEqual({row["kind"] for row in self.rows("export sweep.h5")}, {"run"})
-        study = (self.folder / "sweep.toml").read_text()
-        earlier = 'set = {shake=0, foresight=0, prices="none"}'
-        self.write("sweep.toml", study.replace("sweep", f"{earlier}, sweep"))
-        self.assertEqual(self.rows("grid sweep.toml --variants hunt -o sweep.h5"), [])
         self.assertIn("The sweep of hunt", self.call("report sweep.h5").stdout)
 
 
@@ -119,10 +151,11 @@ class VersionTwo(OldFiles):
         names = ("killed", "solve-1", "shell", "hunt")
         for name in names:
             self.assert_exports_as_written(name)
-            self.assert_replays(name, lambda variant: variant in GUIDED_SHELLS)
-        self.assertEqual(len(self.rows("hunt --puzzle puzzle.json --width 64 --set shake=0",
-                                       "--set foresight=0 --set prices=none --rounds 4",
-                                       "-o hunt.h5")), 1)
+            self.assert_replays(name, lambda variant: variant in GUIDED_SHELLS
+                                or variant.startswith(("solve/", "hunt/")))
+        rounds = self.rows("export hunt.h5")
+        self.call("hunt --puzzle puzzle.json --width 64 --set shake=0 --rounds 4 -o hunt.h5")
+        self.assertEqual(self.rows("export hunt.h5")[:-4], rounds)
         old = self.rows("export killed.h5")
         added = self.rows(RESUME, "killed.h5")
         self.assertEqual(self.rows("export killed.h5"), old + added)
@@ -178,7 +211,7 @@ class VersionOne(OldFiles):
         self.assertEqual((arms["a"], arms["a (revision 1)"]), (3, sum(
             (row["variant"], row["rules"]) == ("a", "legal") for row in old)))
         with h5py.File(self.folder / "killed.h5") as file:
-            self.assertEqual(file.attrs["format_version"], 3)
+            self.assertEqual(file.attrs["format_version"], 4)
 
     def test_its_journal_goes_on_in_the_new_format(self):
         old = self.rows("export killed.h5")

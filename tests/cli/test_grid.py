@@ -15,12 +15,12 @@ class Grids(ProgramTest):
         printed = self.rows(GRID, "-o a.h5")
         self.assertEqual(list(self.files()), ["a.h5"])
         self.assertEqual(self.rows("export a.h5"), printed)
-        later = ["revision", "kind", "cpu_seconds", "run_id", "score_check"]
+        later = ["revision", "kind", "cpu_seconds", "run_id", "score_check", "placed"]
         self.assertEqual(list(printed[0]), FIELDS + ["board_edges", "url"] + later)
         table = self.table("a.h5")
         header = self.call("export a.h5 --format csv").stdout.splitlines()[0].split(",")
         self.assertCountEqual(header, [*table.columns, "board_edges", "url",
-                                       "width", "height", "board"])
+                                       "width", "height", "board", "proved"])
         for field in FIELDS + later:
             stored = [v.decode() if isinstance(v, bytes) else v for v in table[field]]
             self.assertEqual(stored, [row[field] for row in printed])

@@ -107,8 +107,7 @@ class Limits(ProgramTest):
                     self.assertEqual("raise `ulimit -v`" in done.stderr, refused)
             self.assertIn(f"threads {len(os.sched_getaffinity(0))},", done.stderr)
 
-    def test_timed_runs_that_share_cores_get_a_warning(self):
+    def test_a_solve_that_shares_cores_gets_a_warning(self):
         threads = len(os.sched_getaffinity(0)) + 1
-        done = self.call("grid --variants random-destroy --puzzle official --seconds 0.001 -o a.h5",
-                         "--threads", threads)
+        done = self.call("solve --seconds 0.001 --threads", threads)
         self.assertIn(f"{threads} threads share", done.stderr)

@@ -105,8 +105,10 @@ class Loading(PackageTest):
         self.assertEqual({board.shape for board in results.boards}, {(16, 16), (4, 6)})
         self.assertEqual(e2lab.verify(results.board(4)).score, runs.score[4])
         self.call(grid.replace("50", "51"), "-o c.h5")
-        with self.assertRaisesRegex(e2lab.FileError, "a.h5 and c.h5 differ in the iterations"):
-            e2lab.load("a.h5", "c.h5")
+        with self.assertWarnsRegex(UserWarning, "kept apart"):
+            apart = e2lab.load("a.h5", "c.h5").runs
+        self.assertEqual(set(zip(apart.variant.str[-9:], apart["budget.iterations"])),
+                         {("(of a.h5)", 50), ("(of c.h5)", 51)})
 
     def test_a_damaged_or_foreign_file_is_named_with_its_fault(self):
         self.call("run --iterations 9 -o a.h5")
@@ -196,13 +198,13 @@ class Running(PackageTest):
             self.assertEqual(results.report().pairs.max(), 3)
 
         ax = e2lab.plot_convergence(results, Figure().subplots())
-        self.assertEqual(ax.lines[0].get_label(), "theirs (unverified)")
-        for band, (_, own) in zip(ax.collections[::-1], results.runs.groupby("kind", sort=False)):
-            corners = band.get_paths()[0].vertices
-            ends = corners[corners[:, 0] == 99][:, 1]
-            np.testing.assert_allclose([ends.min(), ends.max()], stats.t.interval(
-                0.95, 2, own.score.mean(), own.score.sem()), atol=0.01)
-        self.assertEqual(len(ax.collections), 2)
+        self.assertEqual(ax.lines[0].get_label(), "theirs (unverified), final score")
+        self.assertEqual(ax.lines[0].get_xydata().tolist(), [[99, 472]])
+        [band] = ax.collections
+        corners = band.get_paths()[0].vertices
+        ends = corners[corners[:, 0] == 99][:, 1]
+        np.testing.assert_allclose([ends.min(), ends.max()], stats.t.interval(
+            0.95, 2, ours.runs.score.mean(), ours.runs.score.sem()), atol=0.01)
 
     def test_a_failure_raises_the_programs_message(self):
         with self.assertRaisesRegex(e2lab.InputError, "^--variants: unknown variant 'x'"):
@@ -219,7 +221,7 @@ class Running(PackageTest):
         threading.Thread(target=interrupt).start()
         with self.assertRaises(KeyboardInterrupt) as caught:
             e2lab.hunt(width=64, output="a.h5")
-        self.assertEqual(list(self.files()), ["a.h5"])
+        self.assertEqual([name for name in self.files() if ".round-" not in name], ["a.h5"])
         self.assertEqual(len(caught.exception.result.runs), len(self.table("a.h5")))
 
     def test_plots_draw_on_the_axes_and_keep_unlike_puzzles_apart(self):

@@ -32,7 +32,7 @@ class Stages(ProgramTest):
             self.assertEqual(cells(row["board_edges"])[60:], cells(start["board_edges"])[60:])
             self.assertEqual((row["puzzle"], row["start_score"], row["kind"], row["origin"]),
                              (start["puzzle"], start["score"], "round", rows[number % 3]["origin"]))
-            self.assertRegex(row["source"], rf"^harvest.h5, \w+ {number % 3 + 1}$")
+            self.assertRegex(row["source"], f"^harvest.h5, row {number % 3}$")
         (self.folder / "harvest.h5").unlink()
         self.assertIn("7 of 7", self.call("replay a.h5").stdout)
         again = json.loads(self.shell(rows[4]["repeat"] + " --json").stdout)

@@ -39,13 +39,13 @@ TEST(Formula, KeepsWithItsChanceWhateverItsTableHolds) {
   FormulaAccept accept(
       Recipe("accept=formula(exp(gain / a) * score / best - progress / b, 9, 4)")[Axis::accept]);
   Random random(1);
-  for (int stage = 0; stage < run_stages; stage += 51) {
-    accept.begin_stage(stage);
+  for (int step = 0; step < progress_steps; step += 51) {
+    accept.begin_step(step);
     for (int draw = 0; draw < 5000; ++draw) {
       const int score = 300 + random.below(40);
       const int best = score + random.below(3) * 50;
       const int gain = random.below(80) - 70;
-      const double chance = std::exp(gain / 9.0) * score / best - progress_at(stage) / 4;
+      const double chance = std::exp(gain / 9.0) * score / best - progress_at(step) / 4;
       const bool plain =
           static_cast<double>(Random(random).bits() >> 32U) < std::floor(chance * 0x1p32);
       ASSERT_EQ(accept.accepts({score, best}, gain, random), plain);
@@ -79,6 +79,16 @@ TEST(Formula, IsRefusedWithTheWordAndItsPlace) {
     EXPECT_THAT(refusal_of([&] { Recipe("destroy=weighted").set("weight", fault.first); }),
                 HasSubstr(fault.second));
   }
+}
+
+TEST(Formula, RefusesComparisonsInAChain) {
+  for (const char* weight : {"0 < ring < 3", "1 + (-1 <= row - (2) <= 5)", "row == ring == 1"})
+    EXPECT_THAT(refusal_of([&] { Recipe("destroy=weighted").set("weight", weight); }),
+                HasSubstr("comparisons do not chain"));
+  for (const char* weight : {"0 < ring && ring < 3", "(0 < ring) < 3", "max(row < 2, ring < 3)",
+                             "row < 2 ? ring < 3 : ring > 3", "(row < 2) + (ring < 3) > 0"})
+    EXPECT_EQ(refusal_for(fmt::format("destroy=weighted(weight={})", weight)),
+              "nothing was refused");
 }
 
 TEST(Formula, IsRefusedBeforeARunIfItGivesNoWeightOrNoNumber) {

@@ -96,7 +96,7 @@ TEST_F(Holes, TheRouletteFollowsItsRewards) {
 
 TEST(Accept, AnnealingKeepsALossAtTheBoltzmannRate) {
   AnnealAccept anneal(Recipe("accept=anneal(4, 1)")[Axis::accept]);
-  anneal.begin_stage(run_stages / 2);
+  anneal.begin_step(progress_steps / 2);
   Random random(1);
   int kept = 0;
   for (int draw = 0; draw < 20000; ++draw) kept += anneal.accepts({}, -3, random) ? 1 : 0;

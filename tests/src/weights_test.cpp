@@ -28,13 +28,13 @@ const std::vector<Weighting> weightings = {
        return std::max(ring - at, std::abs(n - 1) * at);
      }}};
 
-Weights weights_in(RunOfHoles& run, const Weighting& weighting, int stage) {
+Weights weights_in(RunOfHoles& run, const Weighting& weighting, int step) {
   const Puzzle& puzzle = run.board().context().puzzle;
   Weights weights;
   for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
     const auto [row, column] = std::div(cell, puzzle.grid.width);
     weights.push_back(weighting.of(run.conflicts_at(cell), row, column, puzzle.grid.ring_of(cell),
-                                   progress_at(stage)));
+                                   progress_at(step)));
   }
   for (const Pin& pin : puzzle.pins) weights[pin.cell] = 0;
   return weights;
@@ -75,7 +75,7 @@ TEST(Weights, CellsAreDrawnAsAPlainRouletteDrawsThem) {
                      wanted == 5 ? Rules::study : Rules::legal, "greedy");
       run.hole(0);  // and then all that it has listed goes stale
       run.board().load(Trial(puzzle).run("destroy=random", 30).loop.board);
-      run.begin_stage(100);
+      run.begin_step(100);
       const Weights weights = weights_in(run, weighting, 100);
       const auto weighty = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
       for (int iteration = 0; iteration < 300; ++iteration) {

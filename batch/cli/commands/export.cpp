@@ -13,7 +13,7 @@ namespace {
 class ExportCommand : public Command {
  public:
   explicit ExportCommand(Flags& flags) {
-    results_flag(flags, path_);
+    results_flag(flags, paths_);
     flags.choice("--format", {"jsonl", "csv"}, format_, "Default jsonl");
     flags.toggle("--json", json_, "The same as --format jsonl");
     flags.choice("--table", export_tables(), options_.table,
@@ -31,13 +31,13 @@ class ExportCommand : public Command {
     if (!known_.empty() && options_.table != "runs" && options_.table != "best")
       refuse("--known needs a table with boards: runs or best");
     if (!known_.empty()) options_.known.emplace(read_boards(known_), ReadOptions{.warn = warn});
-    StoreReader reader = open_results(path_);
-    export_table(reader, options_, print_line);
+    Results results = open_results(paths_);
+    export_table(results, options_, print_line);
     return 0;
   }
 
  private:
-  std::string path_;
+  Words paths_;
   std::string format_;
   std::string known_;
   ExportOptions options_;

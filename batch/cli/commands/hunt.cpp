@@ -93,6 +93,7 @@ class HuntCommand : public SearchCommand {
                boards.front().source, board.source);
       Record& start = hunt_.starts.emplace_back();
       start.come_from(board);
+      hunt_.whole_starts.push_back(puzzle.edges(board.board));
       start.given = keep_.kept(puzzle.grid, board.board, board.source);
       for (const auto& [cell, code] : puzzle.pins) start.given[cell] = code;
     }
@@ -124,14 +125,12 @@ class HuntCommand : public SearchCommand {
   [[nodiscard]] Variant variant_of(const BeamOptions& beam) const {
     std::vector<Setting> settings = beam_settings(beam_recipe(beam));
     Variant variant = variant_named(builtin_variants(), "guided").child("hunt", settings);
-    // Any shake is named, also the default. The plain beam has a revision of its own, which says
-    // that it has neither foresight nor prices.
-    std::erase_if(settings, [&](const Setting& each) {
-      return each.first == "shake" || each.first == "prices" ||
-             (each.first == "foresight" && beam.is_plain());
+    // A hunt's own shake is not the beam's default, so it is always named. Prices are long.
+    std::erase_if(settings, [](const Setting& each) {
+      return each.first == "shake" || each.first == "prices";
     });
     if (beam.shake > 0) settings.emplace_back("shake", fmt::to_string(beam.shake));
-    if (!beam.is_plain() && beam.prices != built_in_prices)
+    if (beam.prices != built_in_prices)
       settings.emplace_back(
           "prices", beam.prices == no_prices ? beam.prices : short_hash(hash_of(beam.prices)));
     std::ranges::copy(keep_.settings(), std::back_inserter(settings));
@@ -140,7 +139,7 @@ class HuntCommand : public SearchCommand {
     if (!origins.empty()) settings.emplace_back("starts", short_hash(hash_of(origins)));
     variant.name_after(settings);
     variant.about = "the rounds of a hunt";
-    variant.kind = row_kind::round;
+    variant.kind = row_kind::round.name;
     require_storable_name("variant", variant.name);
     return variant;
   }

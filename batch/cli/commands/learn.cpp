@@ -4,6 +4,7 @@
 #include "batch/cli/search_command.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/statistics.hpp"
+#include "src/beam/planner.hpp"
 #include "src/engine/solve.hpp"
 
 namespace e2lab {
@@ -30,10 +31,13 @@ class LearnCommand : public SearchCommand {
     const TextOutput file(path_, force_);
     std::string prices;
     Paired paired;
-    with_threads(machine.threads, [&](int /*threads*/) {
+    // A lesson keeps some earlier layers of its beam, which is narrower than those of the check.
+    const std::size_t width = BeamOptions().width;
+    const std::size_t bytes = 2 * BeamPlanner(puzzle).bytes({width, width});
+    machine.require_memory(bytes, "a beam to learn from");
+    with_threads(machine.threads_for(bytes), [&](int threads) {
       if (!quiet)
-        tell(fmt::format("learning from {} beams on {}; threads {}", beams_, puzzle.name,
-                         machine.threads));
+        tell(fmt::format("learning from {} beams on {}; threads {}", beams_, puzzle.name, threads));
       prices = learn_prices(machine, puzzle, beams_, seed_);
       if (!json || path_ != "-") file.write(prices + '\n');
       paired = check(machine, puzzle, prices);
@@ -45,8 +49,8 @@ class LearnCommand : public SearchCommand {
                      .add("prices", prices)
                      .add("pairs", gain.count())
                      .add("difference", gain.mean())
-                     .add("difference_low", gain.mean() - gain.margin())
-                     .add("difference_high", gain.mean() + gain.margin())
+                     .add("difference_low", paired.interval().low)
+                     .add("difference_high", paired.interval().high)
                      .add("better", better)
                      .json());
     } else if (!quiet) {

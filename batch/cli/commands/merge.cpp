@@ -27,6 +27,8 @@ class MergeCommand : public Command {
     output_flag(flags, output_, "The joined file; if it exists, it is added to").required();
     flags.whole("--from-row", "N", first_row_, 0, INT64_MAX,
                 "Copy only the runs of one file from row N on, into a new file");
+    flags.toggle("--keep-apart", keep_apart_,
+                 "Into a new file: keep variants that conflict, under names with their files'");
     json_flag(flags, json_);
   }
 
@@ -34,11 +36,11 @@ class MergeCommand : public Command {
     if (std::ranges::any_of(inputs_, is_ledger_file)) return merge_ledgers();
     claim_results(output_);
     claim_inputs();
-    if (first_row_ >= 0 && inputs_.size() > 1) refuse("--from-row takes one file");
-    MergeOutcome outcome;
-    if (first_row_ >= 0)
-      outcome.total = outcome.added = copy_rows(inputs_.front(), first_row_, output_, {warn});
-    if (first_row_ < 0) outcome = merge_files(inputs_, output_, {warn});
+    const MergeOutcome outcome =
+        merge_files(inputs_, output_,
+                    {keep_apart_ ? Results::Conflicts::kept_apart : Results::Conflicts::refused,
+                     first_row_ < 0 ? std::nullopt : std::optional<std::uint64_t>(first_row_),
+                     {warn}});
     for (const std::string& gap : outcome.gaps) warn("missing: " + gap);
     if (outcome.missing > 0)
       warn(fmt::format(
@@ -82,6 +84,7 @@ class MergeCommand : public Command {
   Words inputs_;
   std::string output_;
   std::int64_t first_row_ = -1;
+  bool keep_apart_ = false;
   bool json_ = false;
 };
 

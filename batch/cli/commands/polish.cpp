@@ -5,60 +5,9 @@
 #include "batch/cli/board_input.hpp"
 #include "batch/cli/search_command.hpp"
 #include "batch/record/fields.hpp"
-#include "src/puzzle/score.hpp"
-#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
-
-class ShownPolish : public PolishSource {
- public:
-  ShownPolish(std::vector<StartBoard> starts, double seconds, std::int64_t seed,
-              const Machine& machine, const SearchCommand& command, bool with_instance)
-      : PolishSource(std::move(starts), seconds, seed, machine),
-        command_(command),
-        with_instance_(with_instance) {}
-
- private:
-  void report(const StartBoard& start, const Outcome& outcome) override {
-    const Polished& polished = outcome.polished;
-    const Grid grid = start.puzzle.grid;
-    const int start_score = score(grid, start.puzzle.edges(start.board));
-    Words proved;
-    for (const Window& window : polished.proved) proved.push_back(window.text(grid));
-    if (command_.json) {
-      print_line(Fields()
-                     .add("source", start.source)
-                     .add("start_score", start_score)
-                     .add("score", polished.score)
-                     .add("seconds", outcome.seconds)
-                     .add("optimal", polished.optimal)
-                     .add("proved_side", polished.proved_side)
-                     .add("proved", proved)
-                     .add_board(start.puzzle, polished.board, with_instance_)
-                     .json());
-      return flush_output();
-    }
-    print_line(fmt::format("{}: score {} of {}, from {}{}", start.source, polished.score,
-                           grid.max_score(), start_score,
-                           polished.optimal ? "; no board is better" : ""));
-    if (!polished.optimal && !command_.quiet) {
-      Words larger;
-      for (const Window& window : polished.proved) {
-        if (std::max(window.width, window.height) > polished.proved_side)
-          larger.push_back(window.text(grid));
-      }
-      if (polished.proved_side > 0)
-        larger.insert(larger.begin(), fmt::format("every {0}x{0} window", polished.proved_side));
-      print_line("proved optimal: " + (larger.empty() ? "no region" : listed(larger, 8)));
-    }
-    print_line(link_or_grid(start.puzzle, polished.board));
-    flush_output();
-  }
-
-  const SearchCommand& command_;
-  bool with_instance_;
-};
 
 class PolishCommand : public SearchCommand {
  public:
@@ -89,13 +38,34 @@ class PolishCommand : public SearchCommand {
                         std::back_inserter(starts));
 
     const Destination file = destination(machine);
-    ShownPolish polish(std::move(starts), seconds_, seed_, machine, *this, with_instance_);
+    PolishSource polish(std::move(starts), seconds_, seed_, machine,
+                        [this](const StartBoard& start, const Record& row) { report(start, row); });
     run_pipeline(polish, machine, file);
     with_threads(1, [&](int /*threads*/) { polish.conclude(); });
     return machine.stop->requested() ? stopped_status() : 0;
   }
 
  private:
+  void report(const StartBoard& start, const Record& row) const {
+    if (json) {
+      print_line(Fields()
+                     .add("source", start.source)
+                     .add("start_score", row.start_score)
+                     .add("score", row.score)
+                     .add("seconds", row.seconds)
+                     .add_proofs(row)
+                     .add_board(start.puzzle, row.board, with_instance_)
+                     .json());
+      return flush_output();
+    }
+    print_line(fmt::format("{}: score {} of {}, from {}{}", start.source, row.score,
+                           start.puzzle.grid.max_score(), row.start_score,
+                           row.optimal == 1 ? "; no board is better" : ""));
+    if (row.optimal != 1 && !quiet) print_line("proved optimal: " + proofs_text(row, 8));
+    print_line(link_or_grid(start.puzzle, row.board));
+    flush_output();
+  }
+
   Words boards_;
   std::string puzzle_;
   double seconds_ = 5;

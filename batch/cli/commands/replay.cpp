@@ -17,7 +17,7 @@ namespace {
 class ReplayCommand : public Command {
  public:
   explicit ReplayCommand(Flags& flags) {
-    results_flag(flags, path_);
+    flags.text("FILE", "FILE.h5", path_, "A results file").required();
     flags.text("--rows", "0-9", rows_, "Only these rows, counted from 0");
     filter_.declare(flags);
     flags.toggle("--boards", boards_, "Also print each board that it gets");
@@ -29,13 +29,13 @@ class ReplayCommand : public Command {
     const Machine machine = machine_.machine();
     std::optional<Seeds> rows;
     if (!rows_.empty()) rows = at_place("--rows", [&] { return Seeds(rows_); });
-    StoreReader reader = open_results(path_);
+    Results reader = open_results({path_});
     const auto passes = filter_.filter(reader.catalog().variants);
     const auto chosen = [&](std::uint64_t row, const Record& record) {
       return (!rows || rows->index_of(static_cast<std::int64_t>(row))) && passes(record);
     };
     ReplaySource source(reader, chosen, [&](const Record& stored, const Record* again) {
-      compare(stored, again, reader.puzzle(stored.puzzle));
+      compare(stored, again, reader.index().puzzle(stored));
     });
     run_pipeline(source, machine);
     if (replayed_ == 0 && unrepeatable_.empty()) refuse("{}: it has no such run", path_);
@@ -51,11 +51,9 @@ class ReplayCommand : public Command {
   void explain_unrepeatable(const VariantEntry& variant) const {
     const auto runs = unrepeatable_.find({variant.name, variant.revision});
     if (runs == unrepeatable_.end()) return;
-    if (!row_kind::has_recipe(variant.kind))
-      return print_line(
-          fmt::format("not repeatable: {} of '{}', {}", counted(runs->second, "run"), variant.name,
-                      variant.kind == row_kind::polish ? "as polish keeps no tape"
-                                                       : "imported from another solver"));
+    if (!variant.traits().has_recipe())
+      return print_line(fmt::format("not repeatable: {} of '{}', {}", counted(runs->second, "run"),
+                                    variant.name, variant.traits().why_no_replay));
     const std::optional<Recipe> recipe = Recipe::if_known(variant.recipe);
     print_line(
         fmt::format("not repeatable here: {} of '{}', made by revision {}{}; the release that "

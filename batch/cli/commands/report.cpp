@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "batch/report/report.hpp"
 
 #include "batch/cli/command.hpp"
@@ -16,10 +14,7 @@ namespace {
 class ReportCommand : public Command {
  public:
   explicit ReportCommand(Flags& flags) {
-    flags
-        .texts("FILE", "FILE.h5", paths_,
-               "Results files, taken as one; a grid may still be writing them")
-        .required();
+    results_flag(flags, paths_);
     const Flag html =
         flags.text("--html", "PATH", html_, "Write one self-contained page, with charts");
     const Flag markdown = flags.toggle("--markdown", markdown_, "Print the tables as Markdown");
@@ -46,14 +41,8 @@ class ReportCommand : public Command {
   }
 
   int run() override {
-    Readers readers;
-    std::vector<VariantEntry> stored;
-    for (const std::string& path : paths_) {
-      claim_results_as_input(path);
-      std::ranges::copy(readers.emplace_back(path, StoreOptions{warn}).catalog().variants,
-                        std::back_inserter(stored));
-    }
-    options_.chosen = filter_.filter(stored);
+    Results results = open_results(paths_);
+    options_.chosen = filter_.filter(results.catalog().variants);
     options_.brief = frames_ < 0 && html_.empty() && !markdown_ && !latex_;
     if (options_.brief) options_.frames = ReportOptions::brief_frames;
     if (frames_ >= 0) options_.frames = frames_;
@@ -61,7 +50,7 @@ class ReportCommand : public Command {
     if (!html_.empty())
       html.emplace(html_, force_,
                    [](std::string_view text) { return text.starts_with(html_start); });
-    const Report report(readers, options_);
+    const Report report(results, options_);
     if (json_) {
       print(report.json());
       return 0;

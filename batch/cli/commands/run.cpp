@@ -14,7 +14,10 @@ class PrintedRuns : public GridSource {
 
   [[nodiscard]] bool one_at_a_time() const override { return true; }
   void found(const Record& record) override {
-    if (strike(record)) print_stored(record, plan_, command_.output, command_.json);
+    if (!strike(record)) return;
+    warn_of_stored(record, command_.output);
+    print_record(record, *std::ranges::find(plan_.puzzles(), record.puzzle, &Puzzle::name),
+                 command_.json);
   }
   void finished(const Job& job, const Record& record, std::optional<std::uint64_t>) override {
     print_record(record, *job.puzzle, command_.json);

@@ -7,6 +7,7 @@
 #include "batch/cli/operator_help.hpp"
 #include "batch/cli/print_run.hpp"
 #include "batch/cli/search_command.hpp"
+#include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
 #include "src/beam/planner.hpp"
 #include "src/beam/schedule.hpp"
@@ -26,51 +27,32 @@ struct Kept {
   std::optional<int> start_score;
 };
 
-/// A solve that says what it finds.
+/// A timed solve that says how each search did.
 class ShownSolve : public SolveSource {
  public:
-  ShownSolve(Plan& plan, const Budget& budget, const Machine& machine, const SearchCommand& command,
-             const Kept& kept)
-      : SolveSource(plan, budget, machine), machine_(machine), command_(command), kept_(kept) {}
-
-  void found(const Record& record) override {
-    if (!budget_.timed() && strike(record))
-      print_stored(record, plan_, command_.output, command_.json, kept_.whole);
-  }
+  using SolveSource::SolveSource;
 
   void finished(const Job& job, const Record& record, std::optional<std::uint64_t> row) override {
     SolveSource::finished(job, record, row);
-    if (command_.quiet || !budget_.timed()) return;
+    if (quiet) return;
     const bool is_beam = (*job.recipe)[Axis::start].info == beam_recipe()[Axis::start].info;
-    tell(fmt::format("{:>9}  {} {}, best so far {}", duration(stopwatch_.seconds()),
+    tell(fmt::format("{:>9}  {} {}, best so far {}", duration(best->seconds),
                      is_beam ? fmt::format("width {:>5}: this beam",
                                            compact(static_cast<double>(median_width(record.tape))))
                              : "exact search:",
-                     record.score, present_->best.score));
+                     record.score, best->score));
   }
 
   bool survives_lack_of_memory() override {
-    if (budget_.timed() && !std::exchange(told_of_memory_, true))
+    const bool survives = SolveSource::survives_lack_of_memory();
+    if (survives && !std::exchange(told_of_memory_, true))
       warn("out of memory; going on with narrower beams");
-    return SolveSource::survives_lack_of_memory();
+    return survives;
   }
+
+  bool quiet = false;
 
  private:
-  void solved(const Solved& result) override {
-    if (result.proved && !command_.quiet)
-      tell(kept_.start_score ? "no board with the kept pieces is better" : "no board is better");
-    Words repeat = {"replay", command_.output, "--rows", std::to_string(result.row.value_or(0)),
-                    "--boards"};
-    add_memory_flag(repeat, machine_);
-    print_record(result.best, *result.puzzle, command_.json,
-                 result.row ? shell_command(repeat) : "", kept_.whole);
-    if (kept_.start_score > result.best.score)
-      warn(fmt::format("the start board is still the better one, with {}", *kept_.start_score));
-  }
-
-  const Machine& machine_;
-  const SearchCommand& command_;
-  const Kept& kept_;
   bool told_of_memory_ = false;
 };
 
@@ -116,17 +98,37 @@ class SolveCommand : public SearchCommand {
     require_reachable(budget_.target, plan.puzzles());
 
     const Destination file = destination(machine);
-    ShownSolve solve(plan, width_ > 0 ? Budget() : budget_, machine, *this, kept);
-    try {
-      run_pipeline(solve, machine, file);
-    } catch (...) {
-      solve.conclude();  // a board that could not be stored is not lost with it
-      throw;
+    for (std::uint64_t run = 0; run < plan.space().size(); ++run) {
+      if (run > 0 && machine.stop->requested()) break;
+      const Job job = plan.job(plan.space().point(run));
+      ShownSolve solve(job, plan.catalog(), width_ > 0 ? Budget() : budget_, machine);
+      solve.quiet = quiet || width_ > 0;
+      try {
+        run_pipeline(solve, machine, file);
+      } catch (...) {
+        print_best(solve, *job.puzzle, kept, machine);  // a board that was not stored is not lost
+        throw;
+      }
+      print_best(solve, *job.puzzle, kept, machine);
     }
     return 0;
   }
 
  private:
+  void print_best(const SolveSource& solve, const Puzzle& puzzle, const Kept& kept,
+                  const Machine& machine) const {
+    if (!solve.best) return;
+    if (solve.was_stored) warn_of_stored(*solve.best, output);
+    if (solve.proved() && !quiet)
+      tell(kept.start_score ? "no board with the kept pieces is better" : "no board is better");
+    Words repeat = replay_words(output, solve.best_row.value_or(0));
+    add_memory_flag(repeat, machine);
+    print_record(*solve.best, puzzle, json, solve.best_row ? shell_command(repeat) : "",
+                 kept.whole);
+    if (kept.start_score > solve.best->score)
+      warn(fmt::format("the start board is still the better one, with {}", *kept.start_score));
+  }
+
   [[nodiscard]] Kept kept_board(const std::vector<Puzzle>& puzzles, const Source& start,
                                 const ReadOptions& options) const {
     if (start_.empty()) {

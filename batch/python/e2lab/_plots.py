@@ -4,6 +4,7 @@ Each has a line or a box for every variant in every cohort, so unlike runs are n
 `runs` narrows it to some rows of `results.runs`.
 """
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Work = Literal["iteration", "seconds"]
+AXES = {"iteration": "iteration", "seconds": "seconds of processor time"}
 DASHES = ("-", "--", ":", "-.")
 
 
@@ -61,6 +63,27 @@ def _finish(ax: "Axes", **settings: object) -> "Axes":
     return ax
 
 
+def _events(results: Results) -> pd.DataFrame:
+    """With their times as processor time, as the report has them."""
+    share = (_work(results.runs, "seconds") / results.runs.seconds).fillna(1)
+    return results.events.assign(seconds=results.events.seconds * results.events.run.map(share))
+
+
+def _work(runs: pd.DataFrame, by: Work) -> pd.Series:
+    if by == "iteration":
+        return runs.iterations
+    return runs.get("cpu_seconds", runs.seconds).fillna(runs.seconds)
+
+
+def _target(target: int | str, perfect: int) -> int:
+    """As --target takes it."""
+    found = re.fullmatch(r"(\d+)(?:\.0)?|max(-\d+)?|([\d.]+)%", str(target).lower().replace(" ", ""))
+    if found is None:
+        raise InputError(f"a target is a score, or such as max, max-3 or 95%, not '{target}'")
+    score, less, percent = found.groups()
+    return int(score or np.ceil(perfect * float(percent or 100) / 100 - 1e-9) + int(less or 0))
+
+
 def _on_log_axis(work: pd.Series, by: Work) -> pd.Series:
     return work.clip(lower=1 if by == "iteration" else 1e-6)
 
@@ -93,9 +116,13 @@ def plot_convergence(results: Results, ax: "Axes | None" = None, *, by: Work = "
                      runs: pd.DataFrame | None = None, band: bool = True) -> "Axes":
     """The best score so far, averaged over the runs, in a `band` of its 95% interval."""
     ax = _axes(ax)
-    column = "iterations" if by == "iteration" else by
-    longest = (results.runs if runs is None else runs)[column].max()
-    for own, events, style in _lines(results, runs, results.events):
+    longest = np.nan_to_num(_work(results.runs if runs is None else runs, by).max(), nan=1)
+    for own, events, style in _lines(results, runs, _events(results)):
+        if events[by].hasnans:
+            # Nothing is known of these runs but where they ended.
+            end = np.nan_to_num(_work(own, by).mean(), nan=longest)
+            ax.plot(end, own.score.mean(), "o", label=style["label"] + ", final score")
+            continue
         work = _on_log_axis(events[by], by)
         # Before every run has its start board, there is no mean.
         first = work.groupby(events.run).min().max()
@@ -103,32 +130,36 @@ def plot_convergence(results: Results, ax: "Axes | None" = None, *, by: Work = "
             (values.groupby(events.run).diff().fillna(values).groupby(work).sum().cumsum()
              / len(own)).loc[first:] for values in (events.score, events.score.astype(float) ** 2))
         # A variant that does not iterate is a level to set the others against.
-        steps = [*curve.index, max(own[column].max() or longest, curve.index[-1])]
+        steps = [*curve.index, max(_work(own, by).max() or longest, curve.index[-1])]
         [line] = ax.step(steps, [*curve, curve.iloc[-1]], where="post", **style)
         if band and len(own) > 1:
             margin = _margin(curve, squares, len(own))
             low, high = ([*edge, edge.iloc[-1]] for edge in (curve - margin, curve + margin))
-            ax.fill_between(steps, low, high, step="post", color=line.get_color(), alpha=0.2, lw=0)
-    return _finish(ax, xscale="log", xlabel=by, ylabel="mean best score")
+            ax.fill_between(steps, low, np.minimum(high, own.max_score.max()), step="post",
+                            color=line.get_color(), alpha=0.2, lw=0)
+    return _finish(ax, xscale="log", xlabel=AXES[by], ylabel="mean best score")
 
 
-def plot_run_times(results: Results, ax: "Axes | None" = None, *, target: int | None = None,
-                   by: Work = "seconds", runs: pd.DataFrame | None = None) -> "Axes":
+def plot_run_times(results: Results, ax: "Axes | None" = None, *,
+                   target: int | str | None = None, by: Work = "seconds",
+                   runs: pd.DataFrame | None = None) -> "Axes":
     """The share of runs that reach `target` within a given work. The default target is each
-    cohort's median score."""
+    cohort's median score. Runs that do not say when they reached it are left out."""
     ax = _axes(ax)
     medians = (results.runs if runs is None else runs).groupby("cohort").score.median().astype(int)
-    for own, events, style in _lines(results, runs, results.events):
-        wanted = medians[own.cohort.iloc[0]] if target is None else target
+    for own, events, style in _lines(results, runs, _events(results)):
+        if events[by].hasnans:
+            continue
+        wanted = _target(target or medians[own.cohort.iloc[0]], own.max_score.iloc[0])
         reached = events[events.score >= wanted].groupby("run")[by].min()
         work = np.sort(_on_log_axis(reached, by))
-        end = _on_log_axis(own["iterations" if by == "iteration" else by], by).max()
+        end = _on_log_axis(_work(own, by), by).max()
         shares = np.arange(len(work) + 1) / len(own)
         ax.step([work[0] if len(work) else end, *work, end], [*shares, shares[-1]], where="post",
                 **style)
     goal = target or " or ".join(map(str, medians.unique()))
-    return _finish(ax, xscale="log", xlabel=by, ylabel=f"share of runs that reached {goal}",
-                   ylim=(-0.02, 1.02))
+    return _finish(ax, xscale="log", xlabel=AXES[by],
+                   ylabel=f"share of runs that reached {goal}", ylim=(-0.02, 1.02))
 
 
 def plot_rings(results: Results, ax: "Axes | None" = None, *,

@@ -30,29 +30,34 @@ def unverified(runs: pd.DataFrame) -> pd.Series:
     return runs.get("score_check", pd.Series("", runs.index)) == "unverified"
 
 
-def _rewritten(path: str, first_row: int) -> Snapshot:
-    """The runs from that row on, with those of the journal, as the program reads them."""
+def _rewritten(paths: list[str], first_row: int = 0) -> Snapshot:
+    """The runs from that row on, with those of the journals, as the program reads them."""
     with tempfile.TemporaryDirectory() as folder:
         copy = os.path.join(folder, "copy.h5")
         try:
-            call("merge", [path], {"from_row": first_row, "output": copy, "json": True}).records()
+            call("merge", paths, {"from_row": first_row, "keep_apart": True, "output": copy,
+                                  "json": True}).records()
         except InputError as error:
             raise FileError(str(error)) from None
-        return Snapshot(copy, path)
+        return Snapshot(copy, paths[0])
 
 
-def _snapshots(path: str, alone: bool) -> list[Snapshot]:
-    """The file, and then the runs that only its journal has. The program migrates an old file."""
+def _snapshots(paths: list[str]) -> list[Snapshot]:
+    """A file, and then the runs that only its journal has. The program joins several files, and
+    migrates an old one."""
+    if len(paths) > 1:
+        return [_rewritten(paths)]
+    [path] = paths
     journal = os.path.realpath(path) + ".journal"
     had_journal = os.path.exists(journal)
     published = Snapshot(path, path)
     finished = not had_journal and not os.path.exists(journal)
     if published.version == NEWEST_FORMAT:
-        return [published] if finished else [published, _rewritten(path, published.rows)]
+        return [published] if finished else [published, _rewritten(paths, published.rows)]
     try:
-        return [_rewritten(path, 0)]
+        return [_rewritten(paths)]
     except ProgramNotFound:
-        if finished and alone:
+        if finished:
             return [published]  # as it was stored, without the later columns
         raise
 
@@ -60,8 +65,7 @@ def _snapshots(path: str, alone: bool) -> list[Snapshot]:
 def _joined(tables: list[dict[str, Column]]) -> dict[str, Column]:
     if len(tables) == 1:
         return dict(tables[0])
-    return {name: np.concatenate([table[name] for table in tables])
-            for name in tables[0] if all(name in table for table in tables)}
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[-1]}
 
 
 def _variants_of(snapshot: Snapshot) -> pd.DataFrame:
@@ -78,6 +82,7 @@ def _puzzles_of(snapshot: Snapshot) -> pd.DataFrame:
     table["pins"] = [len(each["hints"]) for each in instances]
     table["pieces"] = [each["pieces"] for each in instances]
     table["cohort"] = [f"{each.width}x{each.height}, {each.colours} colours, {each.pins} pins"
+                       + (", official pieces" if getattr(each, "official", 0) else "")
                        for each in table.itertuples()]
     return table
 
@@ -88,22 +93,17 @@ class Results:
 
     def __init__(self, paths: list[str]) -> None:
         self.paths = [os.path.abspath(path) for path in paths]
-        self._parts = [part for path in paths for part in _snapshots(path, len(paths) == 1)]
+        self._parts = _snapshots(paths)
         self._scratch: object = None  # keeps a temporary file alive
-        self._check_names()
-        self.variants = pd.concat(map(_variants_of, self._parts)).drop_duplicates(
-            ["variant", "revision"], keep="last", ignore_index=True)
-        self.puzzles = pd.concat(map(_puzzles_of, self._parts)).drop_duplicates(
-            "puzzle").set_index("puzzle")
+        self.variants = _variants_of(self._parts[-1])
+        self.puzzles = _puzzles_of(self._parts[-1]).set_index("puzzle")
         columns = _joined([part.runs for part in self._parts])
         if not {*KEY, *FIGURES} <= set(columns):
             raise FileError(f"{paths[0]}: it is damaged: /runs lacks some of its columns")
-        self._stored_rows = np.arange(len(columns["score"]))
-        if len(paths) > 1:
-            self._stored_rows = self._stored_rows[~pd.Index(columns["run_id"]).duplicated()]
-            columns = {name: column[self._stored_rows] for name, column in columns.items()}
         ordered = {**dict.fromkeys(KEY + FIGURES), **columns, **self._details(columns)}
         self.runs = pd.DataFrame(ordered, copy=False)
+        for flag in self.runs.columns.intersection(["near_copy", "optimal"]):
+            self.runs[flag] = self.runs[flag].astype("boolean")
 
     def __getstate__(self) -> dict[str, Any]:
         """A temporary file goes along, since it ends with the process that made it."""
@@ -116,25 +116,6 @@ class Results:
             self._scratch = scratch = tempfile.TemporaryDirectory(prefix="e2lab-")
             self.paths = [os.path.join(scratch.name, "results.h5")]
             pathlib.Path(self.paths[0]).write_bytes(state["_scratch"])
-
-    def _check_names(self) -> None:
-        """Refuses files in which one name stands for two things, which a table would pool."""
-        known: dict[tuple[object, ...], tuple[dict[str, Any], str]] = {}
-        for part in self._parts:
-            meanings = [(("puzzle", name), {"pieces and pins": fingerprint}) for name, fingerprint
-                        in zip(part.puzzles["name"], part.puzzles["fingerprint"])]
-            for variant in pd.DataFrame(part.variants).to_dict("records"):
-                fields = [] if variant.get("kind") == "attempt" else [*BUDGET, "board", "kind"]
-                meanings.append((("variant", f"{variant['name']}, revision {variant['revision']}"),
-                                 {**settings_of(variant["recipe"].replace(" ", "")),
-                                  **{name: variant.get(name, 0) for name in fields}}))
-            for key, meaning in meanings:
-                first, file = known.setdefault(key, (meaning, part.name))
-                differing = [name for name in meaning if first.get(name, meaning[name])
-                             != meaning[name]]
-                if differing:
-                    raise FileError(f"{file} and {part.name} differ in the {differing[0]} of "
-                                    f"{key[0]} '{key[1]}'; load them one at a time")
 
     def _details(self, runs: dict[str, Column]) -> dict[str, Column]:
         """What each run's variant and puzzle say about it."""
@@ -150,28 +131,31 @@ class Results:
         kinds = np.array([f"{cohort}, {rules} rules{frames}" for cohort in self.puzzles.cohort
                           for rules in ("legal", "study") for frames in ("", ", from frames")],
                          object)
-        hidden = {"variant", "revision", "change", "about", "recipe", "board", "kind", "swept"}
-        return {"cohort": kinds[4 * puzzle + 2 * (runs["rules"] == "study") + (runs["frame"] >= 0)],
+        cohort = kinds[4 * puzzle + 2 * (runs["rules"] == "study") + (runs["frame"] >= 0)]
+        activity = np.asarray(self.variants.get("activity", ["study"] * len(self.variants)), object)
+        alone = (activity != "study")[variant]
+        cohort[alone] = activity[variant[alone]] + " on " + runs["puzzle"][alone]
+        hidden = {"variant", "revision", "change", "about", "recipe", "board", "kind", "swept",
+                  "activity"}
+        return {"cohort": cohort,
                 "max_score": self.puzzles.max_score.to_numpy()[puzzle],
                 **{name: column.to_numpy()[variant] for name, column in self.variants.items()
                    if name not in hidden}}
 
     def _list_table(self, lists: list[tuple[Column, dict[str, Column]]],
                     first: list[str]) -> pd.DataFrame:
-        counts = np.concatenate([part[0] for part in lists])
-        run_of_row = np.full(len(counts), -1)
-        run_of_row[self._stored_rows] = self.runs.index
-        run = np.repeat(run_of_row, counts)
-        kept = run >= 0
+        run = np.repeat(self.runs.index.to_numpy(), np.concatenate([part[0] for part in lists]))
         items = _joined([part[1] for part in lists])
-        run = run[kept]
         return pd.DataFrame({"run": run, **{name: self.runs[name].to_numpy()[run] for name in KEY},
-                             **{name: items[name][kept] for name in [*first, *items]}}, copy=False)
+                             **{name: items[name] for name in [*first, *items]}}, copy=False)
 
     @cached_property
     def events(self) -> pd.DataFrame:
         """Each run's start board, and then each new best score."""
-        return self._list_table([part.events for part in self._parts], ["iteration", "seconds"])
+        events = self._list_table([part.events for part in self._parts], ["iteration", "seconds"])
+        if self.runs.iterations.hasnans:
+            events["iteration"] = events.iteration.mask(events.run.map(self.runs.iterations.isna()))
+        return events
 
     @cached_property
     def rings(self) -> pd.DataFrame:
@@ -179,7 +163,7 @@ class Results:
         return self._list_table([part.rings for part in self._parts], ["ring", "pool"])
 
     def _codes(self, run: int, puzzle: Any) -> Numbers:
-        row = self._stored_rows[run]
+        row = int(self.runs.index[run])
         for part in self._parts:
             if row < part.rows:
                 break
@@ -197,7 +181,7 @@ class Results:
         sizes = self.puzzles[["height", "width"]].drop_duplicates().to_numpy()
         if len(sizes) == 1 and not unverified(self.runs).any():
             codes: Numbers = np.concatenate([part.boards[1] for part in self._parts])
-            return codes.reshape(-1, *sizes[0])[self._stored_rows, ...]
+            return codes.reshape(-1, *sizes[0])
         puzzles = {puzzle.Index: puzzle for puzzle in self.puzzles.itertuples()}
         each = [self._codes(run, puzzles[name]) for run, name in enumerate(self.runs.puzzle)]
         return np.array(each) if len(sizes) == 1 else each
@@ -229,7 +213,8 @@ class Results:
 
 
 def load(*paths: Path | list[Path]) -> Results:
-    """Reads results files, finished or not, as one. A run that is in several counts once."""
+    """Reads results files, finished or not, as one. A run that is in several counts once, and
+    variants that conflict are kept apart, under names with their files'."""
     names = [os.fspath(path) for given in paths
              for path in (given if isinstance(given, (list, tuple)) else [given])]
     if not names:

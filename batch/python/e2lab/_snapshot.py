@@ -14,7 +14,8 @@ import pandas as pd
 
 from ._errors import FileError
 
-NEWEST_FORMAT = 3
+NEWEST_FORMAT = 4
+MISSING = -2**31  # stands for a whole number that a run lacks
 ROWS_A_READ = 1 << 16
 # A larger file's lists are read when they are first asked for.
 BYTES_TO_READ_AT_ONCE = 16 << 20
@@ -57,11 +58,16 @@ class Snapshot:
             if self.version > NEWEST_FORMAT:
                 raise FileError(f"{name}: a later release of e2lab wrote it; upgrade this package")
         self.runs = self._table("runs")
+        for name, column in self.runs.items():
+            if column.dtype.kind == "i" and (column == MISSING).any():
+                self.runs[name] = np.where(column == MISSING, np.nan, column)
         self.variants = self._table("variants")
         self.puzzles = self._table("puzzles")
         for table in (self.runs, self.variants):
             table.setdefault("revision", np.ones(self._length(table), np.int32))
         self.rows = self._length(self.runs)
+        if "optimal" in self.runs:
+            self.runs["proved"] = self._proofs()
         if os.fstat(stream.fileno()).st_size <= BYTES_TO_READ_AT_ONCE:
             _ = self.events, self.rings, self.boards
             self._file.close()
@@ -106,6 +112,14 @@ class Snapshot:
             if len(counts) != self.rows or counts.sum() != self._length(table):
                 raise ValueError(f"/{group} does not match its counts")
         return counts, table
+
+    def _proofs(self) -> Column:
+        counts, table = self._lists("proved")
+        ends = counts.cumsum()
+        proofs = np.full(self.rows, None)
+        for row in np.flatnonzero(self.runs["optimal"] >= 0):
+            proofs[row] = list(table["values"][ends[row] - counts[row]:ends[row]])
+        return proofs
 
     @cached_property
     def events(self) -> tuple[Column, dict[str, Column]]:

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "src/repair/accept/scores.hpp"
-#include "src/repair/stages.hpp"
+#include "src/repair/progress.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -23,8 +23,8 @@ class AnnealAccept {
   explicit AnnealAccept(const Choice& choice)
       : first_(choice.real("t0")), last_(choice.real("t1")) {}
 
-  void begin_stage(int stage) {
-    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, progress_at(stage))));
+  void begin_step(int step) {
+    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, progress_at(step))));
     double chance = 0x1p32;
     for (std::uint64_t& threshold : thresholds_) {
       threshold = static_cast<std::uint64_t>(chance);

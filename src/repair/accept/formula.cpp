@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "src/repair/stages.hpp"
+#include "src/repair/progress.hpp"
 
 namespace e2lab {
 namespace {
@@ -22,7 +22,10 @@ void check_keep(const Choice& choice, Grid grid) {
       {{keep.uses("gain"), -most, most, {0, 1, -1, 2, -2, 3, -3, -4, -8, -most / 4}},
        {keep.uses("score") || keep.uses("best"), 1, most - 1, {most / 2, most * 3 / 4, most - 1}},
        {keep.uses("score") && keep.uses("best"), 0, most, {0, 1, 2, 3, most / 4}},
-       {keep.uses("progress"), 0, run_stages - 1, {0, run_stages / 2, run_stages - 1}}}};
+       {keep.uses("progress"),
+        0,
+        progress_steps - 1,
+        {0, progress_steps / 2, progress_steps - 1}}}};
   for (const Input& varied : inputs) {
     const auto values = [&](const Input& input) {
       if (!input.used) return std::vector{input.few.front()};
@@ -37,9 +40,9 @@ void check_keep(const Choice& choice, Grid grid) {
       for (const int score : lists[1]) {
         if (inputs[1].used && (score + gain < 1 || score + gain > most)) continue;
         for (const int lead : lists[2]) {
-          for (const int stage : lists[3])
+          for (const int step : lists[3])
             keep({1.0 * gain, 1.0 * score, 1.0 * std::min(score + lead, most - 1),
-                  progress_at(stage)});
+                  progress_at(step)});
         }
       }
     }
@@ -68,7 +71,7 @@ FormulaAccept::FormulaAccept(const Choice& choice) : keep_(choice) {
 
 std::uint64_t FormulaAccept::chance_of(Scores scores, int gain) {
   const double chance =
-      keep_({1.0 * gain, 1.0 * scores.now, 1.0 * scores.best, progress_at(stage_)});
+      keep_({1.0 * gain, 1.0 * scores.now, 1.0 * scores.best, progress_at(step_)});
   return static_cast<std::uint64_t>(std::clamp(chance, 0.0, 1.0) * 0x1p32);
 }
 

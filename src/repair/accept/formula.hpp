@@ -13,10 +13,10 @@ class FormulaAccept {
   static const OperatorInfo& info();
   explicit FormulaAccept(const Choice& choice);
 
-  void begin_stage(int stage) { stage_ = stage; }
+  void begin_step(int step) { step_ = step; }
 
   bool accepts(Scores scores, int gain, Random& random) {
-    const std::uint64_t inputs = packed(stage_, scores.best, scores.now, gain) & used_;
+    const std::uint64_t inputs = packed(step_, scores.best, scores.now, gain) & used_;
     // Like scores and gains, which come together, get entries of their own.
     Entry& entry = table_[(inputs + (inputs >> 16U << 6U)) % table_size];
     if (entry.inputs != inputs) [[unlikely]]
@@ -31,15 +31,15 @@ class FormulaAccept {
     std::uint64_t chance = 0;  // of 2^32
   };
 
-  static std::uint64_t packed(std::uint64_t stage, std::uint64_t best, std::uint64_t score,
+  static std::uint64_t packed(std::uint64_t step, std::uint64_t best, std::uint64_t score,
                               int gain) {
-    return stage << 48U | best << 32U | score << 16U | static_cast<std::uint16_t>(gain);
+    return step << 48U | best << 32U | score << 16U | static_cast<std::uint16_t>(gain);
   }
   std::uint64_t chance_of(Scores scores, int gain);
 
   Formula keep_;
   std::uint64_t used_;  // the bits of `packed` that the formula depends on
-  int stage_ = 0;
+  int step_ = 0;
   std::vector<Entry> table_{table_size};
 };
 

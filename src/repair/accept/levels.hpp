@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "src/repair/accept/scores.hpp"
-#include "src/repair/stages.hpp"
+#include "src/repair/progress.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -25,8 +25,8 @@ class ThresholdAccept {
   explicit ThresholdAccept(const Choice& choice)
       : first_(choice.real("t0")), last_(choice.real("t1")) {}
 
-  void begin_stage(int stage) {
-    most_loss_ = static_cast<int>(first_ + (last_ - first_) * progress_at(stage));
+  void begin_step(int step) {
+    most_loss_ = static_cast<int>(first_ + (last_ - first_) * progress_at(step));
   }
   bool accepts(Scores /*scores*/, int gain, Random& /*random*/) const {
     return -gain <= most_loss_;
@@ -72,8 +72,8 @@ class DelugeAccept {
   DelugeAccept(const Choice& choice, int start_score)
       : start_(start_score), rise_(choice.real("rise")) {}
 
-  void begin_stage(int stage) {
-    level_ = start_ + static_cast<int>(std::ceil(rise_ * progress_at(stage)));
+  void begin_step(int step) {
+    level_ = start_ + static_cast<int>(std::ceil(rise_ * progress_at(step)));
   }
   bool accepts(Scores scores, int gain, Random& /*random*/) const {
     return scores.now + gain >= std::min(scores.now, level_);

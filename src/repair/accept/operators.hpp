@@ -9,7 +9,7 @@
 namespace e2lab {
 
 /// The accept axis: whether a fill that changes the score by `gain` is kept. Each has
-/// `bool accepts(Scores, int gain, Random&)`, and may have `void begin_stage(int)`.
+/// `bool accepts(Scores, int gain, Random&)`, and may have `void begin_step(int)`.
 using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept, ThresholdAccept,
                             RecordAccept, DelugeAccept, FormulaAccept>;
 

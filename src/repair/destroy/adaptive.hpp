@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "src/repair/destroy/members.hpp"
-#include "src/repair/stages.hpp"
+#include "src/repair/progress.hpp"
 
 namespace e2lab {
 
@@ -49,8 +49,8 @@ class AdaptiveDestroy {
     set_roulette();
   }
 
-  void begin_stage(int stage) {
-    for (Member& member : members_) tell_stage(member, stage);
+  void begin_step(int step) {
+    for (Member& member : members_) tell_step(member, step);
   }
 
   Urn urn(WorkBoard& board, Random& random) {

@@ -15,7 +15,7 @@ namespace e2lab {
 /// The destroy operators that a pool may hold, and then `Others`.
 ///
 /// Each has `Urn urn(WorkBoard&, Random&)`, which may be asked for iterations in any order, and
-/// whose urns hold until the board changes. It may have `void begin_stage(int)`. It says if its
+/// whose urns hold until the board changes. It may have `void begin_step(int)`. It says if its
 /// holes' `sizes_vary` widely, and if it `lists_holes` in the board's `HoleLists`.
 template <class... Others>
 using MembersAnd = std::variant<MismatchedDestroy, RandomDestroy, RandomRangeDestroy, BandDestroy,

@@ -12,7 +12,7 @@ class RelatedDestroy {
   static const OperatorInfo& info();
   RelatedDestroy(const Choice& choice, const WorkBoard& board);
 
-  void begin_stage(int stage) { cells_.begin_stage(stage); }
+  void begin_step(int step) { cells_.begin_step(step); }
   Urn urn(WorkBoard& board, Random& random);
 
  private:

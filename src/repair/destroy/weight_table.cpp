@@ -2,8 +2,9 @@
 
 #include <cmath>
 #include <map>
+#include <mutex>
 
-#include "src/repair/stages.hpp"
+#include "src/repair/progress.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -18,15 +19,15 @@ std::vector<Parameter> with_weight(std::vector<Parameter> own, std::string_view 
 
 WeightTable::WeightTable(const Choice& choice, Grid grid) {
   Formula weight(choice);
-  stages_ = weight.uses("progress") ? run_stages : 1;
+  steps_ = weight.uses("progress") ? progress_steps : 1;
   cells_ = weight.uses("row") || weight.uses("column") || weight.uses("ring") ? grid.cells() : 1;
   counts_ = weight.uses("conflicts") ? conflict_counts : 1;
-  for (int stage = 0; stage < stages_; ++stage) {
+  for (int step = 0; step < steps_; ++step) {
     for (int cell = 0; cell < cells_; ++cell) {
       const auto [row, column] = std::div(cell, grid.width);
       for (int count = 0; count < counts_; ++count) {
         const double value = weights_.emplace_back(weight(
-            {1.0 * count, 1.0 * row, 1.0 * column, 1.0 * grid.ring_of(cell), progress_at(stage)}));
+            {1.0 * count, 1.0 * row, 1.0 * column, 1.0 * grid.ring_of(cell), progress_at(step)}));
         if (value < 0) weight.refuse_result(fmt::format("the negative weight {:.4g}", value));
         if (std::isinf(value)) weight.refuse_result("no finite number");
       }
@@ -38,13 +39,20 @@ WeightTable::WeightTable(const Choice& choice, Grid grid) {
 }
 
 std::shared_ptr<const WeightTable> WeightTable::shared(const Choice& choice, Grid grid) {
-  thread_local std::map<std::string, std::shared_ptr<const WeightTable>> recent;
+  constexpr std::size_t most_idle_weights = std::size_t{1} << 21U;
+  static std::mutex mutex;
+  static std::map<std::string, std::shared_ptr<const WeightTable>> tables;
   const std::string key = fmt::format("{} {}x{}", choice.text(), grid.width, grid.height);
-  if (const auto found = recent.find(key); found != recent.end()) return found->second;
-  // A table can take megabytes, so those that no run holds go as soon as another is made.
-  std::erase_if(recent, [](const auto& entry) { return entry.second.use_count() == 1; });
+  const std::scoped_lock lock(mutex);
+  if (const auto found = tables.find(key); found != tables.end()) return found->second;
+  // A table can take megabytes, so only some of those that no run holds are kept.
+  std::size_t idle = 0;
+  std::erase_if(tables, [&](const auto& entry) {
+    return entry.second.use_count() == 1 &&
+           (idle += entry.second->weights_.size()) > most_idle_weights;
+  });
   const auto table = std::make_shared<const WeightTable>(choice, grid);
-  return recent[key] = table;
+  return tables[key] = table;
 }
 
 }  // namespace e2lab

@@ -17,31 +17,31 @@ class WeightTable {
  public:
   /// Refuses a formula that gives any of them a weight that is negative, infinite or no number.
   WeightTable(const Choice& choice, Grid grid);
-  /// The same, shared with the runs that this thread has lately opened.
+  /// The same, shared by all runs.
   static std::shared_ptr<const WeightTable> shared(const Choice& choice, Grid grid);
   static void check(const Choice& choice, Grid grid) { shared(choice, grid); }
 
-  /// From 0 to 1: only their ratios within a stage matter.
-  [[nodiscard]] double at(int stage, int cell, int conflicts) const {
-    return of_cell(stage, cell)[follows_conflicts() ? conflicts : 0];
+  /// From 0 to 1: only their ratios within a step matter.
+  [[nodiscard]] double at(int step, int cell, int conflicts) const {
+    return of_cell(step, cell)[follows_conflicts() ? conflicts : 0];
   }
   /// With any count of conflicts.
-  [[nodiscard]] double least(int stage, int cell) const {
-    return std::ranges::min(of_cell(stage, cell));
+  [[nodiscard]] double least(int step, int cell) const {
+    return std::ranges::min(of_cell(step, cell));
   }
-  [[nodiscard]] bool follows_progress() const { return stages_ > 1; }
+  [[nodiscard]] bool follows_progress() const { return steps_ > 1; }
   [[nodiscard]] bool follows_place() const { return cells_ > 1; }
   [[nodiscard]] bool follows_conflicts() const { return counts_ > 1; }
 
  private:
-  [[nodiscard]] std::span<const double> of_cell(int stage, int cell) const {
+  [[nodiscard]] std::span<const double> of_cell(int step, int cell) const {
     const std::size_t place =
-        (follows_progress() ? stage : 0) * cells_ + (follows_place() ? cell : 0);
+        (follows_progress() ? step : 0) * cells_ + (follows_place() ? cell : 0);
     return std::span(weights_).subspan(place * counts_, counts_);
   }
 
   // Each is 1 for an input that the formula does not use.
-  int stages_;
+  int steps_;
   int cells_;
   int counts_;
   std::vector<double> weights_;

@@ -20,7 +20,7 @@ class WeightedDestroy {
   WeightedDestroy(const Choice& choice, const WorkBoard& board)
       : wanted_(choice.whole("k")), cells_(choice, board) {}
 
-  void begin_stage(int stage) { cells_.begin_stage(stage); }
+  void begin_step(int step) { cells_.begin_step(step); }
 
   Urn urn(WorkBoard& board, Random& random) {
     const int size = cells_.draw(board, random, wanted_, board.hole_lists().next());

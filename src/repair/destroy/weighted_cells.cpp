@@ -16,16 +16,16 @@ WeightedCells::WeightedCells(const Choice& choice, const WorkBoard& board)
     group.chances.resize(board.slot_of(board.context().puzzle.grid.cells() - 1) + 1);
 }
 
-void WeightedCells::begin_stage(int stage) {
-  stage_ = stage;
+void WeightedCells::begin_step(int step) {
+  step_ = step;
   weighed_ = weighed_ && !table_->follows_progress();
 }
 
 void WeightedCells::weigh_groups(const WorkBoard& board) {
   for (int number = 0; number < kernels::weight_groups; ++number) {
     const auto weight = [&](int cell) {
-      const double base = table_->least(stage_, cell);
-      return number == 0 ? base : table_->at(stage_, cell, number - 1) - base;
+      const double base = table_->least(step_, cell);
+      return number == 0 ? base : table_->at(step_, cell, number - 1) - base;
     };
     Group& group = groups_[number];
     group.highest = table_->follows_place() ? 0 : weight(0);
@@ -79,7 +79,7 @@ int WeightedCells::draw_by_walk(WorkBoard& board, Random& random, int size, int 
   for (const std::int16_t slot : std::span(slots_).first(listed_)) {
     if (taken.has(slot)) continue;
     taken.add(slots[count] = slot);
-    weights[count++] = table_->at(stage_, board.cell_of(slot), conflicts[slot]);
+    weights[count++] = table_->at(step_, board.cell_of(slot), conflicts[slot]);
   }
   for (; size < wanted && count > 0; ++size) {
     double spin =

@@ -16,7 +16,7 @@ class WeightedCells {
  public:
   WeightedCells(const Choice& choice, const WorkBoard& board);
 
-  void begin_stage(int stage);
+  void begin_step(int step);
   /// Writes up to `wanted` distinct cells into a list with `cell_list_room`, and returns how many.
   int draw(WorkBoard& board, Random& random, int wanted, std::int16_t* drawn);
 
@@ -36,7 +36,7 @@ class WeightedCells {
 
   kernels::WeightedUrn urn_{};
   int listed_ = 0;
-  int stage_ = 0;
+  int step_ = 0;
   bool weighed_ = false;
   std::uint64_t listed_at_ = 0;
   std::shared_ptr<const WeightTable> table_;

@@ -25,7 +25,7 @@ class WindowDestroy {
         columns_(std::min(choice.whole("columns"), grid_.width)),
         cells_(choice, board) {}
 
-  void begin_stage(int stage) { cells_.begin_stage(stage); }
+  void begin_step(int step) { cells_.begin_step(step); }
 
   Urn urn(WorkBoard& board, Random& random) {
     std::int16_t* slots = board.hole_lists().next();

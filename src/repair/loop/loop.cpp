@@ -16,15 +16,15 @@ void RepairLoop::run(const Listener& listener) {
   share_time();
   const auto scratch = std::make_unique_for_overwrite<LoopScratch>();
   const Clock::Work work = [&](std::uint64_t count) { return advance(count, *scratch, listener); };
-  const std::uint64_t stages = runs_.front()->run.stages();
+  const std::uint64_t steps = runs_.front()->run.steps();
   const double began = clock.seconds();
 
-  clock.begin_stage();
-  for (bool more = true; stage_ <= stages && more; ++stage_) {
-    const double share = static_cast<double>(stage_) / static_cast<double>(stages);
-    for (Speculation* each : runs_) each->run.begin_stage(static_cast<int>(stage_) - 1);
+  clock.begin_other_work();
+  for (bool more = true; step_ <= steps && more; ++step_) {
+    const double share = static_cast<double>(step_) / static_cast<double>(steps);
+    for (Speculation* each : runs_) each->run.begin_step(static_cast<int>(step_) - 1);
     more = budget.timed() ? clock.work_until(began + (budget.seconds - began) * share, work)
-                          : clock.work_for(budget.iterations * stage_ / stages - done_, work);
+                          : clock.work_for(budget.iterations * step_ / steps - done_, work);
   }
   share_time(0);
   for (Speculation* each : runs_) listener.ended(*each);

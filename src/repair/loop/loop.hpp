@@ -43,7 +43,7 @@ class RepairLoop {
   void share_time(double share = 1);
 
   Runs runs_;
-  std::uint64_t stage_ = 1;
+  std::uint64_t step_ = 1;
   std::uint64_t done_ = 0;
   double seconds_an_iteration_ = 0;
   FormRace race_{runs_.size()};

@@ -60,7 +60,7 @@ void RepairRun::note_best() {
   restart_at_ = later_by(best_at_, patience_);
   plan_pause();
   board_.copy_to(result_.board);
-  result_.events.push_back({result_.iterations, context_.clock.seconds(), best_});
+  result_.events.push_back({result_.iterations, context_.clock.wall_seconds(), best_});
 }
 
 RepairRun::RepairRun(Context& context, Choices choices, const Opening& opening)
@@ -73,7 +73,7 @@ RepairRun::RepairRun(Context& context, Choices choices, const Opening& opening)
       restart_(make_operator<Restart>(choices[index_of(Axis::restart)], board_)),
       patience_(std::visit([](const auto& op) { return op.patience; }, restart_)),
       stall_limit_(context.budget.stall > 0 ? context.budget.stall : UINT64_MAX),
-      stages_(std::ranges::any_of(choices, &Choice::follows_progress) ? run_stages : 1),
+      steps_(std::ranges::any_of(choices, &Choice::follows_progress) ? progress_steps : 1),
       target_(context.puzzle.grid.max_score()) {
   if (const int target = context.budget.target_on(context.puzzle.grid); target > 0)
     target_ = std::min(target_, target);

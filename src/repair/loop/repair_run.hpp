@@ -28,10 +28,10 @@ class RepairRun {
     return best_ >= target_ || result_.iterations - best_at_ >= stall_limit_;
   }
   /// 1, unless an operator changes over the run.
-  [[nodiscard]] int stages() const { return stages_; }
-  void begin_stage(int stage) {
-    tell_stage(destroy_, stage);
-    tell_stage(accept_, stage);
+  [[nodiscard]] int steps() const { return steps_; }
+  void begin_step(int step) {
+    tell_step(destroy_, step);
+    tell_step(accept_, step);
   }
 
   [[nodiscard]] Context& context() const { return context_; }
@@ -60,7 +60,7 @@ class RepairRun {
 
   std::uint64_t patience_;
   std::uint64_t stall_limit_;
-  int stages_;
+  int steps_;
   int target_;
   int best_ = 0;
   std::uint64_t best_at_ = 0;
