@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # C is for FindHDF5 alone.
-project(e2lab VERSION 1.2.0 LANGUAGES C CXX
+project(e2lab VERSION 1.3.0 LANGUAGES C CXX
   DESCRIPTION "Fast, seeded, repeatable experiments on Eternity II")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

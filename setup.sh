@@ -37,8 +37,7 @@ cmake --build build --parallel "$(nproc)"
 if [[ $job == test ]]; then
   ctest --test-dir build --parallel "$(nproc)" --timeout 600 --output-on-failure
 else
-  build/e2lab grid repair-study --iterations 500000 --quiet -o build/demo.h5
-  build/e2lab report build/demo.h5
+  build/e2lab grid repair-study --iterations 500000 -o build/demo.h5
   build/e2lab report build/demo.h5 --html build/demo.html --force
   echo "The program is build/e2lab. Open build/demo.html for the report with charts."
 fi

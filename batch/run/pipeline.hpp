@@ -8,7 +8,8 @@
 
 namespace e2lab {
 
-/// What a command wants run. The pipeline calls it from one thread at a time, but for `row_of`.
+/// What a command wants run. `next` is called from one thread at a time, and so is
+/// `finished`; but unless it is `one_at_a_time`, the two may run side by side.
 class JobSource {
  public:
   virtual ~JobSource() = default;

@@ -44,8 +44,10 @@ Catalog PolishSource::catalog() const {
 }
 
 void PolishSource::found(const Record& record) {
-  if (const auto task = tasks_.find(record.identity()); task != tasks_.end())
-    task->second = {task->second.start, record, true};
+  const auto task = tasks_.find(record.identity());
+  if (task == tasks_.end()) return;
+  task->second.row = record;
+  task->second.done = true;
 }
 
 std::optional<Job> PolishSource::next() {

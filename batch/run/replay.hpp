@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 
 #include "batch/run/pipeline.hpp"
 #include "batch/store/results.hpp"
@@ -26,11 +27,13 @@ class ReplaySource : public JobSource {
       if (const std::optional<Recipe>& recipe = recipes_[results_.index().variant(*record)])
         return Job{*record, &results_.index().puzzle(*record), &*recipe,
                    results_.variant(*record).budget(), true};
+      const std::scoped_lock lock(mutex_);
       compared_(*record, nullptr);
     }
     return std::nullopt;
   }
   void finished(const Job& job, const Record& again, std::optional<std::uint64_t>) override {
+    const std::scoped_lock lock(mutex_);
     compared_(job.record, &again);
   }
 
@@ -38,6 +41,7 @@ class ReplaySource : public JobSource {
   Results& results_;
   RowFilter chosen_;
   Compared compared_;
+  std::mutex mutex_;  // for `compared_`
   std::vector<std::optional<Recipe>> recipes_;
 };
 

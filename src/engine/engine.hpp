@@ -3,7 +3,7 @@
 #include <span>
 
 #include "src/recipe/recipe.hpp"
-#include "src/search/context.hpp"
+#include "src/repair/loop/loop.hpp"
 
 namespace e2lab {
 
@@ -17,6 +17,17 @@ struct RunResult {
   double cpu_seconds = 0;
   double start_cpu_seconds = 0;  ///< the part of those before the loop
   Tape tape;
+};
+
+/// Like runs that have their start boards, and share the lanes of a vector from there on.
+struct RunGroup {
+  /// `between_slices` may `split` the loop. With this `finish`, the part is a group of its own.
+  void run(const std::function<void(RepairLoop&)>& between_slices) {
+    if (loop.size() > 0) loop.run({finish, between_slices});
+  }
+
+  RepairLoop loop;
+  std::function<void(Speculation&)> finish;
 };
 
 /// Runs recipes. It owns all the state of a run, from the start operator to the last iteration,
@@ -33,9 +44,13 @@ class Engine {
 
   [[nodiscard]] RunResult run(const Recipe& recipe, const RunSpec& spec) const;
   /// Each run gives what it would give alone, but those that are `alike` and stand together share
-  /// the lanes of a vector. If the machine has idle threads, `finished` is called from those too.
+  /// the lanes of a vector.
   void run_group(const Recipe& recipe, std::span<const RunSpec> specs,
                  const Finished& finished) const;
+  /// The first half of that, for runs that are alike: their start operators. Those with no repair
+  /// loop are finished then. The recipe must outlive the group.
+  [[nodiscard]] RunGroup open_group(const Recipe& recipe, std::span<const RunSpec> specs,
+                                    Finished finished) const;
 
   /// How many such runs are best given to `run_group` at once.
   [[nodiscard]] std::size_t group_size(const Recipe& recipe, const RunSpec& spec) const;

@@ -18,8 +18,6 @@ inline constexpr int max_beam_width = 100'000'000;
 /// How the repair loop refills: a hole at a time, or a hole in each lane. Tests force each.
 enum class LoopForm : std::uint8_t { fastest, plain, lanes };
 
-class IdleThreads;
-
 /// How runs are carried out. None of it changes the board that a budget in work gives.
 struct Machine {
   const kernels::Kernels* kernels = nullptr;
@@ -30,8 +28,6 @@ struct Machine {
   std::size_t host_memory = SIZE_MAX;  ///< the bytes that the host has for all runs together
   const Stop* stop = &never_stop;
   LoopForm form = LoopForm::fastest;
-  /// Where a group of runs finds a thread to hand some of them to.
-  IdleThreads* idle = nullptr;
 
   /// What one search can get.
   [[nodiscard]] std::size_t memory() const { return std::min(search_memory, host_memory); }

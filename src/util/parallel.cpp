@@ -92,16 +92,6 @@ void for_each_chunk(std::size_t count, const ChunkWork& work) {
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(Range(0, count), work_on); });
 }
 
-void with_tasks(const std::function<void(const Spawn&)>& work) {
-  tbb::this_task_arena::isolate([&] {
-    // A context of its own, so that an error cancels these tasks and no others.
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::task_group tasks(context);
-    const Spawn spawn = [&](std::function<void()> task) { tasks.run(std::move(task)); };
-    tasks.run_and_wait([&] { work(spawn); });
-  });
-}
-
 void pipe_chunks(std::size_t count, const ChunkWork& make, const ChunkWork& place,
                  const ChunkWork& use) {
   const auto threads =

@@ -23,12 +23,6 @@ void pipe_chunks(std::size_t count, const ChunkWork& make, const ChunkWork& plac
 /// The processor time of this thread, and of the others while they did chunks for it.
 double cpu_seconds_here();
 
-using Spawn = std::function<void(std::function<void()>)>;
-
-/// Calls `work`, which may hand tasks to other threads, as may those tasks. Returns when all have
-/// ended, and throws the first of their errors.
-void with_tasks(const std::function<void(const Spawn&)>& work);
-
 constexpr std::size_t chunks_of(std::size_t items, std::size_t chunk_size) {
   return (items + chunk_size - 1) / chunk_size;
 }

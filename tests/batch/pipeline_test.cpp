@@ -1,7 +1,9 @@
 #include "batch/run/pipeline.hpp"
 
+#include <mutex>
+#include <thread>
+
 #include "batch/run/grid.hpp"
-#include "batch/run/memory_gate.hpp"
 #include "batch/run/time_left.hpp"
 #include "tests/support.hpp"
 
@@ -62,14 +64,45 @@ TEST(Pipeline, RunsThatDoNotFitTogetherAllFinish) {
   EXPECT_EQ(source.outcomes.size(), 24U);
 }
 
-TEST(MemoryGate, AdmitsWhatFitsAndLetsAGiantRunAlone) {
-  MemoryGate<char> gate(100);
-  EXPECT_TRUE(gate.enter('a', 40) && gate.enter('b', 40));
-  EXPECT_FALSE(gate.enter('c', 40) || gate.enter('d', 500) || gate.enter('e', 0));
-  EXPECT_THAT(gate.leave(40), testing::ElementsAre('c'));
-  EXPECT_THAT(gate.leave(40), testing::IsEmpty());
-  EXPECT_THAT(gate.leave(40), testing::ElementsAre('d'));
-  EXPECT_THAT(gate.leave(500), testing::ElementsAre('e'));
+/// Jobs that only hold their memory for a moment.
+class HeldMemory : public JobSource {
+ public:
+  std::optional<Job> next() override {
+    if (sizes.empty()) return std::nullopt;
+    const std::size_t bytes = sizes.back();
+    sizes.pop_back();
+    return Job{
+        .puzzle = &official_puzzle(), .most_memory = bytes, .search = [=, this](const Machine&) {
+          const std::size_t with_it = held += bytes;
+          EXPECT_TRUE(with_it <= 100 || with_it == bytes) << with_it;
+          std::this_thread::sleep_for(std::chrono::milliseconds(2));
+          held -= bytes;
+          return Record{};
+        }};
+  }
+  void finished(const Job&, const Record&, std::optional<std::uint64_t>) override { ++done; }
+
+  std::vector<std::size_t> sizes;
+  std::atomic<std::size_t> held = 0;
+  int done = 0;
+};
+
+TEST(Pipeline, AdmitsWhatFitsAndLetsAGiantRunAlone) {
+  HeldMemory source;
+  Random random(1);
+  for (int job = 0; job < 60; ++job)
+    source.sizes.push_back(job % 7 == 0 ? 500 : 1 + random.below(60));
+  run_pipeline(source, {.kernels = &kernels::best_kernels(), .threads = 8, .host_memory = 100});
+  EXPECT_EQ(source.done, 60);
+}
+
+TEST(Pipeline, GroupsThatIdleThreadsDivideGiveTheSameRows) {
+  Plan plan(read_study({"study", "seeds = '1-20'\nvariants = 'accept-anneal'"}), {20'000}, {});
+  FirstJobs alone(plan, 20);
+  FirstJobs divided(plan, 20);
+  run_pipeline(alone, {&kernels::best_kernels(), 1});
+  run_pipeline(divided, {&kernels::best_kernels(), 8});
+  EXPECT_EQ(divided.outcomes, alone.outcomes);
 }
 
 TEST(Pipeline, RunsThatFinishedBeforeAnErrorAreWritten) {

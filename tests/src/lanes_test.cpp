@@ -1,9 +1,10 @@
 #include <deque>
+#include <thread>
+
 #include "kernels/lane_refill.hpp"
 
 #include "src/repair/loop/loop.hpp"
 #include "src/repair/loop/speculation.hpp"
-#include "src/util/idle_threads.hpp"
 #include "tests/kernels/emulated_lanes.hpp"
 #include "tests/support.hpp"
 
@@ -131,20 +132,6 @@ TEST(Lanes, HolesThatAreListedAnewOutlastTheirBatch) {
   }
 }
 
-TEST(IdleThreads, GoToTheWorkThatWouldEndLast) {
-  IdleThreads idle;
-  IdleThreads::Bid brief(idle);
-  IdleThreads::Bid lengthy(idle);
-  EXPECT_FALSE(lengthy.claim(5));
-  idle.add(1);
-  EXPECT_FALSE(brief.claim(1));
-  EXPECT_TRUE(lengthy.claim(5));
-  idle.add(2);
-  EXPECT_TRUE(brief.claim(1));
-  EXPECT_FALSE(lengthy.claim(0));
-  EXPECT_TRUE(brief.claim(1));
-}
-
 TEST(Lanes, ARunMayChangeFormAtAnyTime) {
   const Puzzle puzzle = instance(2);
   for (const char* recipe : {"destroy=random; restart=kick", "destroy=mismatched"}) {
@@ -172,20 +159,24 @@ TEST(Lanes, AGroupThatIsSplitAmongThreadsGivesTheSame) {
   const Puzzle puzzle = instance(5);
   const auto specs = specs_for(puzzle, Rules::legal, {.iterations = 30'000, .stall = 1000}, 13);
   const auto alone = results_of({&kernels::best_kernels()}, "accept=anneal", specs);
-  // Threads are idle while the runs open, or fall idle when the first has stalled.
-  for (const bool from_the_start : {true, false}) {
-    IdleThreads idle;
-    if (from_the_start) idle.add(3);
+  const Recipe recipe("accept=anneal");
+  // It is split from the start, or once the first run has stalled.
+  for (const std::size_t finished_before : {0, 1}) {
     std::atomic<std::size_t> finished = 0;
-    const auto listener = [&](std::size_t run, const RunResult& result) {
-      if (++finished == 1 && !from_the_start) idle.add(3);
-      EXPECT_EQ(course_of(result), course_of(alone[run]));
-    };
-    on_threads(4, [&] {
-      Engine({.kernels = &kernels::best_kernels(), .idle = &idle})
-          .run_group(Recipe("accept=anneal"), specs, listener);
+    RunGroup group = Engine({&kernels::best_kernels()})
+                         .open_group(recipe, specs, [&](std::size_t run, const RunResult& result) {
+                           ++finished;
+                           EXPECT_EQ(course_of(result), course_of(alone[run]));
+                         });
+    std::vector<std::jthread> others;
+    group.run([&](RepairLoop& loop) {
+      if (finished < finished_before || loop.size() < 2) return;
+      others.emplace_back([part = RunGroup{loop.split(loop.size() / 2), group.finish}]() mutable {
+        part.run([](RepairLoop&) {});
+      });
     });
-
+    EXPECT_GT(others.size(), 1U);
+    others.clear();
     EXPECT_EQ(finished, specs.size());
   }
 }

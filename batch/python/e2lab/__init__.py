@@ -8,7 +8,7 @@ from ._plots import plot_board, plot_convergence, plot_rings, plot_run_times, pl
 from ._results import Results, load
 from ._tune import Tuned, tune
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 __all__ = [
     "Board", "Error", "FileError", "InputError", "Interrupted", "ProgramNotFound", "Puzzle",
