@@ -141,11 +141,6 @@ Words ReadingFlags::words() const {
   return words;
 }
 
-void SettingFlags::declare(Flags& flags) {
-  flags.texts("--set", "KEY=VALUE", given_,
-              "Change an operator or a parameter; `variants --operators` lists them");
-}
-
 std::vector<Setting> SettingFlags::settings() const {
   std::vector<Setting> settings;
   for (const std::string& text : given_) {

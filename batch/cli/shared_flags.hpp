@@ -67,7 +67,11 @@ class ReadingFlags {
 /// --set.
 class SettingFlags {
  public:
-  void declare(Flags& flags);
+  void declare(Flags& flags, const std::string& value = "KEY=VALUE",
+               const std::string& help =
+                   "Change an operator or a parameter; `variants --operators` lists them") {
+    flags.texts("--set", value, given_, help);
+  }
   [[nodiscard]] std::vector<Setting> settings() const;
 
  private:

@@ -1,50 +1,58 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <unordered_map>
 
-#include "batch/record/catalog.hpp"
+#include "batch/plan/run_table.hpp"
 #include "src/formats/document.hpp"
-#include "src/formats/sheet.hpp"
 
 namespace e2lab {
 
-/// Another solver's runs, from a table with a line for each. Boards are rescored.
+/// Another solver's runs, from a table. Boards are rescored.
 class ImportedRuns {
  public:
-  /// A puzzle is one of `stored`, a built-in one, or a file. `rules` holds for lines that name
-  /// none. A refusal names the file and the line.
-  ImportedRuns(const Source& table, const Catalog& stored, Rules rules, ReadOptions options);
+  struct Options {
+    std::vector<Setting> fields;
+    Rules rules = Rules::legal;  ///< for lines that name none
+    bool events = false;         ///< the lines of a run are its new best scores
+    ReadOptions reading;
+  };
+
+  /// A puzzle is one of `stored`, a built-in one, or a file. A refusal names the file and the line.
+  ImportedRuns(const Source& table, Catalog stored, Options options);
 
   /// Takes a run that the results file has already off the list. Refuses one that differs.
   void strike(const Record& stored);
 
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] std::vector<const Record*> new_records() const;
-  [[nodiscard]] std::size_t lines() const { return sheet_.rows.size(); }
+  /// How many runs the table has, with those that it repeats.
+  [[nodiscard]] std::size_t size() const {
+    return options_.events ? runs_.size() : table_.rows().size();
+  }
 
  private:
+  using Row = RunTable::Row;
   struct Run {
     Record record;
     int line;
     bool is_new = true;
   };
 
-  [[nodiscard]] std::string place_of(int line) const;
-  void check_header() const;
-  void add(const Sheet::Entry& row);
-  /// Empty if the table has no such column.
-  [[nodiscard]] std::string cell(const Sheet::Entry& row, std::string_view column) const;
-  [[nodiscard]] std::int64_t whole(const Sheet::Entry& row, std::string_view column,
-                                   std::int64_t most) const;
-  const Puzzle& puzzle_named(const std::string& name);
-  void read_result(const Sheet::Entry& row, const Puzzle& puzzle, Record& record) const;
+  Record read(const Row& row);
+  /// A file beside the table, or else in the present folder.
+  [[nodiscard]] std::string path_of(const std::string& name) const;
+  /// Empty if the line has no board.
+  [[nodiscard]] Source board_of(const Row& row) const;
+  const Puzzle& puzzle_of(const Row& row, const Source& board);
+  void read_result(const Row& row, const Source& board, const Puzzle& puzzle, Record& record) const;
+  void note_variant(const std::string& name);
+  void give_seeds_to_like_lines(std::vector<Record>& records) const;
+  void add(Record record, int line);
 
   std::string file_;
-  Sheet sheet_;
-  Rules rules_;
-  ReadOptions options_;
+  Options options_;
+  RunTable table_;
   Catalog stored_;
   Catalog catalog_;
   std::map<std::string, Puzzle> puzzles_;  // by what the table calls them

@@ -6,7 +6,6 @@
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
 #include "src/formats/piece_grid.hpp"
-#include "src/formats/sheet.hpp"
 #include "src/util/text.hpp"
 
 namespace e2lab {
@@ -104,7 +103,8 @@ Fields& Fields::add_codes(const Puzzle& puzzle, const Board& board) {
 std::string Fields::json() const {
   JsonObject values = values_;
   if (values.value("frame", 0) < 0) values.erase("frame");
-  for (const char* name : {"width", "height", "board", "origin", "source", "changed", "near_copy"}) {
+  for (const char* name :
+       {"width", "height", "board", "origin", "source", "changed", "near_copy"}) {
     if (values.contains(name) && (values[name].is_null() || values[name] == JsonObject("")))
       values.erase(name);
   }

@@ -56,8 +56,8 @@ std::uint64_t Record::identity() const {
 
 void Record::seal() {
   run_id = static_cast<std::int64_t>(with_value(identity(), given) >> 1U);
-  score_check = is_bare_score() ? "unverified" : "rescored";
   placed = static_cast<int>(std::ssize(board) - std::ranges::count(board, no_piece));
+  score_check = is_bare_score() ? "unverified" : is_partial() ? "partial" : "rescored";
   if (is_bare_score()) placed = rim_faults = missing;
   if (!traits().is_ours) iterations = last_best_iter = restarts = start_score = lift = missing;
   if (iterations <= 0) accept_rate = mean_destroy = iters_per_sec = NAN;

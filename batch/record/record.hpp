@@ -40,7 +40,7 @@ struct Record {
   std::string kind = row_kind::run.name;
   double cpu_seconds = NAN;
   std::int64_t run_id = 0;  ///< for the programs that read the file
-  std::string score_check;  ///< "rescored", or "unverified" for a bare score
+  std::string score_check;  ///< "rescored"; "partial" for such a board; "unverified" for none
   /// For a polished board or a staged round: the `board_id` of the whole board that it came from,
   /// and where that stood.
   std::string origin;
@@ -69,11 +69,12 @@ struct Record {
   [[nodiscard]] std::uint64_t outcome() const;
   [[nodiscard]] bool is_bare_score() const { return board.empty(); }
   [[nodiscard]] bool has_whole_board() const { return placed == std::ssize(board); }
+  [[nodiscard]] bool is_partial() const { return !is_bare_score() && !has_whole_board(); }
   /// Whether it is a round that can be no find, whatever the other rounds gave.
   [[nodiscard]] bool found_nothing_new() const { return traits().has_yield && near_copy == 1; }
   /// Higher for a better row. No two are equal, so the best does not depend on their order.
   [[nodiscard]] auto rank() const {
-    return std::tuple(score, !found_nothing_new(), -seed, -frame, run_id);
+    return std::tuple(!is_partial(), score, !found_nothing_new(), -seed, -frame, run_id);
   }
   /// Its processor time, or the nearest that the row has.
   [[nodiscard]] double core_seconds() const {

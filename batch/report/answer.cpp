@@ -163,8 +163,8 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
   if (best == 0) return work + " found no new board.";
   std::string text = fmt::format("{} reached {}{}.", work, best,
                                  best < cohort.best_arm().best.score ? " with a new board" : "");
-  const int target = report.options.target.target_on(cohort.grid());
-  const int wanted = target > 0 ? target : best + 1;
+  const int wanted =
+      report.options.targets.empty() ? best + 1 : *report.targets_of(cohort).rbegin();
   const std::optional<std::size_t> chosen = most_promising(yields, wanted);
   if (!chosen || wanted > score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
   return fmt::format("{} A {} is expected in {}{}.", text, wanted,

@@ -35,7 +35,8 @@ void Arm::add(const Record& record, Case key, const Puzzle& puzzle, RowPlace pla
   by_isa[record.isa].iters_per_sec.add(record.iters_per_sec);
   illegal += record.rim_faults > 0 ? 1 : 0;
   ++runs;
-  if (record.is_bare_score() && ++unverified == 1) label_ += " (unverified)";
+  unverified += record.is_bare_score() ? 1 : 0;
+  partial += record.is_partial() ? 1 : 0;
   if (record.has_whole_board() && (!has_board() || record.rank() > best.rank()))
     std::tie(best, best_key, best_place) = std::tie(record, key, place);
   progress.add(record);
@@ -82,6 +83,8 @@ double Arm::cells_in_common() const {
 }
 
 void Arm::seal(int perfect_score) {
+  if (unverified > 0) label_ += " (unverified)";
+  if (partial > 0) label_ += " (partial)";
   std::ranges::sort(samples, {},
                     [](const Sample& each) { return std::pair(each.key, each.score); });
   if (kind().competes()) join_equal_samples(perfect_score);

@@ -50,7 +50,7 @@ class Arm {
   /// become one sample.
   void seal(int perfect_score);
 
-  /// As a page shows it: marked if any of its scores is unverified.
+  /// As a page shows it: marked if any of its scores is unverified, or of a partial board.
   [[nodiscard]] const std::string& name() const { return label_; }
   [[nodiscard]] const RowKind& kind() const { return variant.traits(); }
   [[nodiscard]] bool has_board() const { return !best.board.empty(); }
@@ -79,6 +79,7 @@ class Arm {
   std::map<std::string, OnIsa> by_isa;
   std::uint64_t illegal = 0;
   std::uint64_t unverified = 0;
+  std::uint64_t partial = 0;
   Paired against_starts;  ///< of the runs that came from a board
   Moments near_copy, optimal;
   ProgressTally progress;

@@ -129,7 +129,7 @@ void add_frames(Page& page, const Report& report, const Standing& standing) {
     auto& row = table.rows.emplace_back(std::vector<Cell>{
         std::to_string(std::get<2>(key)), puzzle.name, std::to_string(std::get<0>(key))});
     for (const Arm* arm : shown.arms) {
-      const auto board = boards.find(arm->name());
+      const auto board = boards.find(arm->variant.name);
       if (board == boards.end()) {
         row.emplace_back("-");
         continue;

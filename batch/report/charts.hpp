@@ -6,8 +6,8 @@
 
 #include "batch/report/scale.hpp"
 
-// Charts as HTML and SVG, styled by data/report.css. Only the marks stretch with the page: the text
-// keeps its size, and a long label wraps.
+// On the page only the marks stretch: the text keeps its size, and a long label wraps. There
+// data/report.css overrides the colours, which the marks carry themselves for a file of their own.
 
 namespace e2lab {
 
@@ -58,12 +58,11 @@ struct HeatMap {
 
 inline constexpr std::size_t max_series = 10;
 
-std::string range_chart(const std::vector<RangeRow>& rows, const std::string& axis,
-                        Scaling scaling);
-std::string bar_chart(const std::vector<BarRow>& rows, const std::string& axis);
-std::string histogram_chart(const std::vector<HistogramRow>& rows, const std::string& axis);
-std::string line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis,
-                       const ChartAxis& y_axis);
-std::string heat_map(const HeatMap& map);
+Chart range_chart(const std::vector<RangeRow>& rows, const std::string& axis, Scaling scaling);
+Chart bar_chart(const std::vector<BarRow>& rows, const std::string& axis);
+Chart histogram_chart(const std::vector<HistogramRow>& rows, const std::string& axis);
+Chart line_chart(const std::vector<Series>& lines, const ChartAxis& x_axis,
+                 const ChartAxis& y_axis);
+Chart heat_map(const HeatMap& map);
 
 }  // namespace e2lab

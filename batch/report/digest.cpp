@@ -93,7 +93,8 @@ std::map<std::string, Digest::Planned> note_plans(GrowingCohorts& cohorts, const
 
 void keep_frame(Cohort& cohort, const Arm& arm, const Record& record, const Case& key,
                 std::size_t frames) {
-  cohort.frame_boards[{key.seed, key.puzzle, key.frame, key.frame_hash}][arm.name()] = record.board;
+  cohort.frame_boards[{key.seed, key.puzzle, key.frame, key.frame_hash}][arm.variant.name] =
+      record.board;
   if (cohort.frame_boards.size() <= frames) return;
   cohort.frame_boards.erase(std::prev(cohort.frame_boards.end()));
   cohort.frames_left_out = true;
@@ -159,7 +160,7 @@ Digest::Digest(Results& results, const RunFilter& chosen, std::size_t frames)
     cohort.puzzles.insert(place);
     Arm& arm = arms.try_emplace(variant, variants[variant]).first->second;
     arm.add(*record, key, puzzle, results.place());
-    if (framed) keep_frame(cohort, arm, *record, key, frames);
+    if (framed && record->has_whole_board()) keep_frame(cohort, arm, *record, key, frames);
     keep_listed(cohort, *record, static_cast<std::int64_t>(variant), results.place());
     ++runs;
   }

@@ -5,6 +5,8 @@
 namespace e2lab {
 namespace {
 
+using Work = ProgressTally::Work;
+
 Table family_table(const std::vector<const Arm*>& arms, const Standing& standing) {
   const Cohort& cohort = *standing.cohort;
   Table table{{"variant", "mean", "best", "start", "lift", "iterations", "last best", "accept rate",
@@ -26,13 +28,15 @@ Table family_table(const std::vector<const Arm*>& arms, const Standing& standing
   return table;
 }
 
-void add_convergence(Page& page, const std::vector<const Arm*>& arms, const std::string& note) {
+void add_convergence(Page& page, const std::vector<const Arm*>& arms, const std::string& note,
+                     Work work = Work::iterations) {
+  const bool by_time = work == Work::seconds;
   std::vector<Series> curves;
   std::vector<double> starts;
   Moments ends;
   for (const Arm* arm : arms) {
-    if (!arm->loops()) continue;
-    const Series& curve = curves.emplace_back(line_of(*arm, arm->progress.curve()));
+    if (by_time ? !arm->progress.has_course() : !arm->loops()) continue;
+    const Series& curve = curves.emplace_back(line_of(*arm, arm->progress.curve(work)));
     starts.push_back(curve.points.front().second);
     ends.add(curve.points.back().second);
   }
@@ -42,7 +46,7 @@ void add_convergence(Page& page, const std::vector<const Arm*>& arms, const std:
   const double floor = usual - (ends.most() - usual) / 2;
   page.chart(fmt::format("Convergence: the best score so far, averaged over the runs.{}{}",
                          starts.front() < floor ? " Some curves begin below the axis." : "", note),
-             line_chart(curves, {"iteration", Scaling::logarithmic},
+             line_chart(curves, {by_time ? "seconds" : "iteration", Scaling::logarithmic},
                         {"mean best score", Scaling::tight, floor}));
 }
 
@@ -76,14 +80,25 @@ void add_stalls(Page& page, const Standing& standing, const std::vector<const Ar
 
 void add_leaders_convergence(Page& page, const Standing& standing) {
   constexpr std::size_t most_lines = 6;
+  // Another solver's progress was imported to be seen, so it comes before our leaders.
+  std::vector<const Arm*> timed;
+  for (const Arm* arm : standing.order()) {
+    if (!arm->kind().is_ours && arm->progress.has_course()) timed.push_back(arm);
+  }
+  const bool has_rivals = !timed.empty();
   std::vector<const Arm*> leaders;
   for (const Place& place : standing.ranked) {
-    if (place.arm->loops() && !place.is_alias) leaders.push_back(place.arm);
+    if (place.is_alias || !place.arm->kind().is_ours) continue;
+    if (place.arm->loops()) leaders.push_back(place.arm);
+    if (place.arm->loops() || has_rivals) timed.push_back(place.arm);
   }
-  if (leaders.size() < 2) return;
-  const Shown shown(standing, leaders, most_lines);
+  if (leaders.size() < 2 && !has_rivals) return;
   page.emplace_back(Heading{.level = 3, .text = "Convergence of the leaders", .of_figures = true});
-  add_convergence(page, shown.arms, " An iteration is other work in each family." + shown.note);
+  if (const Shown shown(standing, leaders, most_lines); leaders.size() >= 2)
+    add_convergence(page, shown.arms, " An iteration is other work in each family." + shown.note);
+  const Shown shown(standing, timed, has_rivals ? max_series : most_lines);
+  add_convergence(page, shown.arms, " A curve begins when all its runs have a score." + shown.note,
+                  Work::seconds);
 }
 
 void add_families(Page& page, const Standing& standing) {

@@ -67,10 +67,12 @@ void add_yields(Page& page, const Report& report, const Cohort& cohort) {
     const Yield& yield = arm.yield;
     std::vector<Chance> chances =
         yield.chances(Yield::scores_listed, score_bound(report.digest.puzzles[cohort.key.puzzle]));
-    const int target = report.options.target.target_on(cohort.grid());
-    if (const auto wanted = yield.chance(target);
-        target > 0 && wanted && std::ranges::count(chances, target, &Chance::score) == 0)
-      chances.insert(std::ranges::lower_bound(chances, target, {}, &Chance::score), *wanted);
+    for (const Budget& target : report.options.targets) {
+      const std::optional<Chance> wanted = yield.chance(target.target_on(cohort.grid()));
+      if (wanted && std::ranges::count(chances, wanted->score, &Chance::score) == 0)
+        chances.push_back(*wanted);
+    }
+    std::ranges::sort(chances, {}, &Chance::score);
     page.heading(3, "The yield of " + arm.name());
     add_manner(page, report.digest.puzzles[cohort.key.puzzle], arm);
     if (chances.empty()) {

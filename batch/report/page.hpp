@@ -47,12 +47,20 @@ struct Paragraph {
   Style style = Style::plain;
 };
 
+/// A chart in both its forms.
+struct Chart {
+  std::string html;  ///< it stretches with the page
+  std::string svg;   ///< the inside of a file of its own
+  int width = 0;     ///< of that
+  int height = 0;
+};
+
 /// Only the HTML page shows figures.
 struct Figure {
   enum class Size : std::uint8_t { chart, board, beside };
 
   Cell caption;
-  std::string markup;
+  Chart drawing;
   Size size = Size::chart;
 };
 
@@ -72,8 +80,8 @@ struct Page : std::vector<Block> {
   void warn(const std::string& text) {
     emplace_back(Paragraph{"Warning: " + text, Paragraph::Style::warning});
   }
-  void chart(std::string caption, std::string markup) {
-    emplace_back(Figure{std::move(caption), std::move(markup)});
+  void chart(std::string caption, Chart drawing) {
+    emplace_back(Figure{std::move(caption), std::move(drawing)});
   }
   /// Names each table after the headings that it stands under.
   void caption_tables();
@@ -89,6 +97,11 @@ std::string page_latex(const Page& page);
 /// How a page begins, which marks a file as safe to replace.
 inline constexpr std::string_view html_start = "<!DOCTYPE html>\n<!-- e2lab report -->";
 std::string page_html(const Page& page);
+/// Likewise for a chart's file.
+inline constexpr std::string_view svg_start =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- e2lab chart -->";
+/// Each chart as the name and the text of an SVG file.
+std::vector<std::pair<std::string, std::string>> page_figures(const Page& page);
 
 std::string fixed(double value, int decimals, bool with_sign = false);
 /// "950", "12.3k", "4.56M".

@@ -91,7 +91,7 @@ std::string page_html(const Page& page) {
       [](const Table& table) { return table_html(table); },
       [&](const Figure& figure) {
         return fmt::format(R"(<figure class="{}">{}<figcaption>{}</figcaption></figure>)",
-                           sizes[static_cast<std::size_t>(figure.size)], figure.markup,
+                           sizes[static_cast<std::size_t>(figure.size)], figure.drawing.html,
                            cell_html(figure.caption));
       },
       [&](const Contents&) { return contents_html(page); });

@@ -7,23 +7,6 @@
 namespace e2lab {
 namespace {
 
-std::size_t letters_in(std::string_view text) {
-  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
-}
-
-std::string wrapped(const std::string& text) {
-  constexpr std::size_t line_width = 100;
-  std::string lines;
-  std::size_t used = 0;
-  for (const std::string_view word : split(text, " ")) {
-    const bool fits = used + word.size() < line_width;
-    if (used > 0) lines += fits ? ' ' : '\n';
-    used = (fits ? used + 1 : 0) + word.size();
-    lines += word;
-  }
-  return lines;
-}
-
 std::string table_text(const Table& table, bool terminal) {
   std::vector<std::vector<Cell>> rows = {{table.header.begin(), table.header.end()}};
   rows.insert(rows.end(), table.rows.begin(), table.rows.end());

@@ -47,7 +47,10 @@ void ProgressTally::add(const Record& record) {
     const auto iteration = static_cast<double>(event.iteration);
     const double seconds = std::min(event.seconds * to_core_time, record.core_seconds());
     const std::array marks = {mark_after(iteration, 0), mark_after(seconds, 1)};
-    gains_.add(marks[0], event.score - std::max(before, 0));
+    for (const std::size_t kind : {0, 1}) {
+      gains_[kind].add(marks[kind], event.score - std::max(before, 0));
+      if (before < 0) all_begun_[kind] = std::max(all_begun_[kind], marks[kind]);
+    }
     // This event is the first to reach each score above `before`, up to its own.
     for (const auto& [from, sign] : {std::pair(before + 1, 1), {event.score + 1, -1}}) {
       Step& step = steps_.at(from);
@@ -60,13 +63,17 @@ void ProgressTally::add(const Record& record) {
   }
 }
 
-ProgressTally::Points ProgressTally::curve() const {
+ProgressTally::Points ProgressTally::curve(Work work) const {
+  const auto kind = static_cast<std::size_t>(work);
+  const std::size_t last = mark_after(most_work_[kind], kind);
   Points points;
   double total = 0;
-  for (std::size_t mark = 0; mark <= mark_after(most_work_[0], 0); ++mark) {
-    total += static_cast<double>(gains_.at(mark));
-    points.emplace_back(std::min(work_at(static_cast<double>(mark), 0), most_work_[0]),
-                        total / static_cast<double>(runs_));
+  for (std::size_t mark = 0; mark <= last; ++mark) {
+    total += static_cast<double>(gains_[kind].at(mark));
+    const bool is_shown = mark % (marks_a_decade[kind] / points_a_decade) == 0 || mark == last;
+    if (mark == all_begun_[kind] || (mark > all_begun_[kind] && is_shown))
+      points.emplace_back(std::min(work_at(static_cast<double>(mark), kind), most_work_[kind]),
+                          total / static_cast<double>(runs_));
   }
   return points;
 }
@@ -98,9 +105,11 @@ std::vector<std::int64_t> ProgressTally::reached_by_mark(int target, std::size_t
   return runs;
 }
 
-ProgressTally::Points ProgressTally::reached_by(int target, Work work) const {
+ProgressTally::Points ProgressTally::reached_by(const std::set<int>& targets, Work work) const {
   const auto kind = static_cast<std::size_t>(work);
-  const std::vector<std::int64_t> reached = reached_by_mark(target, kind);
+  std::vector<std::int64_t> reached(mark_after(most_work_[kind], kind) + 1);
+  for (const int target : targets)
+    std::ranges::transform(reached, reached_by_mark(target, kind), reached.begin(), std::plus());
   const std::size_t stride = marks_a_decade[kind] / points_a_decade;
   Points points;
   for (std::size_t mark = 0; mark < reached.size() + stride - 1; mark += stride) {
@@ -109,7 +118,7 @@ ProgressTally::Points ProgressTally::reached_by(int target, Work work) const {
     if (runs == 0) points.clear();
     points.emplace_back(std::min(work_at(static_cast<double>(mark), kind),
                                  std::max(most_work_[kind], least_work[kind])),
-                        100 * runs / static_cast<double>(runs_));
+                        100 * runs / static_cast<double>(runs_ * targets.size()));
   }
   return points;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <set>
 #include <vector>
 
 #include "batch/record/record.hpp"
@@ -26,11 +27,11 @@ class ProgressTally {
 
   /// Whether all its runs say when they reached each score. If not, it gives no times.
   [[nodiscard]] bool has_course() const { return has_course_; }
-  /// The mean best score, at iterations spaced evenly on a log axis.
-  [[nodiscard]] Points curve() const;
+  /// The mean best score, at work spaced evenly on a log axis, from when every run has a score.
+  [[nodiscard]] Points curve(Work work) const;
   [[nodiscard]] TimeToTarget time_to(int target) const;
-  /// The percentage of the runs that had reached `target`, likewise by work.
-  [[nodiscard]] Points reached_by(int target, Work work) const;
+  /// Of all pairs of a run and a target, the percentage that had been reached, likewise by work.
+  [[nodiscard]] Points reached_by(const std::set<int>& targets, Work work) const;
   /// The time within which half the runs had reached `target`, to 1%. NaN if fewer did.
   [[nodiscard]] double seconds_for_half(int target) const;
 
@@ -61,7 +62,8 @@ class ProgressTally {
   std::uint64_t runs_ = 0;
   bool has_course_ = true;
   std::array<double, 2> most_work_{};
-  ByMark<std::int64_t> gains_;
+  std::array<std::size_t, 2> all_begun_{};  // the mark of the latest first event
+  std::array<ByMark<std::int64_t>, 2> gains_;
   std::vector<Step> steps_;
 };
 

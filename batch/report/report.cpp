@@ -63,7 +63,7 @@ void add_cohort(Page& page, const Report& report, const Standing& standing) {
     add_solves(page, report, cohort);
     add_yields(page, report, cohort);
     add_ranking(page, standing);
-    if (report.options.target != Budget{}) add_time_to_target(page, report, standing);
+    if (!report.options.targets.empty()) add_time_to_target(page, report, standing);
     if (report.standings.size() > 1)
       page.emplace_back(best_drawing(report, cohort.best_arm(), "The best board"));
     return;
@@ -125,7 +125,7 @@ Figure best_drawing(const Report& report, const Arm& arm, const std::string& tit
   return {{fmt::format("{}: {} of {}, with its breaks marked", title, arm.best.score,
                        puzzle.grid.max_score()),
            link_if_any(puzzle, arm.best.board)},
-          draw_svg(puzzle, puzzle.edges(arm.best.board)),
+          {draw_svg(puzzle, puzzle.edges(arm.best.board))},
           size};
 }
 
@@ -150,7 +150,7 @@ Report::Report(Results& results, ReportOptions own_options)
       digest(results, options.chosen, options.frames),
       standings(e2lab::standings(digest, options.baseline)),
       warnings(warnings_of(digest, standings)) {
-  require_reachable(options.target.target, digest.puzzles);
+  for (const Budget& each : options.targets) require_reachable(each.target, digest.puzzles);
   // By rank, so that the leaders get the styles that are easiest to tell apart.
   std::map<std::string, std::size_t> styles;
   std::vector<std::string> names;
@@ -168,12 +168,12 @@ Report::Report(Results& results, ReportOptions own_options)
     at_place("--baseline", [&] { refuse_choice("variant", options.baseline, names); });
 }
 
-int Report::target_of(const Cohort& cohort) const {
-  const int given = options.target.target_on(cohort.grid());
+std::set<int> Report::targets_of(const Cohort& cohort) const {
+  std::set<int> given;
+  for (const Budget& each : options.targets) given.insert(each.target_on(cohort.grid()));
+  if (!given.empty()) return given;
   const int own = cohort.arms.front().variant.budget().target_on(cohort.grid());
-  return given > 0                                     ? given
-         : own > 0 && own <= cohort.grid().max_score() ? own
-                                                       : cohort.median_score();
+  return {own > 0 && own <= cohort.grid().max_score() ? own : cohort.median_score()};
 }
 
 Page Report::page() const {

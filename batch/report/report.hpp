@@ -9,8 +9,8 @@ struct ReportOptions {
   static constexpr int default_frames = 200;
   static constexpr int brief_frames = 20;
 
-  /// Only its target counts. Without one, each cohort takes its median score.
-  Budget target;
+  /// Only their targets count. With none, each cohort takes its study's, or its median score.
+  std::vector<Budget> targets;
   std::size_t frames = default_frames;  ///< how many frames are listed one by one
   std::string baseline;                 ///< the variant to compare with, in place of each parent
   RunFilter chosen;
@@ -24,7 +24,8 @@ struct Report {
   Report(Results& results, ReportOptions own_options);
   Report(const Report&) = delete;
 
-  [[nodiscard]] int target_of(const Cohort& cohort) const;
+  /// At least one, in rising order.
+  [[nodiscard]] std::set<int> targets_of(const Cohort& cohort) const;
 
   /// The answer first, and then all that it rests on.
   [[nodiscard]] Page page() const;

@@ -9,9 +9,8 @@ std::int64_t count_of(const Moments& flag, const Arm& arm) {
   return flag.count() == arm.runs ? std::llround(flag.sum()) : missing;
 }
 
-void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) {
+void add_figures(Fields& row, const Cohort& cohort, const Arm& arm) {
   const Moments& score = arm.score;
-  const TimeToTarget time = arm.progress.time_to(target);
   row.add("variant", arm.variant.name)
       .add("parent", arm.variant.parent)
       .add("family", arm.variant.family);
@@ -30,6 +29,10 @@ void add_figures(Fields& row, const Cohort& cohort, const Arm& arm, int target) 
   row.add("mean_destroy", arm.mean_destroy.mean()).add("restarts", arm.restarts.mean());
   row.add("seconds", arm.seconds.mean()).add("iters_per_sec", arm.iters_per_sec().mean());
   row.add("cpu_seconds", arm.core_seconds.mean());
+}
+
+void add_target(Fields& row, const Arm& arm, int target) {
+  const TimeToTarget time = arm.progress.time_to(target);
   row.add("target", target).add("reached", time.reached);
   row.add("iterations_to_target", time.iterations).add("seconds_to_target", time.seconds);
 }
@@ -60,12 +63,20 @@ std::string Report::json() const {
   std::string lines;
   for (const Standing& standing : standings) {
     const Cohort& cohort = *standing.cohort;
-    const int target = target_of(cohort);
+    const std::set<int> targets = targets_of(cohort);
     std::vector<std::string> puzzles;
     for (const int puzzle : cohort.puzzles) puzzles.push_back(digest.puzzles[puzzle].name);
     for (const Arm& arm : cohort.arms) {
       Fields row;
-      add_figures(row, cohort, arm, target);
+      add_figures(row, cohort, arm);
+      add_target(row, arm, *targets.rbegin());
+      JsonObject by_target;
+      for (const int target : targets) {
+        Fields own;
+        add_target(own, arm, target);
+        by_target.push_back(JsonObject::parse(own.json()));
+      }
+      if (targets.size() > 1) row.add("targets", by_target);
       if (const Comparison* effect = standing.effect_of(arm)) add_comparison(row, *effect);
       row.add("revision", arm.variant.revision)
           .add("samples", arm.samples.size())
@@ -88,6 +99,7 @@ std::string Report::json() const {
         row.add("repeats", arm.yield.repeats()).add("cells_in_common", arm.cells_in_common());
       if (arm.kind().has_recipe()) row.add("repeat", digest.replay_command(arm.best_place));
       if (arm.unverified > 0) row.add("unverified", arm.unverified);
+      if (arm.partial > 0) row.add("partial", arm.partial);
       lines += row.json() + '\n';
     }
   }

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "batch/report/sections.hpp"
@@ -9,23 +11,27 @@ namespace {
 using Work = ProgressTally::Work;
 
 void add_distribution(Page& page, const Standing& standing, const std::vector<const Arm*>& arms,
-                      int target, Work work) {
+                      const std::set<int>& targets, Work work) {
   if (arms.empty()) return;
   const Shown shown(standing, arms, max_series);
   std::vector<Series> lines;
   for (const Arm* arm : shown.arms)
-    lines.push_back(line_of(*arm, arm->progress.reached_by(target, work)));
+    lines.push_back(line_of(*arm, arm->progress.reached_by(targets, work)));
   const std::string unit = work == Work::iterations ? "iterations" : "seconds";
   const std::size_t without = standing.cohort->arms.size() - arms.size();
+  const bool several = targets.size() > 1;
   page.chart(
-      fmt::format("Run-time distribution: the share of runs that reached {} within so many {}.{}{}",
-                  target, unit,
+      fmt::format("Run-time distribution: the share of {} {} within so many {}.{}{}",
+                  several ? "the pairs of a run and a target that were reached, over the targets"
+                          : "runs that reached",
+                  fmt::join(targets, ", "), unit,
                   without == 0
                       ? ""
-                      : fmt::format(" It leaves out {} that never reached it, or has no {} for it.",
+                      : fmt::format(" It leaves out {} that never got there, or has no {} for it.",
                                     counted(without, "variant"), unit),
                   shown.note),
-      line_chart(lines, {unit, Scaling::logarithmic}, {"% of runs", Scaling::from_zero}));
+      line_chart(lines, {unit, Scaling::logarithmic},
+                 {several ? "% of runs and targets" : "% of runs", Scaling::from_zero}));
 }
 
 /// No more digits than the tally knows.
@@ -34,16 +40,11 @@ double two_digits(double value) {
   return std::round(value / unit) * unit;
 }
 
-}  // namespace
-
-void add_time_to_target(Page& page, const Report& report, const Standing& standing) {
-  const int target = report.target_of(*standing.cohort);
+void add_times(Page& page, const Report& report, const Standing& standing, int target) {
   Table table{{"variant", "reached", "iterations", "time", "half within", "time a success"}};
-  std::vector<const Arm*> reaching;
   for (const Arm* arm : standing.order()) {
     const TimeToTarget time = arm->progress.time_to(target);
     if (time.reached == 0) continue;
-    if (arm->progress.has_course()) reaching.push_back(arm);
     table.rows.push_back({arm->name(), fmt::format("{} of {}", time.reached, arm->runs),
                           compact(time.iterations), duration(time.seconds),
                           duration(two_digits(arm->progress.seconds_for_half(target))),
@@ -58,13 +59,26 @@ void add_time_to_target(Page& page, const Report& report, const Standing& standi
       "{}Iterations and time are means over the runs that reached it; time a success "
       "also counts the runs that failed. "
       "Variants that never reached it are left out, and a dash is a figure that the runs lack.",
-      report.options.target == Budget{} && target == standing.cohort->median_score()
+      report.options.targets.empty() && target == standing.cohort->median_score()
           ? "This is the median of all runs; --target sets another. "
           : "");
   page.emplace_back(std::move(table));
-  add_distribution(page, standing, reaching, target, Work::seconds);
+}
+
+}  // namespace
+
+void add_time_to_target(Page& page, const Report& report, const Standing& standing) {
+  const std::set<int> targets = report.targets_of(*standing.cohort);
+  for (const int target : targets) add_times(page, report, standing, target);
+  std::vector<const Arm*> reaching = standing.order();
+  std::erase_if(reaching, [&](const Arm* arm) {
+    return !arm->progress.has_course() || arm->progress.time_to(*targets.begin()).reached == 0;
+  });
+  if (targets.size() > 1 && !reaching.empty())
+    page.emplace_back(Heading{.level = 3, .text = "Over all targets", .of_figures = true});
+  add_distribution(page, standing, reaching, targets, Work::seconds);
   std::erase_if(reaching, [](const Arm* arm) { return !arm->loops(); });
-  add_distribution(page, standing, reaching, target, Work::iterations);
+  add_distribution(page, standing, reaching, targets, Work::iterations);
 }
 
 }  // namespace e2lab

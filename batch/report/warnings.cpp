@@ -34,17 +34,14 @@ std::string of_budgets(const Cohort& cohort) {
                      listed(groups, most_named));
 }
 
-std::string of_unverified(const Cohort& cohort) {
+/// Says how many runs of each variant `count` counts, after `what`.
+std::string of_some_runs(const Cohort& cohort, std::uint64_t Arm::*count, std::string_view what) {
   Names parts;
   for (const Arm& arm : cohort.arms) {
-    if (arm.unverified > 0)
-      parts.push_back(
-          fmt::format("{} of the {} of {}", arm.unverified, arm.runs, arm.variant.name));
+    if (arm.*count > 0)
+      parts.push_back(fmt::format("{} of the {} of {}", arm.*count, arm.runs, arm.variant.name));
   }
-  return parts.empty()
-             ? ""
-             : fmt::format("Scores that were imported without a board are unverified: {}.",
-                           listed(parts, most_named));
+  return parts.empty() ? "" : fmt::format("{}: {}.", what, listed(parts, most_named));
 }
 
 /// An imported run has no budget, so only its time shows unequal work.
@@ -219,11 +216,14 @@ std::vector<std::string> warnings_of(const Digest& digest, const std::vector<Sta
                       {repeats_warning(arm.yield, arm.name()), of_unknown_copies(arm)});
     warnings.push_back(of_shared_cores(cohort));
     if (cohort.competes())
-      warnings.insert(
-          warnings.begin(),
-          {of_unverified(cohort), of_budgets(cohort), of_imported_times(cohort),
-           of_missing_runs(standing), of_unranked(standing), of_repeats(cohort),
-           of_revisions(cohort), of_instruction_sets(cohort), of_processors(digest, cohort)});
+      warnings.insert(warnings.begin(),
+                      {of_some_runs(cohort, &Arm::unverified,
+                                    "Scores that were imported without a board are unverified"),
+                       of_some_runs(cohort, &Arm::partial,
+                                    "A partial board counts with its score, and is no best board"),
+                       of_budgets(cohort), of_imported_times(cohort), of_missing_runs(standing),
+                       of_unranked(standing), of_repeats(cohort), of_revisions(cohort),
+                       of_instruction_sets(cohort), of_processors(digest, cohort)});
     for (const std::string& warning : warnings) {
       if (warning.empty()) continue;
       const auto same =

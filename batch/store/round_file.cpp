@@ -76,7 +76,7 @@ std::vector<RoundProgress> saved_rounds(const std::string& results) {
       std::istringstream figures(heading.substr(std::min(heading.find('|'), heading.size())));
       RoundProgress round{.search = heading.substr(0, heading.find('|')), .path = entry.path()};
       if (figures.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&
-          round.filled < round.cells && round.cells <= kernels::max_cells)
+          round.filled < round.cells && round.cells <= max_side * max_side)
         rounds.push_back(round);
     } catch (const std::system_error&) {
       continue;  // the round has just ended

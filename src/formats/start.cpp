@@ -53,8 +53,9 @@ Source best_board(const Source& source, const std::optional<Puzzle>& named,
     if (named && document.grid != named->grid && document.grid != Grid{}) continue;
     const PlacedBoard placed = place_board(document, named ? &*named : nullptr, {});
     const Grid grid = placed.puzzle.grid;
-    const std::tuple rank(placed.problems.empty(), rim_faults(grid, placed.edges) == 0,
-                          score(grid, placed.edges));
+    const bool unfinished = source.lines_are_rows && std::ranges::count(placed.board, no_piece) > 0;
+    const std::tuple rank(placed.problems.empty() && !unfinished,
+                          rim_faults(grid, placed.edges) == 0, score(grid, placed.edges));
     if (best == nullptr || rank > best_rank) std::tie(best, best_rank) = std::pair(&board, rank);
   }
   if (best == nullptr) return boards[0];  // whose refusal then says why

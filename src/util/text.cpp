@@ -83,8 +83,8 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
-std::string shell_command(const std::vector<std::string>& words) {
-  std::string line = "e2lab";
+std::string shell_words(const std::vector<std::string>& words) {
+  std::string line;
   for (const std::string& word : words) {
     const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
       return std::isalnum(letter) != 0 ||
@@ -95,7 +95,7 @@ std::string shell_command(const std::vector<std::string>& words) {
       line += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
     line += plain ? "" : "'";
   }
-  return line;
+  return line.erase(0, 1);
 }
 
 std::string excerpt(std::string_view text) {

@@ -30,8 +30,12 @@ std::string listed(std::vector<std::string> items, std::size_t most);
 /// "1 round", "2 rounds".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// A call of e2lab that a shell would split into these words.
-std::string shell_command(const std::vector<std::string>& words);
+/// A line that a shell would split into these words.
+std::string shell_words(const std::vector<std::string>& words);
+/// The same as a call of e2lab.
+inline std::string shell_command(const std::vector<std::string>& words) {
+  return "e2lab " + shell_words(words);
+}
 
 /// The same file, under a name that no command takes for a flag.
 inline std::string as_argument(const std::string& path) {
@@ -40,6 +44,13 @@ inline std::string as_argument(const std::string& path) {
 
 /// A short, printable part of a user's text, for a message.
 std::string excerpt(std::string_view text);
+
+/// Whether a spreadsheet would run the text as a formula, unless a ' is put before it. `import`
+/// takes that mark off again, so a text that has such marks of its own needs one too.
+inline bool needs_text_mark(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" '");
+  return first != std::string_view::npos && text.find_first_of("=+-@") == first;
+}
 
 /// Text that is safe inside an HTML or SVG element or attribute.
 std::string escape_markup(std::string_view text);

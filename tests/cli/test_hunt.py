@@ -1,4 +1,4 @@
-"""The commands hunt and bench, and the harvest."""
+"""The command hunt, and the harvest."""
 
 import json
 import os
@@ -172,14 +172,3 @@ class Hunt(ProgramTest):
                   if row["variant"] == best["variant"]]
         self.assertEqual([row["step"] for row in widths], list(range(251)))
         self.assertTrue(all(row["width"] >= row["kept"] >= 1 for row in widths))
-
-
-class Bench(ProgramTest):
-    def test_it_gives_a_rate_for_every_family_and_thread_count(self):
-        rows = self.rows("bench --seconds 0.001 --threads 2")
-        self.assertEqual({tuple(row) for row in rows},
-                         {("name", "family", "unit", "rate", "threads", "isa")})
-        families = ("start", "destroy", "repair", "accept", "restart", "cas", "guided", "dfs")
-        self.assertLessEqual({(family, threads) for family in families for threads in (1, 2)},
-                             {(row["family"], row["threads"]) for row in rows})
-        self.assertTrue(all(row["rate"] > 0 for row in rows))

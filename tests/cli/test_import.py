@@ -130,14 +130,14 @@ class Importing(ProgramTest):
                 ("x,corners-00,1,1,,481", "score must be a whole number from 0 to 480"),
                 ("x,corners-00,1,1,,", "it has neither a board nor a score"),
                 ("x,corners,1,1,,9", "'corners' stands for 10 puzzles"),
-                ("x,nowhere,1,1,,9", ""),
+                ("x,nowhere,1,1,,9", "its puzzle 'nowhere' is not built in"),
                 (",corners-00,1,1,,9", "the variant name ''"),
                 ('"x,corners-00,1,1,,9', "a quote is never closed"),
                 ("random-destroy,corners-00,9,1,,9", "variant 'random-destroy' already has rows"),
                 ("theirs,corners-00,6,1,,9", "line 7 gives another result"),
                 (f"x,corners-01,1,1,{letters},", "its board is not one of corners-01"),
                 (f"x,corners-00,1,1,{letters[:-4]},", "its board"),
-                (f"x,corners-00,1,1,{letters[:20]}aaaa{letters[24:]},", "its board has 1 empty"),
+                ("x,corners-00,1,1,gone.url,", "its board, gone.url: No such file"),
                 (f"x,corners-00,1,1,{loose['url']},", "its board has a rim that is not all grey")]:
             self.write("t.csv", HEADER + self.lines() + line + "\n")
             self.refuses_untouched(f"t.csv, line 8: {cause}", "import t.csv -o a.h5")

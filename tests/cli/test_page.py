@@ -112,7 +112,8 @@ class Page(ProgramTest):
         chart = page.split(">Convergence of the leaders</h3>")[1].split("</figure>")[0]
         for arm in leaders:
             self.assertIn(f"</svg> {arm['variant']}</span>", chart)
-        keys = set(re.findall(r'mark (c\d) (d\d)"><polyline [^>]*>(.*?)</svg> ([^<]*)', page))
+        keys = set(re.findall(r'mark (c\d)"[^>]*><polyline [^>]*dasharray="(.*?)"/>(.*?)</svg> '
+                              r"([^<]*)", page))
         self.assertEqual(len(keys), 15)
         self.assertEqual(len({(dashes, marker) for _, dashes, marker, _ in keys}), 15)
         self.assertNotIn(">leader<", page)
@@ -131,7 +132,7 @@ class Page(ProgramTest):
     def test_a_wide_heat_map_keeps_its_numbers_and_labels(self):
         page = self.sweep_page(f'patience = {list(range(1, 10))}, '
                                f'"restart.k" = {list(range(11, 20))}')
-        self.assertEqual(len(re.findall(r'hsl[^>]*>\d+\.\d</span>', page)), 81)
+        self.assertEqual(len(re.findall(r'background: #[^>]*>\d+\.\d</span>', page)), 81)
         for value in [*range(1, 10), *range(11, 20)]:
             self.assertIn(f"<b>{value}</b>", page)
         self.assertIn('<span class="best"', page)

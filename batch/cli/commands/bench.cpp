@@ -1,108 +1,65 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <atomic>
-#include <cmath>
+#include <cstdio>
+#include <filesystem>
 
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/shared_flags.hpp"
-#include "batch/plan/study.hpp"
+#include "batch/host/host.hpp"
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
+#include "batch/report/rates.hpp"
+#include "batch/run/throughput.hpp"
 #include "kernels/dispatch.hpp"
-#include "src/engine/engine.hpp"
 #include "src/puzzle/builtin.hpp"
-#include "src/util/parallel.hpp"
 
 namespace e2lab {
 namespace {
 
-/// One kind of work whose rate `e2lab bench` gives.
-struct Workload {
-  std::string name;
-  std::string family;
-  std::string unit;
-  Recipe recipe;
-  /// The units in one run; 0 for the repair loop, whose runs count their iterations.
-  double units = 0;
-};
+/// The time that a pass over all lines gets by default. Less gives too few iterations a run.
+constexpr double seconds_a_pass = 3;
+constexpr int most_default_repeats = 10;
 
-constexpr std::uint64_t trial_iterations = 1000;
-constexpr int bench_width = 1024;
-constexpr int bench_nodes = 500'000;
-
-/// Does `groups` of runs, with seeds from `first` on, and returns their units.
-double run_groups(const Engine& engine, const Workload& workload, const RunSpec& spec,
-                  std::uint64_t first, std::uint64_t groups) {
-  std::vector specs(engine.group_size(workload.recipe, spec), spec);
-  double units = 0;
-  const auto count = [&](std::size_t /*run*/, const RunResult& result) {
-    units += workload.units > 0 ? workload.units : static_cast<double>(result.loop.iterations);
-  };
-  for (; groups > 0; --groups) {
-    for (RunSpec& each : specs) each.seed = first++;
-    engine.run_group(workload.recipe, specs, {count});
-  }
-  return units;
+std::string interval_words(Interval interval, const std::function<std::string(double)>& text) {
+  return std::isnan(interval.low) ? "-" : text(interval.low) + " to " + text(interval.high);
 }
 
-/// Each repair variant of the published study, then CAS, the guided beam and the depth-first
-/// search.
-std::vector<Workload> workloads(const Puzzle& puzzle) {
-  std::vector<Workload> all;
-  for (const Variant& variant : read_study(study_source("repair-study")).variants) {
-    // A start that is a search of its own is an item below.
-    if (!variant.recipe.start_alone().uses_budget())
-      all.push_back({variant.name, variant.family, "iterations", variant.recipe});
-  }
-  const auto start = [](std::string_view name, int work) {
-    return Recipe(fmt::format("start={}({}); destroy=none", name, work));
-  };
-  const auto free_cells = static_cast<double>(puzzle.pieces.size() - puzzle.pins.size());
-  all.push_back({"cas", "cas", "frames", start("cas", bench_width), 1});
-  all.push_back(
-      {"guided", "guided", "states", start("guided", bench_width), bench_width * free_cells});
-  all.push_back({"break-1", "dfs", "nodes", start("dfs", bench_nodes), bench_nodes});
-  return all;
+Fields fields_of(const Rate& line) {
+  return Fields()
+      .add("name", line.name)
+      .add("family", line.family)
+      .add("unit", line.unit)
+      .add("rate", line.rate())
+      .add("threads", line.threads)
+      .add("isa", line.isa);
 }
 
-/// The units a second of wall time, with each of the machine's threads on runs of its own, for
-/// about that long. Repair runs go in groups, as in a grid, and have up to the default budget each.
-double measure_rate(const Workload& workload, RunSpec spec, const Machine& machine,
-                    double seconds) {
-  const Engine engine(machine);
-  if (!workload.recipe.loops()) spec.rules = Rules::legal;
-
-  // A short trial warms the caches, and says how much work fills the time.
-  spec.budget.iterations = trial_iterations;
-  const Stopwatch trial;
-  with_threads(1, [&](int /*threads*/) { run_groups(engine, workload, spec, 0, 1); });
-  double repeats = std::max(1.0, seconds / trial.seconds() - 1);
-  if (workload.recipe.loops()) {
-    spec.budget.iterations =
-        std::min(default_iterations, static_cast<std::uint64_t>(repeats * trial_iterations));
-    repeats *= static_cast<double>(trial_iterations) / static_cast<double>(spec.budget.iterations);
-  }
-  const auto groups = static_cast<std::uint64_t>(std::max(1.0, repeats));
-
-  std::atomic<double> units = 0;
-  double elapsed = 0;
-  with_threads(machine.threads, [&](int threads) {
-    const Stopwatch clock;
-    for_each_chunk(threads, [&](std::size_t thread) {
-      units += run_groups(engine, workload, spec, thread << 32U, groups);
-    });
-    elapsed = clock.seconds();
-  });
-  return units / elapsed;
+/// What a program prints. The first word is the program.
+Source output_of(const Words& words) {
+  const std::string command = shell_words(words);
+  Source output{"the output of " + words[0]};
+  std::FILE* pipe = popen(command.c_str(), "r");
+  if (pipe == nullptr) throw std::system_error(errno, std::generic_category(), command);
+  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF && output.text.size() < max_source_bytes;)
+    output.text += static_cast<char>(letter);
+  if (pclose(pipe) != 0) refuse("--against: this failed: {}", command);
+  return output;
 }
 
 class BenchCommand : public Command {
  public:
   explicit BenchCommand(Flags& flags) {
     flags.seconds("--seconds", seconds_, 1e-6, max_seconds,
-                  "About how long to measure each instruction set (default 20)");
+                  "About how long to measure each instruction set or program (default 20)");
+    flags.whole("--repeats", "N", repeats_, 1, 1000,
+                "The passes over all lines, which share that time (default: one for each 3 s, up "
+                "to 10; with --against, 10)");
+    const Flag against = flags.text(
+        "--against", "PROGRAM", against_,
+        "Time another build of e2lab and this one in turns. --isa is for this one alone");
+    flags.toggle("--compare", compare_, "Set two saved outputs of `bench --json` side by side")
+        .excludes(against);
+    flags.texts("FILES", "OLD NEW", files_, "The outputs to compare");
     flags.choice("--rules", {"legal", "study"}, rules_, "For the repair loop; default legal");
     json_flag(flags, json_);
     machine_.declare(flags);
@@ -110,8 +67,40 @@ class BenchCommand : public Command {
   }
 
   int run() override {
+    if (files_.size() != (compare_ ? 2 : 0)) refuse("to compare, write bench --compare OLD NEW");
+    if (compare_) {
+      const std::vector<Rate> old = read_rates(read_file(files_[0]));
+      print_ratios(compare_saved(old, read_rates(read_file(files_[1]))),
+                   fmt::format("{} against {}", files_[1], files_[0]));
+      return 0;
+    }
     const bool every_set = machine_.take_all_sets();
-    Machine machine = machine_.machine();
+    if (every_set && !against_.empty()) refuse("--against takes one instruction set, not all");
+    const Machine machine = machine_.machine();
+    launch_ = launch_on(machine, command_line, "");
+    if (repeats_ == 0)
+      repeats_ = static_cast<int>(std::clamp<double>(
+          against_.empty() ? seconds_ / seconds_a_pass : INFINITY, 1, most_default_repeats));
+    against_.empty() ? measure(machine, every_set) : take_turns(machine);
+    return 0;
+  }
+
+ private:
+  [[nodiscard]] std::string build() const {
+    return fmt::format("e2lab {} (engine signature {}, compiler {}) on {}, {} rules",
+                       launch_->version, launch_->engine_signature, __VERSION__, launch_->cpu,
+                       rules_);
+  }
+
+  void print_json(Fields line) const {
+    if (launch_) {
+      line.add("rules", rules_).add("cpu", launch_->cpu).add("version", launch_->version);
+      line.add("engine_signature", launch_->engine_signature).add("compiler", __VERSION__);
+    }
+    print_line(line.json());
+  }
+
+  void measure(Machine machine, bool every_set) const {
     std::vector<int> thread_counts = {1};
     for (const int part : {8, 4, 2, 1}) {
       if (machine.threads / part > thread_counts.back())
@@ -120,62 +109,99 @@ class BenchCommand : public Command {
     std::vector tables = {machine.kernels};
     if (every_set)
       tables.assign(kernels::available_kernels().begin(), kernels::available_kernels().end());
-
     const Puzzle puzzle = builtin_puzzles("corners-00").front();
     const std::vector<Workload> items = workloads(puzzle);
-    const double each = seconds_ / static_cast<double>(items.size() * thread_counts.size());
-    for (const kernels::Kernels* table : tables) {
-      machine.kernels = table;
-      print_heading(*table, thread_counts);
-      std::vector<double> log_speedups(thread_counts.size());
-      for (const Workload& item : items) {
-        std::string line = fmt::format("{:<19}{:<10}{:<12}", item.name, item.family, item.unit);
-        double alone = 0;
-        for (std::size_t column = 0; column < thread_counts.size(); ++column) {
-          machine.threads = thread_counts[column];
-          const double rate = measure_rate(item, {&puzzle, rules_named(rules_)}, machine, each);
-          if (column == 0) alone = rate;
-          log_speedups[column] += std::log(rate / alone) / static_cast<double>(items.size());
-          line += fmt::format("{:>12}", compact(rate));
-          if (json_) print_rate(item, machine, rate);
+    const double each =
+        seconds_ / repeats_ / static_cast<double>(items.size() * thread_counts.size());
+    if (!json_) print_line(build());
+    flush_output();
+    // Each pass takes every line, so that a slow spell of the machine shows in all the intervals.
+    std::vector<Pass> passes(repeats_);
+    for (Pass& pass : passes) {
+      for (const kernels::Kernels* table : tables) {
+        machine.kernels = table;
+        for (const Workload& item : items) {
+          for (const int threads : thread_counts) {
+            machine.threads = threads;
+            const double rate = measure_rate(item, {&puzzle, rules_named(rules_)}, machine, each);
+            pass.push_back(
+                {item.name, item.family, item.unit, threads, table->name, std::log(rate)});
+          }
         }
-        if (!json_) print_line(line);
-        flush_output();
       }
-      if (json_ || thread_counts.size() == 1) continue;
-      std::string line = fmt::format("{:<41}", "over one thread, as a geometric mean");
-      for (const double speedup : log_speedups)
-        line += fmt::format("{:>11.2f}x", std::exp(speedup));
-      print_line(line);
     }
-    return 0;
+    print_rates(summarised(passes));
   }
 
- private:
-  static void print_rate(const Workload& item, const Machine& machine, double rate) {
-    print_line(Fields()
-                   .add("name", item.name)
-                   .add("family", item.family)
-                   .add("unit", item.unit)
-                   .add("rate", rate)
-                   .add("threads", machine.threads)
-                   .add("isa", machine.kernels->name)
-                   .json());
+  void print_rates(const std::vector<Rate>& lines) const {
+    Table table{{"variant", "family", "isa", "threads", "a second", "rate", "95% interval",
+                 "over one thread"}};
+    std::map<std::string, double> alone;
+    for (const Rate& line : lines) {
+      if (line.threads == 1) alone[line.name] = line.rate();
+      table.rows.push_back({line.name, line.family, line.isa, std::to_string(line.threads),
+                            line.unit, compact(line.rate()),
+                            interval_words(line.interval(), compact),
+                            line.threads == 1 ? "" : fixed(line.rate() / alone[line.name], 2)});
+      if (json_)
+        print_json(fields_of(line)
+                       .add("low", line.interval().low)
+                       .add("high", line.interval().high)
+                       .add("repeats", line.repeats));
+    }
+    if (!json_) print(page_text({table}, false));
   }
 
-  void print_heading(const kernels::Kernels& table, const std::vector<int>& thread_counts) const {
-    if (json_) return;
-    print_line(fmt::format("{}, {} rules", table.name, rules_));
-    std::string line = fmt::format("{:<19}{:<10}{:<12}", "variant", "family", "a second");
-    for (const int threads : thread_counts)
-      line += fmt::format("{:>12}", threads == 1 ? "1 thread" : fmt::format("{} threads", threads));
-    print_line(line);
+  void take_turns(const Machine& machine) const {
+    // Both are programs of their own, so that neither has warmer caches.
+    const auto pass_of = [&](const std::string& program, const std::string& isa) {
+      return read_rates(output_of({program, "bench", "--json", "--isa", isa, "--rules", rules_,
+                                   "--threads", std::to_string(machine.threads), "--seconds",
+                                   fmt::to_string(seconds_ / repeats_)}));
+    };
+    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+    std::vector<Pass> old;
+    std::vector<Pass> fresh;
+    for (int turn = 0; turn < repeats_; ++turn) {
+      // They take turns at going first too, so that a drift favours neither.
+      if (turn % 2 == 0) old.push_back(pass_of(against_, "auto"));
+      fresh.push_back(pass_of(self, machine.kernels->name));
+      if (turn % 2 == 1) old.push_back(pass_of(against_, "auto"));
+    }
+    print_ratios(compare_in_turns(old, fresh), fmt::format("{}, against {}", build(), against_));
+  }
+
+  void print_ratios(const std::vector<RateRatio>& ratios, const std::string& title) const {
+    Table table{{"variant", "threads", "isa", "old", "new", "ratio", "95% interval", "verdict"}};
+    const auto two_decimals = [](double value) { return fixed(value, 2); };
+    for (const RateRatio& each : ratios) {
+      const Rate& old = each.old_rate;
+      const Rate& line = each.new_rate;
+      table.rows.push_back({line.name, std::to_string(line.threads),
+                            old.isa == line.isa ? line.isa : old.isa + " to " + line.isa,
+                            compact(old.rate()), compact(line.rate()), two_decimals(each.ratio()),
+                            interval_words(each.interval, two_decimals), each.verdict()});
+      if (json_)
+        print_json(fields_of(line)
+                       .add("old_rate", old.rate())
+                       .add("old_isa", old.isa)
+                       .add("ratio", each.ratio())
+                       .add("low", each.interval.low)
+                       .add("high", each.interval.high)
+                       .add("verdict", each.verdict()));
+    }
+    if (!json_) print(page_text({Paragraph{title}, table}, false));
   }
 
   double seconds_ = 20;
+  int repeats_ = 0;
+  std::string against_;
+  bool compare_ = false;
+  Words files_;
   std::string rules_ = "legal";
   bool json_ = false;
   MachineFlags machine_;
+  std::optional<Launch> launch_;  // of this machine, unless it only compares files
 };
 
 const bool has_bench = add_command<BenchCommand>(

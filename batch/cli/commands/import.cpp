@@ -18,12 +18,16 @@ class ImportCommand : public Command {
   explicit ImportCommand(Flags& flags) {
     flags
         .text("TABLE", "FILE|-", table_,
-              "With the columns variant, puzzle, seed, seconds, and board (a link or letters) or "
-              "score")
+              "CSV or JSON Lines, with the fields variant, puzzle, seed, perhaps seconds, and "
+              "board (a link, letters or a file) or score")
         .required();
     output_flag(flags, output_, "The results file; if it exists, it is added to").required();
     flags.choice("--rules", {"legal", "study"}, rules_,
                  "The runs' rules, unless a column `rules` gives them (default legal)");
+    fields_.declare(flags, "FIELD=TEXT",
+                    "Give a field for every line; {name} in the text stands for that column");
+    flags.toggle("--events", events_,
+                 "The lines of one run are its new best scores, each at its seconds");
     json_flag(flags, json_);
     reading_.declare(flags);
   }
@@ -33,8 +37,8 @@ class ImportCommand : public Command {
     Catalog stored;
     if (std::error_code unreachable; std::filesystem::exists(output_, unreachable))
       stored = StoreReader(output_).catalog();
-    ImportedRuns runs(read_file(table_, max_list_bytes), stored, rules_named(rules_),
-                      reading_.options());
+    ImportedRuns runs(read_file(table_, max_list_bytes), stored,
+                      {fields_.settings(), rules_named(rules_), events_, reading_.options()});
 
     Catalog catalog = runs.catalog();
     catalog.launches.push_back(launch_on({&kernels_named("auto")}, command_line, ""));
@@ -45,7 +49,7 @@ class ImportCommand : public Command {
     writer.finish();
 
     const auto unverified = std::ranges::count_if(added, &Record::is_bare_score);
-    const std::size_t duplicates = runs.lines() - added.size();
+    const std::size_t duplicates = runs.size() - added.size();
     print_line(json_ ? Fields()
                            .add("added", added.size())
                            .add("unverified", unverified)
@@ -62,6 +66,8 @@ class ImportCommand : public Command {
   std::string table_;
   std::string output_;
   std::string rules_ = "legal";
+  SettingFlags fields_;
+  bool events_ = false;
   bool json_ = false;
   ReadingFlags reading_;
 };

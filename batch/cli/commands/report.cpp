@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "batch/report/report.hpp"
 
 #include "batch/cli/command.hpp"
@@ -17,22 +19,31 @@ class ReportCommand : public Command {
     results_flag(flags, paths_);
     const Flag html =
         flags.text("--html", "PATH", html_, "Write one self-contained page, with charts");
+    const Flag figures =
+        flags.text("--figures", "FOLDER", figures_, "Write each chart there, as an SVG file");
     const Flag markdown = flags.toggle("--markdown", markdown_, "Print the tables as Markdown");
     const Flag latex =
         flags.toggle("--latex", latex_, "Print the tables as LaTeX").excludes(markdown);
     const Flag table = flags
                            .text("--table", "WORDS", table_,
                                  "Print only the tables with these words in their heading")
-                           .excludes(html);
+                           .excludes(html)
+                           .excludes(figures);
     flags.toggle("--json", json_, "Print each variant's figures as JSON")
         .excludes(table)
+        .excludes(figures)
         .excludes(html)
         .excludes(markdown)
         .excludes(latex);
     flags.text("--baseline", "VARIANT", options_.baseline,
                "Compare each variant with this one, and not with its parent");
-    target_flag(flags, options_.target,
-                "For the time to a target (default: the study's, or the median score)");
+    flags.parsed(
+        "--target", "440,max-20,95%",
+        [this](const std::string& list) {
+          for (const std::string& each : split_list(list))
+            options_.targets.emplace_back().set_target(each);
+        },
+        "For the time to a target, or to several (default: the study's, or the median score)");
     flags.whole("--frames", "N", frames_, 0, max_frames,
                 fmt::format("List the first N frames one by one (default {}; as plain text, {})",
                             ReportOptions::default_frames, ReportOptions::brief_frames));
@@ -59,17 +70,34 @@ class ReportCommand : public Command {
     if (!table_.empty())
       page = at_place("--table", [&] { return page.tables_about(table_, !latex_); });
     if (html) html->write(page_html(page));
+    if (!figures_.empty()) write_figures(page);
     if (markdown_ || latex_) {
       print(latex_ ? page_latex(page) : page_markdown(page));
-    } else if (!html) {
+    } else if (!html && figures_.empty()) {
       print(page_text(page, output_is_terminal()));
     }
     return 0;
   }
 
  private:
+  void write_figures(const Page& page) const {
+    std::error_code failure;
+    std::filesystem::create_directories(figures_, failure);
+    if (failure) refuse("{}: cannot make that folder: {}", figures_, failure.message());
+    // All are claimed first, so that a refusal leaves none written.
+    std::vector<std::pair<TextOutput, std::string>> files;
+    for (auto& [name, text] : page_figures(page))
+      files.emplace_back(
+          TextOutput(std::filesystem::path(figures_) / name, force_,
+                     [](std::string_view old) { return old.starts_with(svg_start); }),
+          std::move(text));
+    for (const auto& [file, text] : files) file.write(text);
+    tell(fmt::format("{} in {}", counted(files.size(), "chart"), figures_));
+  }
+
   Words paths_;
   std::string html_;
+  std::string figures_;
   std::string table_;
   int frames_ = -1;
   bool markdown_ = false;

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ._board import Board, Numbers
 from ._errors import InputError, Interrupted
-from ._program import Call, call
+from ._program import Call, call, spelled
 from ._results import Path, Results, load
 
 
@@ -54,11 +54,14 @@ def hunt(**flags: Any) -> Results:
 
 
 def import_runs(table: Path | pd.DataFrame, **flags: Any) -> Results:
-    """Adds another solver's runs to `output`, from a file or a DataFrame."""
+    """Adds another solver's runs to `output`, from a file or a DataFrame. `set` gives its fields,
+    as in {"variant": "{algo}"}, and `events` takes the lines as each run's progress."""
     if not isinstance(table, pd.DataFrame):
         return _batch("import", [table], flags)
-    with tempfile.NamedTemporaryFile("w", suffix=".csv", encoding="utf-8", newline="") as file:
-        table.to_csv(file, index=False)
+    # As JSON, in which no number can be misread. Paths in it are taken from the present folder.
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl", encoding="utf-8") as file:
+        table.to_json(file, orient="records", lines=True, double_precision=15,
+                      default_handler=spelled)
         file.flush()
         return _batch("import", [file.name], flags)
 

@@ -5,7 +5,7 @@ Each has a line or a box for every variant in every cohort, so unlike runs are n
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -13,7 +13,8 @@ import pandas as pd
 
 from ._board import Board
 from ._errors import InputError
-from ._results import Results, unverified
+from ._program import spelled
+from ._results import Results, checked_as
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,7 +42,8 @@ def _arms(results: Results, runs: pd.DataFrame | None) -> list[tuple[str, pd.Dat
     arms = []
     for (cohort, variant, revision), own in runs.groupby(["cohort", "variant", "revision"]):
         label = variant + (f" (revision {revision})" if revised[variant] else "")
-        label += " (unverified)" if unverified(own).any() else ""
+        label += "".join(f" ({check})" for check in ("unverified", "partial")
+                         if checked_as(own, check).any())
         label += f" ({cohort})" if several else ""
         # A dollar would begin a formula.
         arms.append(((cohort, -own.score.mean()), label.replace("$", r"\$"), own))
@@ -141,23 +143,27 @@ def plot_convergence(results: Results, ax: "Axes | None" = None, *, by: Work = "
 
 
 def plot_run_times(results: Results, ax: "Axes | None" = None, *,
-                   target: int | str | None = None, by: Work = "seconds",
+                   target: int | str | Iterable[int | str] | None = None, by: Work = "seconds",
                    runs: pd.DataFrame | None = None) -> "Axes":
-    """The share of runs that reach `target` within a given work. The default target is each
-    cohort's median score. Runs that do not say when they reached it are left out."""
+    """The share of runs that reach `target` within a given work; with several, of the pairs of a
+    run and a target. The default is each cohort's median score. Runs that do not say when they
+    reached a score are left out."""
     ax = _axes(ax)
+    targets = [] if target is None else spelled(target).split(",")
     medians = (results.runs if runs is None else runs).groupby("cohort").score.median().astype(int)
     for own, events, style in _lines(results, runs, _events(results)):
         if events[by].hasnans:
             continue
-        wanted = _target(target or medians[own.cohort.iloc[0]], own.max_score.iloc[0])
-        reached = events[events.score >= wanted].groupby("run")[by].min()
+        wanted = {_target(each, own.max_score.iloc[0])
+                  for each in targets or [medians[own.cohort.iloc[0]]]}
+        reached = pd.concat([events[events.score >= each].groupby("run")[by].min()
+                             for each in wanted])
         work = np.sort(_on_log_axis(reached, by))
         end = _on_log_axis(_work(own, by), by).max()
-        shares = np.arange(len(work) + 1) / len(own)
+        shares = np.arange(len(work) + 1) / len(own) / len(wanted)
         ax.step([work[0] if len(work) else end, *work, end], [*shares, shares[-1]], where="post",
                 **style)
-    goal = target or " or ".join(map(str, medians.unique()))
+    goal = " and ".join(targets) or " or ".join(map(str, medians.unique()))
     return _finish(ax, xscale="log", xlabel=AXES[by],
                    ylabel=f"share of runs that reached {goal}", ylim=(-0.02, 1.02))
 

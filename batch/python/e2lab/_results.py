@@ -25,9 +25,9 @@ FIGURES = ["score", "rim_faults", "start_score", "lift", "iterations", "last_bes
 BUDGET = ["iterations", "seconds", "target", "stall", "target_percent", "target_less"]
 
 
-def unverified(runs: pd.DataFrame) -> pd.Series:
-    """Which runs are a score that was imported without a board."""
-    return runs.get("score_check", pd.Series("", runs.index)) == "unverified"
+def checked_as(runs: pd.DataFrame, check: str) -> pd.Series:
+    """Which runs are "unverified", for lack of a board, or have a "partial" one."""
+    return runs.get("score_check", pd.Series("", runs.index)) == check
 
 
 def _rewritten(paths: list[str], first_row: int = 0) -> Snapshot:
@@ -179,7 +179,7 @@ class Results:
         """Each run's codes, as in `Board`: one array, or a list if the sizes differ. A score that
         was imported without a board has -1 in every cell."""
         sizes = self.puzzles[["height", "width"]].drop_duplicates().to_numpy()
-        if len(sizes) == 1 and not unverified(self.runs).any():
+        if len(sizes) == 1 and not checked_as(self.runs, "unverified").any():
             codes: Numbers = np.concatenate([part.boards[1] for part in self._parts])
             return codes.reshape(-1, *sizes[0])
         puzzles = {puzzle.Index: puzzle for puzzle in self.puzzles.itertuples()}
@@ -188,12 +188,13 @@ class Results:
 
     def board(self, run: int | None = None) -> Board:
         """One run's best board. Without `run`, the best of all, and a legal one if there is one."""
-        with_board = self.runs[~unverified(self.runs)]
+        with_board = self.runs[~checked_as(self.runs, "unverified")]
         if run is None:
-            if with_board.empty:
-                raise InputError("there is no run with a board yet")
-            legal = with_board[with_board.rim_faults == 0]
-            run = int((with_board if legal.empty else legal).score.idxmax())
+            whole = with_board[~checked_as(with_board, "partial")]
+            if whole.empty:
+                raise InputError("there is no run with a whole board yet")
+            legal = whole[whole.rim_faults == 0]
+            run = int((whole if legal.empty else legal).score.idxmax())
         if self.runs.index[run] not in with_board.index:
             raise InputError(f"run {run} is an unverified score, imported without a board")
         puzzle = self.puzzles.loc[self.runs.puzzle.iloc[run]]

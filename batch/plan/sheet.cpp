@@ -1,8 +1,10 @@
-#include "src/formats/sheet.hpp"
+#include "batch/plan/sheet.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
 
+#include "src/formats/json.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -42,38 +44,49 @@ std::vector<std::string> take_cells(std::string_view& text, char separator, int&
   return cells;
 }
 
-bool is_header(std::string_view line, std::span<const std::string_view> expected) {
-  const std::string plain = lower_case(line);
-  return !line.starts_with("# ") &&
-         std::ranges::count_if(split(plain, ",;\t\""), [&](std::string_view name) {
-           return std::ranges::count(expected, trim(name)) > 0;
-         }) >= 2;
+char separator_of(std::string_view line) {
+  return std::ranges::max(std::array{',', ';', '\t'}, {},
+                          [&](char mark) { return std::ranges::count(line, mark); });
+}
+
+/// 0 if there is none.
+int header_line(std::string_view text, std::span<const std::string> expected) {
+  std::pair<std::size_t, int> widest = {1, 0};
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string line = lower_case(trim(take_line(text)));
+    if (line.starts_with("# ")) continue;
+    if (std::ranges::count_if(split(line, ",;\t\""), [&](std::string_view name) {
+          return std::ranges::count(expected, trim(name)) > 0;
+        }) >= 2)
+      return number;
+    const std::size_t cells = std::ranges::count(line, separator_of(line)) + 1;
+    if (cells > widest.first && !line.starts_with("sep=")) widest = {cells, number};
+  }
+  return widest.second;
 }
 
 }  // namespace
 
-bool needs_text_mark(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" '");
-  return first != std::string_view::npos && text.find_first_of("=+-@") == first;
-}
-
-Sheet::Sheet(const Source& source, std::span<const std::string_view> expected) {
+Sheet::Sheet(const Source& source, std::span<const std::string> expected) {
   const std::string whole = unfenced(source.text);
   std::string_view text = whole;
-  for (int line = 1; !text.empty(); ++line) {
+  if (const std::vector<Line> lines = content_lines(text.substr(0, max_source_bytes));
+      !lines.empty() && lines[0].text.starts_with('{')) {
+    read_json_lines(source.name, text);
+    return;
+  }
+  const int first = header_line(text, expected);
+  for (int line = 1; first > 0 && !text.empty(); ++line) {
     std::string_view rest = text;
     const std::string_view first_line = trim(take_line(rest));
     const bool is_comment =
         first_line.starts_with('#') && !is_spreadsheet_error(first_line) &&
         std::ranges::count(first_line, separator) + 1 < std::ssize(header.cells);
-    if (header.cells.empty() ? !is_header(first_line, expected) : is_comment) {
+    if (line < first || is_comment) {
       text = rest;
       continue;
     }
-    if (header.cells.empty()) {
-      separator = std::ranges::max(std::array{',', ';', '\t'}, {},
-                                   [&](char mark) { return std::ranges::count(first_line, mark); });
-    }
+    if (line == first) separator = separator_of(first_line);
     Entry entry{line};
     at_place(fmt::format("{}, line {}", source.name, line), [&] {
       entry.cells = take_cells(text, separator, line);
@@ -91,30 +104,34 @@ Sheet::Sheet(const Source& source, std::span<const std::string_view> expected) {
   }
 }
 
+void Sheet::read_json_lines(const std::string& file, std::string_view text) {
+  constexpr std::size_t most_keys = 200;
+  std::map<std::string, std::size_t> columns;
+  for (const Line& line : content_lines(text)) {
+    Entry& row = rows.emplace_back(Entry{line.number});
+    at_place(fmt::format("{}, line {}", file, line.number), [&] {
+      if (!line.text.starts_with('{') || !line.text.ends_with('}'))
+        refuse("it is no whole JSON object; give one run a line");
+      const nlohmann::json object = parse_json(line.text);
+      for (const auto& [key, value] : object.items()) {
+        const auto [column, added] = columns.try_emplace(lower_case(key), columns.size());
+        if (added) header.cells.push_back(column->first);
+        if (columns.size() > most_keys) refuse("the lines may have {} keys in all", most_keys);
+        row.cells.resize(columns.size());
+        if (!value.is_null())
+          row.cells[column->second] = value.is_string() ? value.get<std::string>() : value.dump();
+      }
+    });
+  }
+  header.line = rows.front().line;
+  for (Entry& row : rows) row.cells.resize(columns.size());
+}
+
 std::optional<std::size_t> Sheet::column(std::string_view name) const {
   const auto count = std::ranges::count(header.cells, name);
   if (count > 1) refuse("the header names the column {} twice", name);
   if (count == 0) return std::nullopt;
   return std::ranges::find(header.cells, name) - header.cells.begin();
-}
-
-double Sheet::number(const std::string& cell, std::string_view what) const {
-  std::string text = cell;
-  const std::size_t comma = text.find(',');
-  if (const std::size_t point = text.find('.'); std::max(comma, point) != std::string::npos) {
-    // With both, the first parts the thousands.
-    std::erase(text, comma < point ? ',' : '.');
-    std::ranges::replace(text, ',', '.');
-  } else if (comma != std::string::npos) {
-    // Semicolons part the fields where a comma is the decimal mark. Elsewhere it may be either.
-    if (separator != ';' && comma <= 3 && text.size() == comma + 4 && !text.starts_with('0'))
-      refuse("the comma in {} '{}' may be a decimal mark or part thousands; use a point, or none",
-             what, cell);
-    text[comma] = '.';
-  }
-  const double value = to_number<double>(text).value_or(NAN);
-  if (!std::isfinite(value)) refuse("{} must be a number, not '{}'", what, excerpt(cell));
-  return value;
 }
 
 }  // namespace e2lab

@@ -1,0 +1,72 @@
+"""The command bench. Its verdicts are tested on made-up rates, as real ones depend on the machine."""
+
+import json
+import math
+import random
+import sys
+
+from scipy import stats
+
+from support import PROGRAM, ProgramTest
+
+FAMILIES = ("start", "destroy", "repair", "accept", "restart")
+
+
+class Bench(ProgramTest):
+    def test_it_gives_a_rate_and_an_interval_for_every_variant_family_and_thread_count(self):
+        rows = self.rows("bench --seconds 0.001 --threads 2 --repeats 3")
+        self.assertEqual({tuple(row) for row in rows}, {(
+            "name", "family", "unit", "rate", "threads", "isa", "low", "high", "repeats", "rules",
+            "cpu", "version", "engine_signature", "compiler")})
+        names = [f"{family} family" for family in FAMILIES] + ["cas", "guided", "break-1"]
+        self.assertLessEqual({(name, threads) for name in names for threads in (1, 2)},
+                             {(row["name"], row["threads"]) for row in rows})
+        self.assertTrue(all(0 < row["low"] < row["rate"] < row["high"] for row in rows))
+        *members, family = (row["rate"] for row in rows
+                            if (row["family"], row["threads"]) == ("destroy", 1))
+        self.assertAlmostEqual(stats.gmean(members) / family, 1)
+        self.assertIn(rows[0]["cpu"], self.call("bench --seconds 0.001 --threads 1").stdout)
+
+    def saved(self, name, samples, isa="avx2"):
+        lines = []
+        for line, logs in samples.items():
+            low, high = stats.t.interval(0.95, len(logs) - 1, stats.tmean(logs), stats.sem(logs))
+            lines.append(json.dumps({
+                "name": line, "family": line, "unit": "nodes", "threads": 1, "isa": isa,
+                "rate": math.exp(stats.tmean(logs)), "low": math.exp(low), "high": math.exp(high),
+                "repeats": len(logs)}))
+        return self.write(name, "\n".join(lines))
+
+    def test_saved_outputs_get_a_verdict_only_where_it_is_established_among_all_lines(self):
+        chance = random.Random(1)
+        shifts = {"up": 0.5, "down": -0.5, **{f"level {n}": 0 for n in range(60)}}
+        old = {name: [chance.gauss(15, 0.05) for _ in range(6)] for name in shifts}
+        new = {name: [chance.gauss(15 + shifts[name], 0.05) for _ in range(8)] for name in shifts}
+        rows = self.rows("bench --compare", self.saved("old", old), self.saved("new", new, "neon"))
+        self.assertEqual([row["verdict"] for row in rows],
+                         ["faster", "slower"] + ["not established"] * 60)
+        for row in rows:
+            alone = stats.ttest_ind(new[row["name"]], old[row["name"]], equal_var=False).pvalue
+            self.assertEqual(row["low"] < 1 < row["high"], alone > 0.05)
+        self.assertTrue(any(not row["low"] < 1 < row["high"] for row in rows[2:]))
+
+    def test_an_output_without_intervals_gives_a_ratio_and_no_verdict(self):
+        line = {"name": "cas", "family": "cas", "unit": "frames", "threads": 1, "isa": "avx2"}
+        [row] = self.rows("bench --compare", self.write("a", json.dumps({**line, "rate": 10})),
+                          self.write("b", json.dumps({**line, "rate": 30})))
+        self.assertAlmostEqual(row["ratio"], 3)
+        self.assertEqual((row["low"], row["verdict"]), (None, "not established"))
+        self.refuses("c, line 1: it is no line of", "bench --compare a", self.write("c", "{}"))
+        self.refuses("--compare OLD NEW", "bench --compare a")
+
+    def test_against_runs_the_other_program_in_turns(self):
+        rate = {"name": "cas", "family": "cas", "unit": "frames", "threads": 1, "isa": "x",
+                "rate": 1e-9}
+        self.write("an other", f"#!{sys.executable}\nopen('calls', 'a').write('.')\n"
+                   f"print({json.dumps(rate)!r})")
+        (self.folder / "an other").chmod(0o755)
+        [row] = self.rows("bench --seconds 0.001 --threads 1 --repeats 4 --against", ["./an other"])
+        self.assertEqual((row["verdict"], self.files()["calls"]), ("faster", b"...."))
+        rows = self.rows("bench --seconds 0.001 --threads 1 --repeats 2 --against", [PROGRAM])
+        self.assertIn("destroy family", [row["name"] for row in rows])
+        self.refuses("this failed: ./absent bench", "bench --against ./absent")
