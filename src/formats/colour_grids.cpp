@@ -8,7 +8,16 @@
 namespace e2lab {
 namespace {
 
-constexpr std::array<int, 4> course_sides = {0, 2, 3, 1};
+/// Four fields for each cell.
+Edges edges_in(std::span<const Row> rows) {
+  require_equal_rows(rows);
+  const std::size_t numbers = rows[0].fields.size();
+  if (numbers % 4 != 0) refuse("its rows have {} numbers, and not four for each cell", numbers);
+  Edges edges(numbers / 4 * rows.size());
+  for (std::size_t i = 0; i < 4 * edges.size(); ++i)
+    edges[i / 4][i % 4] = rows[i / numbers].whole(i % numbers, 0, max_colour);
+  return edges;
+}
 
 /// The cell on that line of a course solution.
 int course_cell(int side, int index) { return (side - 1 - index / side) * side + index % side; }
@@ -24,23 +33,22 @@ int conflicts(Grid grid, const Edges& edges) {
 
 }  // namespace
 
-std::optional<Document> read_course_solution(const std::vector<Row>& rows,
-                                             const ReadOptions& options) {
-  if (rows.size() < 4 || rows[0].fields.size() != 1 || rows[1].fields.size() != 1 ||
-      rows[2].fields.size() != 4)
+std::optional<Document> read_course_solution(const FieldTable& table, const ReadOptions& options) {
+  const std::vector<Row>& counts = table.counts;
+  if (counts.size() != 2 || counts[0].fields.size() + counts[1].fields.size() != 2 ||
+      table.rows[0].fields.size() != 4 || table.rows[0].numbers() != 4)
     return std::nullopt;
-  const int claimed = rows[0].whole(0, 0, 4 * max_side * max_side);
-  const int side = rows[1].whole(0, 0, 4 * max_side * max_side);
+  const int claimed = counts[0].whole(0, 0, 4 * max_side * max_side);
+  const int side = counts[1].whole(0, 0, 4 * max_side * max_side);
   // A piece list may begin with its side and its number of colours.
-  const bool may_list_pieces = claimed * claimed == std::ssize(rows) - 2;
+  const bool may_list_pieces = claimed * claimed == std::ssize(table.rows);
   if (may_list_pieces && side != claimed) return std::nullopt;
-  Document document{.grid = {side, side}};
-  require_size(rows[1], document.grid, rows.size() - 2);
-  document.edges.resize(rows.size() - 2);
-  require_equal_rows({rows.begin() + 2, rows.end()});
-  for (int i = 0; i < 4 * side * side; ++i)
-    document.edges[course_cell(side, i / 4)][course_sides[i % 4]] =
-        rows[i / 4 + 2].whole(i % 4, 0, max_colour);
+  at_place(fmt::format("line {}", counts[1].line), [&] {
+    require_size({side, side}, table.rows.size());
+  });
+  Document document{.grid = {side, side}, .edges = Edges(table.rows.size())};
+  for (int index = 0; const auto& [up, down, left, right] : edges_in(table.rows))
+    document.edges[course_cell(side, index++)] = {up, right, down, left};
   const int found = conflicts(document.grid, document.edges);
   if (may_list_pieces && found != claimed && rim_faults(document.grid, document.edges) > 0)
     return std::nullopt;
@@ -62,21 +70,15 @@ std::string course_solution(Grid grid, const Edges& edges) {
 }
 
 bool is_editor_grid(const std::vector<Row>& rows) {
-  return rows.size() >= min_side && rows.size() <= max_side + 1 && rows[1].fields.size() >= 8 &&
+  return rows.size() >= min_side && rows.size() <= max_side && rows[1].fields.size() >= 8 &&
          (rows[0].fields.size() % 4 == 0 || rows[1].fields.size() % 4 == 0);
 }
 
-Document read_editor_grid(std::vector<Row> rows) {
-  if (rows[0].fields.size() <= 2) rows.erase(rows.begin());  // a size, which the rows tell anyway
-  require_equal_rows(rows);
-  const std::size_t numbers = rows[0].fields.size();
-  if (numbers % 4 != 0) refuse("its rows have {} numbers, and not four for each cell", numbers);
-  Document document{.grid = {static_cast<int>(numbers / 4), static_cast<int>(rows.size())}};
-  document.grid.validate();
-  document.edges.resize(document.grid.cells());
-  for (std::size_t i = 0; i < 4 * document.edges.size(); ++i)
-    document.edges[i / 4][i % 4] = rows[i / numbers].whole(i % numbers, 0, max_colour);
-  return document;
+Document read_editor_grid(const std::vector<Row>& rows) {
+  const Grid grid{static_cast<int>(rows[0].fields.size() / 4), static_cast<int>(rows.size())};
+  Edges edges = edges_in(rows);
+  grid.validate();
+  return {.grid = grid, .edges = std::move(edges)};
 }
 
 std::string editor_grid(Grid grid, const Edges& edges) {

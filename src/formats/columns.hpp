@@ -21,6 +21,8 @@ struct ColumnUse {
     bool operator==(const Turning&) const = default;
   };
 
+  bool operator==(const ColumnUse&) const = default;
+
   Role role = Role::unused;
   std::optional<int> base;  ///< the first number
   std::optional<bool> from_bottom;

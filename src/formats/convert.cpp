@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "src/formats/binary_csv.hpp"
 #include "src/formats/colour_grids.hpp"
 #include "src/formats/json.hpp"
 #include "src/formats/letters.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "src/formats/binary_csv.hpp"
 #include "src/formats/colour_grids.hpp"
 #include "src/formats/json.hpp"
 #include "src/formats/letters.hpp"
@@ -20,9 +19,9 @@ namespace {
 Document read_table(const FieldTable& table, const ReadOptions& options) {
   const std::vector<Row>& rows = table.rows;
   if (table.header.empty()) {
-    if (std::ranges::any_of(rows, is_binary_row)) return {.puzzle = read_binary_csv(rows)};
+    if (auto puzzle = read_binary_csv(table)) return {.puzzle = std::move(puzzle)};
     if (std::ranges::any_of(rows, is_grid_row)) return read_grid(rows, options);
-    if (auto board = read_course_solution(rows, options)) return *std::move(board);
+    if (auto board = read_course_solution(table, options)) return *std::move(board);
     if (options.placement_columns.empty()) refuse_grid_of_ids(rows);
   }
   const bool places = lists_placements(table, options);

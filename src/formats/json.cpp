@@ -8,6 +8,7 @@
 #include "src/formats/letters.hpp"
 #include "src/formats/link.hpp"
 #include "src/formats/piece_set.hpp"
+#include "src/formats/table.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -36,9 +37,12 @@ int whole_member(const Json& object, const char* key, int least, int most) {
   return whole_in(object[key], key, least, most);
 }
 
+std::string text_of(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : dumped(value);
+}
+
 std::string text_member(const Json& object, const char* key) {
-  if (!object.contains(key) || object[key].is_null()) return {};
-  return object[key].is_string() ? object[key].get<std::string>() : dumped(object[key]);
+  return object.contains(key) && !object[key].is_null() ? text_of(object[key]) : "";
 }
 
 /// Null unless the key has a list with something in it.
@@ -57,20 +61,26 @@ Grid size_in(const Json& json) {
   return json.contains("n") && json.contains("m") ? Grid{side("m"), side("n")} : Grid{};
 }
 
-/// Four colours in a list, or under the names of the sides.
-PieceSet::Piece read_json_piece(const Json& json, std::size_t index) {
-  PieceSet::Piece piece{fmt::format("pieces[{}]", index)};
-  Json colours = json.is_array() ? json : Json::array();
+/// Four colours: in a list, under the names of the sides, or in one text.
+void add_piece(PieceSet& set, const Json& json) {
+  const std::size_t index = set.places.size();
+  const std::string place = fmt::format("pieces[{}]", index);
+  Json colours = json.is_string()  ? Json(sides_in(json.get_ref<const std::string&>()))
+                 : json.is_array() ? json
+                                   : Json::array();
   for (auto item = json.begin(); json.is_object() && item != json.end(); ++item) {
     const Role role = Columns::named({item.key()})[0].role;
     if (role <= Role::left) colours[static_cast<int>(role)] = *item;
     if (role == Role::piece && *item != index && *item != index + 1)
-      refuse("{} has the id {}; list the pieces in order", piece.place, excerpt(dumped(*item)));
+      refuse("{} has the id {}; list the pieces in order", place, excerpt(dumped(*item)));
   }
-  if (colours.size() != 4) refuse("{} must have four colours", piece.place);
-  for (int side = 0; side < 4; ++side)
-    piece.numbers[side] = whole_in(colours[side], "a colour of " + piece.place, -1, max_grey);
-  return piece;
+  std::vector<std::string> tokens;
+  for (const Json& colour : colours) {
+    if (colour.is_string() || colour.is_number()) tokens.push_back(text_of(colour));
+  }
+  if (colours.size() != 4 || tokens.size() != 4)
+    refuse("{} must have four colours, each a number or a word", place);
+  set.add(place, {tokens.begin(), tokens.end()});
 }
 
 Puzzle read_instance(const Json& json, const ReadOptions& options) {
@@ -78,9 +88,8 @@ Puzzle read_instance(const Json& json, const ReadOptions& options) {
   for (const char* key : {"pieces", "hints"}) {
     if (json.contains(key) && !json[key].is_array()) refuse("\"{}\" must be a list", key);
   }
-  for (const Json& piece : json["pieces"])
-    set.pieces.push_back(read_json_piece(piece, set.pieces.size()));
-  if (first_item(json, "pieces").is_object()) set.stated_order = "urdl";
+  for (const Json& piece : json["pieces"]) add_piece(set, piece);
+  if (set.all_stated || first_item(json, "pieces").is_object()) set.stated_order = "urdl";
   Puzzle puzzle = set.puzzle(options);
   const int last = puzzle.grid.cells() - 1;
   for (const Json& hint : json.value("hints", Json::array())) {

@@ -7,7 +7,8 @@
 namespace e2lab {
 
 inline constexpr std::string_view no_board_in_json =
-    R"(its JSON has no "pieces", and no board as a link, as letters or as a "board" of codes)";
+    R"(its JSON has no "pieces" that are one list, with four colours for each, and no board as )"
+    R"(a link, as letters or as a "board" of codes)";
 
 /// Whether it begins as an object, or as a list of objects or texts.
 bool is_json(std::string_view text);

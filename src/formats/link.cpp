@@ -19,6 +19,17 @@ std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
+/// Some programs write a small board into the top left corner of an empty 16x16 one.
+std::string unpadded(const std::string& letters, Grid grid) {
+  if (letters.size() != 1024 || std::min(grid.width, grid.height) < 2 ||
+      std::max(grid.width, grid.height) > 16)
+    return letters;
+  std::array<std::string, 2> inside_or_not;
+  for (int i = 0; i < 1024; ++i)
+    inside_or_not[i / 4 % 16 < grid.width && i / 64 < grid.height ? 0 : 1] += letters[i];
+  return inside_or_not[1].find_first_not_of('a') == std::string::npos ? inside_or_not[0] : letters;
+}
+
 }  // namespace
 
 Document read_link(std::string_view text, const ReadOptions& options) {
@@ -33,7 +44,11 @@ Document read_link(std::string_view text, const ReadOptions& options) {
   if (parameters.contains("hints") &&
       (parameters["hints"].ends_with('-') || parameters["hints"].empty()))
     options.warn("its hints look cut short, so pins may be missing");
-  Document document = read_letters(parameters["board_edges"], link.grid(), options);
+  // Hints would be open to count the cells of either board.
+  const Grid grid = link.grid();
+  const std::string& letters = parameters["board_edges"];
+  Document document =
+      read_letters(parameters["hints"].empty() ? unpadded(letters, grid) : letters, grid, options);
   document.name = percent_decoded(parameters["puzzle"]);
   document.motifs_order = parameters["motifs_order"];
   for (const std::string_view hint : split(parameters["hints"], "-")) {

@@ -24,23 +24,21 @@ Document read_grid(const std::vector<Row>& rows, const ReadOptions& options) {
   }
   grid.validate();
   require_equal_rows(rows);
-  PlacementTable table{Columns::parse("piece:1,turn"), {{}, {}}, PlacementTable::Told::by_hand};
+  Columns columns = Columns::parse("piece:1,turn");
   if (const Columns& by_hand = options.placement_columns; by_hand.size() == 2)
-    table.columns[1] = by_hand[by_hand.find(Role::turn)];
+    columns[1] = by_hand[by_hand.find(Role::turn)];
+  PlacementTable table{columns, PlacementTable::Told::by_hand};
   for (const Row& row : rows) {
     for (const std::string_view field : row.fields) {
       const int cell = table.length++;
       if (field == "---/-" || field == "---:-") continue;
-      const std::size_t mark = field.find_first_of("/:");
-      const int id = to_number<int>(field.substr(0, mark)).value_or(0);
-      const int turns =
-          mark > field.size() ? -1 : to_number<int>(field.substr(mark + 1)).value_or(-1);
-      if (id < 1 || id > grid.cells() || turns < 0 || turns > 3)
+      const std::vector<std::string_view> parts = split(field, "/:");
+      const int id = parts.size() == 2 ? to_number<int>(parts[0]).value_or(0) : 0;
+      const int turns = id > 0 ? to_number<int>(parts[1]).value_or(-1) : -1;
+      if (id > grid.cells() || turns < 0 || turns > 3)
         refuse("line {}: '{}' is not id/r, with an id from 1 to {} and r from 0 to 3", row.line,
                excerpt(field), grid.cells());
-      table.entries.push_back({row.line, cell});
-      table.values[0].push_back(id);
-      table.values[1].push_back(turns);
+      table.entries.push_back({row.line, cell, {id, turns}});
     }
   }
   return {.grid = grid, .placements = std::make_shared<PlacementTable>(std::move(table))};

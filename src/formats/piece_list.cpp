@@ -1,182 +1,196 @@
 #include "src/formats/piece_list.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "src/formats/placements.hpp"
 #include "src/util/error.hpp"
-#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
 
-/// The rows of a piece list, as its headers are taken off them.
-class PieceRows {
- public:
-  PieceRows(const FieldTable& table, const ReadOptions& options) : rows_(table.rows) {
-    if (table.header.empty() && options.piece_columns.empty() && rows_.back().fields.size() > 4)
-      drop_remarks();
-    take_headers();
-    if (rows_.empty()) refuse("it has a header, but no pieces");
+using Rows = std::span<const Row>;
+
+/// What a header says of that many pieces: the side of a square, a width and a height, or their
+/// number, which is given as a height of 1. Its 0s and 1s are switches, and tell no size.
+Grid size_in_header(Rows header, std::ptrdiff_t pieces) {
+  std::vector<int> numbers;
+  for (const Row& row : header) {
+    for (const std::string_view field : row.fields) {
+      if (const int number = whole_number(field).value_or(0); number >= min_side)
+        numbers.push_back(std::min(number, 9999));
+    }
+  }
+  if (numbers.empty()) return {};
+  const int first = numbers[0];
+  if (first == pieces || (numbers.size() == 1 && first > max_side)) return {first, 1};
+  const bool square = first * first == pieces || numbers.size() == 1 || header.size() > 2;
+  return {first, square ? first : numbers[1]};
+}
+
+/// Empty if the header leaves it open. Refuses a header that the pieces contradict.
+Grid confirmed_size(Rows header, std::ptrdiff_t pieces) {
+  const Grid size = size_in_header(header, pieces);
+  if (size.height == 1 && size.width != pieces)
+    refuse("line {} promises {} pieces, but there are {}", header[0].line, size.width, pieces);
+  if (size.height <= 1) return {};
+  at_place(fmt::format("line {}", header[0].line), [&] { require_size(size, pieces); });
+  return size;
+}
+
+/// An empty field is grey, unless its whole column is empty. On a narrow board one side may be
+/// grey throughout, so some such columns may have to stay.
+void restore_empty_fields(std::vector<Row>& rows, std::size_t least_columns) {
+  std::set<std::size_t> kept;
+  for (const Row& row : rows) {
+    const std::vector<std::string_view> cells = row.cells();
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (!cells[column].empty()) kept.insert(column);
+    }
+  }
+  for (std::size_t column = 0; kept.size() < least_columns; ++column) kept.insert(column);
+  for (Row& row : rows) {
+    const std::vector<std::string_view> cells = row.cells();
+    if (row.fields.size() >= kept.size() || cells.size() <= *kept.rbegin()) continue;
+    row.fields.clear();
+    for (const std::size_t column : kept) row.fields.push_back(cells[column]);
+  }
+}
+
+/// Four sides, perhaps an id, which is the column with the fewest repeats, and perhaps a remark.
+Columns guess_columns(const std::vector<Row>& rows) {
+  require_equal_rows(rows);
+  Columns columns(rows[0].fields.size(), {Role::up});
+  const auto has_remark = [](const Row& row) {
+    return row.numbers() > 1 && !whole_number(row.fields.back());
+  };
+  if (columns.size() > 4 && std::ranges::all_of(rows, has_remark)) columns.pop_back();
+  if (columns.size() != 4 && columns.size() != 5)
+    refuse(
+        "line {} has {} fields, where a piece has four colours and perhaps an id; name any others "
+        "with --columns",
+        rows[0].line, rows[0].fields.size());
+  std::size_t id = 0;
+  for (std::size_t column = 1; column < columns.size(); ++column)
+    id = distinct_in(rows, column) > distinct_in(rows, id) ? column : id;
+  if (columns.size() == 5) columns[id].role = Role::piece;
+  return columns;
+}
+
+/// By their ids, from 0 or 1, if a column has such.
+std::map<int, const Row*> in_order(Rows rows, const Columns& columns) {
+  const int id = columns.find(Role::piece);
+  std::set<std::optional<int>> ids;
+  for (const Row& row : rows) ids.insert(id < 0 ? std::nullopt : whole_number(row.fields[id]));
+  const bool numbered = ids.rbegin()->has_value();
+  const int base = numbered ? columns[id].base.value_or(ids.contains(0) ? 0 : 1) : 0;
+  std::map<int, const Row*> ordered;
+  for (const Row& row : rows) {
+    const int piece = numbered ? row.whole(id, base, base + rows.size() - 1) : row.line;
+    if (const Row* first = ordered.emplace(piece, &row).first->second; first != &row)
+      refuse("line {}: id {} is on line {} too", row.line, piece, first->line);
+  }
+  return ordered;
+}
+
+/// Rows, taken as the hints that the header promises and then the pieces.
+struct PieceList {
+  PieceList(Rows header, Rows rest, const FieldTable& table, const ReadOptions& options) {
+    if (header.size() == 3 && header[2].fields.size() == 1)
+      hints = rest.first(header[2].whole(0, 0, rest.size() - 1));
+    std::vector<Row> rows(rest.begin() + std::ssize(hints), rest.end());
+    set.grid = confirmed_size(header, std::ssize(rows));
+    // `height,width,rim colours,inner colours` goes with lines of `id,right,down,left,up`.
+    const bool height_first = header.size() == 1 && header[0].fields.size() == 4 &&
+                              whole_number(header[0].fields[0]) == set.grid.width &&
+                              distinct_in(rows, 0) == rows.size();
+    if (height_first) std::swap(set.grid.width, set.grid.height);
+
     Columns columns = options.piece_columns;
-    if (!options.placement_columns.side_order().empty() && rows_[0].fits(options.placement_columns))
+    if (!options.placement_columns.side_order().empty() && rows[0].fits(options.placement_columns))
       columns = options.placement_columns;
     if (!columns.empty() && !options.sides.empty() && options.sides != columns.side_order())
       refuse("--sides says {}, but --columns says {}", options.sides, columns.side_order());
     if (columns.empty()) columns = table.header;
     if (columns.empty()) {
-      if (!table.side_order.empty()) set.stated_order = table.side_order;
-      columns = guess_columns();
+      set.stated_order = table.side_order.empty() && height_first ? "rdlu" : table.side_order;
+      restore_empty_fields(rows, height_first ? 5 : 4);
+      columns = guess_columns(rows);
     } else {
-      fit_to_columns(rows_, columns);
       set.stated_order = columns.side_order();
+      fit_to_columns(rows, columns);
     }
-    read_pieces(columns);
+    for (std::size_t i = 0, side = 0; i < columns.size(); ++i) {
+      if (columns[i].role <= Role::left) set.side_fields[side++] = i;
+    }
+    for (const auto& [id, row] : in_order(rows, columns))
+      set.add(fmt::format("line {}", row->line), row->fields);
   }
 
   PieceSet set;
-
- private:
-  [[nodiscard]] bool lone_number(std::size_t row) const {
-    return row < rows_.size() && rows_[row].fields.size() == 1 && !lettered(rows_[row]);
-  }
-  static bool lettered(const Row& row) { return lettered_sides(row.fields.back()).has_value(); }
-
-  /// A last column of words.
-  void drop_remarks() {
-    const auto has_remark = [](const Row& row) {
-      return row.fields.size() > 2 &&
-             row.fields.back().find_first_of("0123456789") == std::string_view::npos;
-    };
-    if (!std::ranges::all_of(rows_, has_remark)) return;
-    for (Row& row : rows_) {
-      row.text = {row.text.begin(), row.fields.back().begin()};
-      row.fields.pop_back();
-    }
-  }
-
-  /// Drops `count` rows, of which the first gives this size.
-  void take(std::size_t count, Grid grid) {
-    const Row header = rows_[0];
-    rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(count));
-    require_size(header, set.grid = grid, rows_.size());
-  }
-
-  void take_headers() {
-    const Row first = rows_[0];
-    const auto side = [&](std::size_t index) { return first.whole(index, min_side, max_side); };
-    const auto number = [&](std::size_t index) {
-      return whole_number(first.fields[index]).value_or(0);
-    };
-    const bool has_area =
-        first.fields.size() > 1 && std::int64_t{number(0)} * number(1) == std::ssize(rows_) - 1;
-    if (first.fields[0] == "p" && first.fields.size() >= 4) {
-      take(1, {side(2), side(3)});
-    } else if (lone_number(0) && lone_number(1)) {
-      take_hints(side(0));
-    } else if (first.fields.size() == 4 && has_area && distinct_in(rows_, 0) + 1 >= rows_.size()) {
-      take(1, {side(1), side(0)});
-      set.stated_order = "rdlu";
-      least_columns_ = 5;
-    } else if (first.fields.size() <= 2 && !lettered(first)) {
-      // A corner piece with two blanks for grey looks like a line `W H`.
-      const auto is_short = [](const Row& row) { return row.fields.size() < 4; };
-      if (has_area || first.fields.size() == 1 || first.cells().size() < 4 ||
-          std::ranges::count_if(rows_, is_short) < 4)
-        set.grid = take_size_header(rows_);
-    }
-  }
-
-  /// The side, the colours, perhaps the number of hints, and then `row column piece turn` for each.
-  void take_hints(int side) {
-    const std::size_t hints = lone_number(2) ? rows_[2].whole(0, 0, side * side) : 0;
-    const std::size_t first = lone_number(2) ? 3 : 2;
-    if (first + hints > rows_.size())
-      refuse("line {} promises {} hints, but the file ends before them", rows_[2].line, hints);
-    for (const Row& row : std::span(rows_).subspan(first, hints)) {
-      if (row.fields.size() != 4)
-        refuse("line {}: a hint is its row, column, piece and turn", row.line);
-      set.pins.push_back({(row.whole(0, 1, side) - 1) * side + row.whole(1, 1, side) - 1,
-                          code_of(row.whole(2, 1, side * side) - 1, row.whole(3, 0, 3))});
-    }
-    take(first + hints, {side, side});
-  }
-
-  /// An empty field is grey, unless its whole column is empty. On a narrow board one side may be
-  /// grey throughout, so some such columns may have to stay.
-  void restore_empty_fields() {
-    std::set<std::size_t> kept;
-    for (const Row& row : rows_) {
-      const std::vector<std::string_view> cells = row.cells();
-      for (std::size_t column = 0; column < cells.size(); ++column) {
-        if (!cells[column].empty()) kept.insert(column);
-      }
-    }
-    for (std::size_t column = 0; kept.size() < least_columns_; ++column) kept.insert(column);
-    for (Row& row : rows_) {
-      const std::vector<std::string_view> cells = row.cells();
-      if (row.fields.size() >= kept.size() || cells.size() <= *kept.rbegin()) continue;
-      row.fields.clear();
-      for (const std::size_t column : kept) row.fields.push_back(cells[column]);
-    }
-  }
-
-  /// Four sides, and perhaps an id: the column without repeats.
-  Columns guess_columns() {
-    const bool letters = lettered(rows_[0]);
-    if (!letters) restore_empty_fields();
-    const std::size_t count = rows_[0].fields.size();
-    const std::size_t sides = letters ? 1 : 4;
-    require_equal_rows(rows_);
-    if (count != sides && count != sides + 1)
-      refuse(
-          "line {} has {} fields, where a piece has four colours and perhaps an id; name any "
-          "others with --columns",
-          rows_[0].line, count);
-    Columns columns(count, {Role::up});
-    std::size_t id = 0;
-    for (std::size_t column = 1; column < count && !letters; ++column)
-      id = distinct_in(rows_, column) > distinct_in(rows_, id) ? column : id;
-    if (count > sides) columns[id].role = Role::piece;
-    return columns;
-  }
-
-  void read_pieces(const Columns& columns) {
-    const auto count = static_cast<int>(rows_.size());
-    int id = columns.find(Role::piece);
-    std::set<std::optional<int>> ids;
-    for (const Row& row : rows_) ids.insert(id < 0 ? std::nullopt : whole_number(row.fields[id]));
-    if (!*ids.rbegin()) id = -1;  // a column of names numbers nothing
-    const int base = id < 0 ? 0 : columns[id].base.value_or(ids.contains(0) ? 0 : 1);
-    set.pieces.resize(count);
-    const bool letters = lettered(rows_[0]) && columns.size() <= 2;
-    for (const Row& row : rows_) {
-      const auto piece =
-          id >= 0 ? row.whole(id, base, count - 1 + base) - base : &row - rows_.data();
-      auto& [place, numbers] = set.pieces[piece];
-      if (!place.empty()) refuse("line {}: id {} is on {} too", row.line, piece + base, place);
-      place = fmt::format("line {}", row.line);
-      if (letters) {
-        const auto sides = lettered_sides(row.fields.back());
-        if (!sides)
-          refuse("line {}: '{}' is not four letters", row.line, excerpt(row.fields.back()));
-        std::ranges::copy(*sides, numbers.begin());
-        continue;
-      }
-      for (std::size_t i = 0, side = 0; i < columns.size(); ++i) {
-        if (columns[i].role <= Role::left)
-          numbers[side++] = row.fields[i].empty() ? -1 : row.whole(i, -1, max_grey);
-      }
-    }
-  }
-
-  std::vector<Row> rows_;
-  std::size_t least_columns_ = 4;
+  Rows hints;
 };
+
+/// A first row that is as long as a piece is still the header, if it gives the size of the others
+/// and their colours pair up no worse without it.
+PieceList list_in(const FieldTable& table, const ReadOptions& options) {
+  const Rows rows = table.rows;
+  const auto odd_colours = [&](std::size_t header) {
+    try {
+      return PieceList(rows.first(header), rows.subspan(header), table, options).set.odd_colours();
+    } catch (const InputError&) {
+      return max_colour;
+    }
+  };
+  const auto others = std::ssize(rows) - 1;
+  if (table.counts.empty() && others > 0 &&
+      size_in_header(rows.first(1), others).cells() == others &&
+      odd_colours(0) >= std::max(1, odd_colours(1)))
+    return {rows.first(1), rows.subspan(1), table, options};
+  return {table.counts, rows, table, options};
+}
 
 }  // namespace
 
 Puzzle read_piece_list(const FieldTable& table, const ReadOptions& options) {
-  return PieceRows(table, options).set.puzzle(options);
+  const PieceList list = list_in(table, options);
+  Puzzle puzzle = list.set.puzzle(options);
+  if (!list.hints.empty()) puzzle.pins = read_hints(list.hints, puzzle, options);
+  return puzzle;
+}
+
+bool lists_a_set(const FieldTable& table, const ReadOptions& options) {
+  try {
+    // One mistyped side leaves two colours odd.
+    return (table.header.empty() || !table.header.side_order().empty()) &&
+           list_in(table, options).set.odd_colours() <= 2;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::optional<Puzzle> read_binary_csv(const FieldTable& table) {
+  const auto in_binary = [](const Row& row) {
+    return std::ranges::count_if(row.fields, is_binary);
+  };
+  if (std::ranges::none_of(table.rows, in_binary)) return std::nullopt;
+  const Grid grid = confirmed_size(table.counts, std::ssize(table.rows));
+  if (grid == Grid{}) refuse("binary CSV must begin with a line that gives the board's side");
+  PieceSet set{.grid = grid, .all_stated = true};
+  for (const Row& row : table.rows) {
+    if (in_binary(row) != 4 || row.fields.size() % 3 != 1)
+      refuse("line {}: a piece is four words of 16 binary digits, and perhaps x,y,rotation",
+             row.line);
+    if (row.fields.size() > 4) {
+      const int cell =
+          row.whole(4, 0, grid.width - 1) + grid.width * row.whole(5, 0, grid.height - 1);
+      const int turns = row.whole(6, 0, 3);
+      if (cell != 0 || turns != 0) set.pins.push_back({cell, code_of(set.places.size(), turns)});
+    }
+    set.add(fmt::format("line {}", row.line), row.fields);
+  }
+  return set.puzzle({});
 }
 
 bool is_minizinc(std::string_view text) {
@@ -194,21 +208,11 @@ Puzzle read_minizinc(const std::vector<Line>& lines, const ReadOptions& options)
       if (row.fields.empty() || part.find('=') != std::string_view::npos) continue;
       if (row.fields.size() != 4)
         refuse("line {}: '{}' is not four colours", row.line, excerpt(part));
-      set.pieces.push_back({fmt::format("line {}", row.line)});
-      for (int i = 0; i < 4; ++i) set.pieces.back().numbers[i] = row.whole(i, -1, max_grey);
+      set.add(fmt::format("line {}", row.line), row.fields);
     }
   }
   if (set.grid.cells() == 0) set.grid = {};
   return set.puzzle(options);
-}
-
-bool lists_a_set(const FieldTable& table, const ReadOptions& options) {
-  try {
-    return (table.header.empty() || !table.header.side_order().empty()) &&
-           PieceRows(table, options).set.is_sound(options);
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 std::string piece_list(const Puzzle& puzzle) {
@@ -221,6 +225,27 @@ std::string piece_list(const Puzzle& puzzle) {
   } catch (const InputError&) {
     return named;
   }
+}
+
+std::string binary_csv(const Puzzle& puzzle) {
+  const Grid grid = puzzle.grid;
+  if (grid.width != grid.height)
+    refuse("binary CSV cannot describe a {}x{} board; use instance JSON", grid.width, grid.height);
+  std::vector<Pin> pin_of(puzzle.pieces.size());
+  for (const Pin& pin : puzzle.pins) {
+    if (pin.cell == 0 && rotation_of(pin.code) == 0)
+      refuse("binary CSV cannot pin A1 at rotation 0; use instance JSON");
+    pin_of[piece_of(pin.code)] = pin;
+  }
+  std::string text = std::to_string(grid.width);
+  for (std::size_t piece = 0; piece < pin_of.size(); ++piece) {
+    text += '\n';
+    for (const Colour colour : puzzle.pieces[piece])
+      text += fmt::format("{:016b},", colour == grey ? 0xFFFF : colour);
+    text += fmt::format("{},{},{}", pin_of[piece].cell % grid.width,
+                        pin_of[piece].cell / grid.width, rotation_of(pin_of[piece].code));
+  }
+  return text;
 }
 
 }  // namespace e2lab

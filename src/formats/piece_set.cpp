@@ -1,10 +1,10 @@
 #include "src/formats/piece_set.hpp"
 
-#include <set>
+#include <map>
 
 #include "src/formats/official.hpp"
+#include "src/formats/table.hpp"
 #include "src/util/error.hpp"
-#include "src/util/text.hpp"
 
 namespace e2lab {
 namespace {
@@ -15,8 +15,7 @@ struct ColourPlaces {
     for (const Sides& piece : pieces) {
       for (int side = 0; side < 4; ++side) ++counts[piece[side]][place_of(piece, side)];
     }
-    for (int colour = 1; colour <= max_colour; ++colour) {
-      const auto [after, before, inward] = counts[colour];
+    for (const auto& [after, before, inward] : std::span(counts).subspan(1)) {
       odd += (after + before + inward) % 2;
       unpaired += std::abs(after - before) + inward % 2;
       mixed += std::min(after + before, inward);
@@ -25,16 +24,6 @@ struct ColourPlaces {
   static int place_of(const Sides& piece, int side) {
     return piece[(side + 3) % 4] == grey ? 0 : piece[(side + 1) % 4] == grey ? 1 : 2;
   }
-  /// The sides of a piece whose colours mostly lie in the other kind of place.
-  [[nodiscard]] int strays(const Sides& piece) const {
-    int found = 0;
-    for (int side = 0; side < 4; ++side) {
-      const auto [after, before, inward] = counts[piece[side]];
-      const int lead = (inward - after - before) * (place_of(piece, side) == 2 ? -1 : 1);
-      found += piece[side] != grey && lead > 0 ? 1 : 0;
-    }
-    return found;
-  }
 
   std::array<std::array<int, 3>, max_colour + 1> counts{};
   int odd = 0;       // colours
@@ -42,93 +31,131 @@ struct ColourPlaces {
   int mixed = 0;     // sides that keep the rim's colours from being apart from the inner ones
 };
 
+/// A set's tokens, any of which may be the grey. Numbers and letters keep their values, and other
+/// names are numbered in sorted order.
+struct Palette {
+  Palette(const PieceSet& pieces, int given_grey) : set(pieces) {
+    for (const std::string& token : set.tokens) ++counts[token];
+    if (counts.size() > max_colour + 1)
+      refuse("its {} colours are past the limit of {}", counts.size() - 1, max_colour);
+    std::map<std::string, int> numbers, letters, names;
+    for (const auto& [token, count] : counts) {
+      if (to_number<unsigned>(token).value_or(~0U) <= max_colour) numbers[token] = std::stoi(token);
+      if (token.size() == 1 && token >= "a" && token <= "z") letters[token] = token[0] - 'a';
+      if (count > 1 && token != "-1") names.emplace(token, names.size());
+    }
+    // Two tokens may be of another kind: the grey, and a slip.
+    const std::size_t enough = counts.size() - std::min<std::size_t>(2, counts.size() / 2);
+    in_numbers = numbers.size() >= enough;
+    values = in_numbers ? numbers : letters.size() >= enough ? letters : names;
+    choose_grey(given_grey);
+    const bool has_zero = std::ranges::any_of(values, [](auto& each) { return each.second == 0; });
+    for (auto& [token, value] : values) value += has_zero && !values.contains(likely_grey) ? 1 : 0;
+    for (std::size_t i = 0; i < set.tokens.size(); ++i) require_colour(i);
+  }
+
+  void choose_grey(int given) {
+    likely_grey = in_numbers || values.empty() ? "0" : values.begin()->first;
+    for (const char* name : {"frame", "edge", "border", "gray", "grey", "a", "x", "0"})
+      likely_grey = values.contains(name) ? name : likely_grey;
+    grey_is_known = given >= 0 && (in_numbers || counts.contains(std::to_string(given)));
+    if (grey_is_known) likely_grey = std::to_string(given);
+    for (const auto& [token, count] : counts) {
+      // What is no colour, yet has sides enough for a rim, can only be the grey.
+      if (values.contains(token) || count < 4 * min_side) continue;
+      likely_grey = token;
+      grey_is_known = true;
+    }
+  }
+
+  void require_colour(std::size_t side) const {
+    const std::string& token = set.tokens[side];
+    if (token == likely_grey || (values.contains(token) && values.at(token) <= max_colour)) return;
+    if (token == "-1")
+      refuse("{}: it has an empty field or -1, but other pieces have {} for grey",
+             set.places[side / 4], excerpt(likely_grey));
+    refuse("{}: field {} is '{}', which is {}", set.places[side / 4], set.side_fields[side % 4] + 1,
+           excerpt(token),
+           in_numbers ? fmt::format("no number within the limit of {} colours", max_colour)
+                      : "unlike the other pieces' colours");
+  }
+
+  /// Grey becomes 0, and the colours below it move up to make room.
+  [[nodiscard]] std::vector<Sides> pieces(std::string_view order,
+                                          const std::string& as_grey) const {
+    const int moved_below = values.contains(as_grey) ? values.at(as_grey) : 0;
+    std::vector<Sides> numbered(set.places.size());
+    for (std::size_t i = 0; i < set.tokens.size(); ++i) {
+      const std::string& token = set.tokens[i / 4 * 4 + order.find("urdl"[i % 4])];
+      if (token != as_grey)
+        numbered[i / 4][i % 4] = values.at(token) + (values.at(token) < moved_below ? 1 : 0);
+    }
+    return numbered;
+  }
+
+  const PieceSet& set;
+  std::map<std::string, int> counts;
+  std::map<std::string, int> values;
+  bool in_numbers = false;
+  std::string likely_grey;  // breaks a tie between readings, and is named where none fits
+  bool grey_is_known = false;
+};
+
 struct Reading {
   Puzzle puzzle;
   std::string sides;
-  int grey;
+  std::string grey;
   ColourPlaces colours;
 };
 
-/// All of a set's, with -1 for a grey that is past the colours.
-using Numbers = std::vector<int>;
-
-bool has(const Numbers& numbers, int number) { return std::ranges::count(numbers, number) > 0; }
-
-Numbers numbers_of(const PieceSet& set, int given_grey) {
-  if (std::ssize(set.pieces) > max_side * max_side)
-    refuse("{} pieces are past the limit of {}", set.pieces.size(), max_side * max_side);
-  Numbers all;
-  for (const auto& [place, numbers] : set.pieces) {
-    for (const int number : numbers) {
-      if (number > max_colour && number != given_grey && number != 255 && number != max_grey)
-        refuse("{}: colour {} is past the limit of {}", place, number, max_colour);
-      all.push_back(number > max_colour ? -1 : number);
-    }
-  }
-  if (has(all, -1) && has(all, 0) && has(all, max_colour))
-    refuse("its colours from 0 are past the limit of {}", max_colour);
-  return all;
+std::vector<std::string> side_orders_of(const std::string& stated) {
+  return stated.empty() ? side_orders : std::vector{stated};
 }
 
-/// Grey becomes 0, and the colours below it move up to make room.
-std::vector<Sides> pieces_as(const Numbers& numbers, std::string_view sides, int grey_number) {
-  const int moved_below = grey_number == -1 && has(numbers, 0) ? max_colour + 1 : grey_number;
-  std::vector<Sides> pieces(numbers.size() / 4);
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const int number = numbers[i / 4 * 4 + sides.find("urdl"[i % 4])];
-    pieces[i / 4][i % 4] = number == grey_number ? grey : number + (number < moved_below ? 1 : 0);
-  }
-  return pieces;
-}
-
-std::vector<Reading> readings_that_fit(const Numbers& numbers, Grid stated,
-                                       const std::vector<std::string>& orders, int given_grey) {
+/// Each size, grey and side order with which the pieces make a rim.
+std::vector<Reading> readings_of(const Palette& palette, const std::vector<std::string>& orders) {
+  const auto cells = static_cast<int>(palette.set.places.size());
   std::vector<Reading> readings;
-  for (const int number : std::set(numbers.begin(), numbers.end())) {
-    if (has(numbers, -1) ? number != -1 : given_grey >= 0 && number != given_grey) continue;
-    for (const std::string& sides : orders) {
-      const std::vector<Sides> pieces = pieces_as(numbers, sides, number);
-      for (int height = min_side; height <= max_side; ++height) {
-        const Grid grid{static_cast<int>(pieces.size()) / height, height};
-        const bool allowed = stated == Grid{} ? grid.width >= height : grid == stated;
-        if (!allowed || grid.cells() != std::ssize(pieces) || !fits_rim(pieces, grid)) continue;
-        Puzzle puzzle{"", grid, pieces};
-        readings.push_back({std::move(puzzle), sides, number, ColourPlaces(pieces)});
+  for (int height = min_side; height <= max_side; ++height) {
+    const Grid grid{cells / height, height};
+    if (palette.set.grid == Grid{} ? grid.width < height : grid != palette.set.grid) continue;
+    for (const auto& [token, count] : palette.counts) {
+      if (grid.cells() != cells || count != 2 * (grid.width + height)) continue;
+      if (palette.grey_is_known && token != palette.likely_grey) continue;
+      for (const std::string& sides : orders) {
+        const Puzzle puzzle{"", grid, palette.pieces(sides, token), palette.set.pins};
+        if (fits_rim(puzzle.pieces, grid))
+          readings.push_back({puzzle, sides, token, ColourPlaces(puzzle.pieces)});
       }
     }
   }
   return readings;
 }
 
-/// Names the piece at fault, if one stands out.
-[[noreturn]] void refuse_unfitting(const PieceSet& set, const Numbers& numbers,
-                                   const std::vector<std::string>& orders, int grey_number) {
-  if (2 * std::ranges::count(numbers, -1) > std::ranges::count(numbers, grey_number))
-    grey_number = -1;
-  if (grey_number != -1 && has(numbers, -1))
-    refuse("{}: it has an empty field or -1, but other pieces have {} for grey",
-           set.pieces[(std::ranges::find(numbers, -1) - numbers.begin()) / 4].place, grey_number);
-  for (const std::string& sides : orders) {
-    const std::vector<Sides> pieces = pieces_as(numbers, sides, grey_number);
-    const ColourPlaces colours(pieces);
-    const auto strays = [&](const Sides& piece) { return colours.strays(piece); };
-    const auto worst = std::ranges::max_element(pieces, {}, strays);
-    if (colours.mixed > 0 && colours.mixed <= 4 &&
-        std::ranges::count(pieces, strays(*worst), strays) == 1)
-      refuse("{}: this piece has a grey side too many or too few to fit the rim",
-             set.pieces[worst - pieces.begin()].place);
-  }
+/// Names the piece at fault, if it alone puts colours of the rim inside, or inner ones on the rim.
+[[noreturn]] void refuse_unfitting(const Palette& palette, const std::vector<std::string>& orders) {
   std::array<int, 5> with_greys{};
-  for (const Sides& piece : pieces_as(numbers, "urdl", grey_number))
-    ++with_greys[std::ranges::count(piece, grey)];
+  for (const std::string& sides : orders) {
+    std::vector<Sides> pieces = palette.pieces(sides, palette.likely_grey);
+    const int mixed = ColourPlaces(pieces).mixed;
+    with_greys = {};
+    for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+      const Sides own = std::exchange(pieces[piece], {});
+      if (mixed > 0 && ColourPlaces(pieces).mixed == 0 && pieces.size() > 9)
+        refuse("{}: this piece has a grey side too many or too few to fit the rim",
+               palette.set.places[piece]);
+      pieces[piece] = own;
+      ++with_greys[std::ranges::count(own, grey)];
+    }
+  }
   refuse(
       "its {} pieces make no board: with {} as grey, {} have two grey sides and {} have one; is it "
       "cut short, or are --grey, --sides or --columns wrong?",
-      set.pieces.size(), grey_number, with_greys[2], with_greys[1]);
+      palette.set.places.size(), excerpt(palette.likely_grey), with_greys[2], with_greys[1]);
 }
 
 /// Keeps the readings that the pieces themselves speak for.
-void weigh_colours(std::vector<Reading>& readings) {
+void weigh_colours(std::vector<Reading>& readings, const std::string& likely_grey) {
   prefer(readings, [](const Reading& each) { return is_official(each.puzzle); });
   prefer(readings, [](const Reading& each) { return each.colours.unpaired == 0; });
   // A board of two rows has no inner colours.
@@ -138,7 +165,7 @@ void weigh_colours(std::vector<Reading>& readings) {
   });
   // A mistyped side or two leave it nearly so.
   prefer(readings, [](const Reading& each) { return each.colours.unpaired <= 4; });
-  prefer(readings, [](const Reading& each) { return each.grey == 0; });
+  prefer(readings, [&](const Reading& each) { return each.grey == likely_grey; });
   // These two are mirror images, with the same scores and as many solutions.
   prefer(readings, [](const Reading& each) { return each.sides != "uldr"; });
 }
@@ -158,39 +185,47 @@ void warn_if_unsolvable(const std::vector<Sides>& pieces, const ReadOptions& opt
   }
 }
 
-bool PieceSet::is_sound(const ReadOptions& options) const {
-  const auto orders = stated_order.empty() ? side_orders : std::vector{stated_order};
-  // One mistyped side leaves two colours odd.
-  return std::ranges::any_of(readings_that_fit(numbers_of(*this, options.grey), grid, orders, -1),
-                             [](const Reading& reading) { return reading.colours.odd <= 2; });
+void PieceSet::add(const std::string& place, const std::vector<std::string_view>& fields) {
+  if (places.size() == std::size_t{max_side} * max_side)
+    refuse("{}: it is past the limit of {} pieces", place, places.size());
+  places.push_back(place);
+  for (const std::size_t index : side_fields) {
+    const std::string_view field = fields[index].empty() ? "-1" : fields[index];
+    const auto number = is_binary(field) ? to_number<int>(field, 2) : whole_number(field);
+    tokens.push_back(number ? std::to_string(*number) : lower_case(field));
+  }
+}
+
+int PieceSet::odd_colours() const {
+  const std::vector<Reading> readings =
+      readings_of(Palette(*this, -1), side_orders_of(stated_order));
+  return readings.empty() ? max_colour : readings[0].colours.odd;
 }
 
 Puzzle PieceSet::puzzle(const ReadOptions& options) const {
-  if (grid != Grid{} && grid.cells() != std::ssize(pieces))
-    refuse("a {}x{} board needs {} pieces, but there are {}", grid.width, grid.height, grid.cells(),
-           pieces.size());
-  const Numbers numbers = numbers_of(*this, options.grey);
-  if (all_stated) return {"", grid, pieces_as(numbers, "urdl", has(numbers, -1) ? -1 : 0), pins};
-  const std::string stated = options.sides.empty() ? stated_order : options.sides;
-  const auto orders = stated.empty() ? side_orders : std::vector{stated};
-  std::vector<Reading> readings = readings_that_fit(numbers, grid, orders, options.grey);
-  if (readings.empty())
-    refuse_unfitting(*this, numbers, orders, std::clamp(options.grey, 0, max_colour));
-  weigh_colours(readings);
-  auto& [puzzle, sides, grey_number, colours] = readings[0];
-  puzzle.pins = pins;
-  if (readings.back().grey != grey_number)
-    refuse("grey could be {} or {}; say which with --grey", grey_number, readings.back().grey);
+  if (grid != Grid{}) require_size(grid, places.size());
+  const Palette palette(*this, all_stated ? -1 : options.grey);
+  if (all_stated && palette.in_numbers)
+    return {"", grid, palette.pieces("urdl", palette.likely_grey), pins};
+  const auto orders = side_orders_of(options.sides.empty() ? stated_order : options.sides);
+  std::vector<Reading> readings = readings_of(palette, orders);
+  if (readings.empty()) refuse_unfitting(palette, orders);
+  weigh_colours(readings, palette.likely_grey);
+  const auto& [puzzle, sides, as_grey, colours] = readings[0];
+  const std::string_view by_hand = whole_number(as_grey) ? "--grey" : "a 0 in its place";
+  if (readings.back().grey != as_grey)
+    refuse("grey could be {} or {}; say which with {}", excerpt(as_grey),
+           excerpt(readings.back().grey), by_hand);
   if (readings.size() > 1)
     refuse("its side order could be {} or {}, which are different puzzles; say which with --sides",
            sides, readings[1].sides);
-  if (stated.empty() && colours.unpaired > 0 &&
-      ColourPlaces(pieces_as(numbers, "ulrd", grey_number)).unpaired == 0)
+  if (orders.size() > 1 && colours.unpaired > 0 &&
+      ColourPlaces(palette.pieces("ulrd", as_grey)).unpaired == 0)
     refuse("its first and last sides seem opposite; name them, as in --columns up,left,right,down");
   if (is_official(puzzle)) {
     options.warn(fmt::format(
         "this is the official set, with side order {} and {} as grey; a piece list pins no clues",
-        sides, grey_number));
+        sides, excerpt(as_grey)));
     return puzzle;
   }
   if (grid == Grid{} && puzzle.grid.width != puzzle.grid.height) {
@@ -200,13 +235,13 @@ Puzzle PieceSet::puzzle(const ReadOptions& options) const {
       refuse(
           "its {} pieces look cut short: some colours have no partner. If it is whole, begin it "
           "with the line '{}'",
-          pieces.size(), size);
+          places.size(), size);
     options.warn(
         fmt::format("assumed the width and height {}; a first line with both settles it", size));
   }
-  if (options.grey < 0 && grey_number > 0)
-    options.warn(fmt::format("assumed that {} is grey; --grey settles it", grey_number));
-  if (stated.empty())
+  if (as_grey != palette.likely_grey)
+    options.warn(fmt::format("assumed that {} is grey; {} settles it", excerpt(as_grey), by_hand));
+  if (orders.size() > 1)
     options.warn(fmt::format("assumed the side order {}{}; --sides settles it", sides,
                              sides == "urdl" ? ", and not its mirror image uldr" : ""));
   return puzzle;

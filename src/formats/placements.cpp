@@ -86,20 +86,21 @@ Candidates choices_for(const PlacementTable& table, Grid grid) {
 }
 
 /// What an entry places, or else `error` says why it cannot.
-Pin place_entry(const PlacementTable& table, const Columns& columns, std::size_t entry, Grid grid,
+Pin place_entry(const PlacementTable::Entry& entry, const Columns& columns, Grid grid,
                 std::string& error) {
-  const auto [line, index] = table.entries[entry];
+  const auto& [line, index, values, shown] = entry;
   int piece = index;
   int cell = columns.find(Role::cell) >= 0 || columns.find(Role::row) >= 0 ? 0 : index;
   int turns = 0;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const auto& [role, base, from_bottom, turning] = columns[i];
-    const int written = table.values[i][entry];
-    const bool degrees = turning && written % 90 == 0 && std::abs(written) <= 360;
-    const int value = degrees ? written / 90 & 3 : written - base.value_or(0);
+    const int written = values[i];
+    const bool degrees = role == Role::turn && written % 90 == 0 && std::abs(written) <= 360;
+    const int value =
+        degrees ? written / 90 & 3 : written - base.value_or(role == Role::turn ? 0 : 1);
     const int count = role == Role::row      ? grid.height
                       : role == Role::column ? grid.width
-                      : turning              ? 5
+                      : role == Role::turn   ? 5
                                              : grid.cells();
     if (value < 0 || value >= count) {
       error = fmt::format("line {}: {} is out of range for {}", line, written,
@@ -108,8 +109,10 @@ Pin place_entry(const PlacementTable& table, const Columns& columns, std::size_t
     }
     if (role == Role::piece) piece = value;
     if (role == Role::cell || role == Role::column) cell += value;
-    if (role == Role::row) cell += grid.width * (*from_bottom ? grid.height - 1 - value : value);
-    if (turning) turns = ((turning->clockwise ? value : -value) + turning->offset) & 3;
+    if (role == Role::row)
+      cell += grid.width * (from_bottom == true ? grid.height - 1 - value : value);
+    const auto [clockwise, offset] = turning.value_or(ColumnUse::Turning{});
+    if (role == Role::turn) turns = ((clockwise ? value : -value) + offset) & 3;
   }
   return {cell, code_of(piece, turns)};
 }
@@ -120,12 +123,12 @@ void try_out(Candidate& it, const PlacementTable& table, const Puzzle& puzzle, c
   it.board.assign(grid.cells(), no_piece);
   std::vector<int> line_in(grid.cells());
   std::vector<int> uses(grid.cells());
-  for (std::size_t entry = 0, errors = 0; entry < table.entries.size(); ++entry) {
+  std::size_t errors = 0;
+  for (const PlacementTable::Entry& entry : table.entries) {
     std::string error;
-    const auto [cell, code] = place_entry(table, it.columns, entry, grid, error);
-    const int line = table.entries[entry].line;
+    const auto [cell, code] = place_entry(entry, it.columns, grid, error);
     if (error.empty() && it.board[cell] != no_piece)
-      error = fmt::format("lines {} and {} both put a piece on {}", line_in[cell], line,
+      error = fmt::format("lines {} and {} both put a piece on {}", line_in[cell], entry.line,
                           grid.describe(cell));
     if (!error.empty()) {
       if (++errors > 1 + table.entries.size() / 8) return;
@@ -134,11 +137,11 @@ void try_out(Candidate& it, const PlacementTable& table, const Puzzle& puzzle, c
       continue;
     }
     it.board[cell] = code;
-    line_in[cell] = line;
+    line_in[cell] = entry.line;
     const Sides sides = puzzle.sides(code);
     const bool fits = puzzle.allows(Rules::legal, cell, code);
     it.faults += ++uses[piece_of(code)] > 1 || !fits ? 1 : 0;
-    it.unlike_shown += !table.shown.empty() && table.shown[entry] != sides ? 1 : 0;
+    it.unlike_shown += entry.shown.value_or(sides) != sides ? 1 : 0;
     it.rim += grid.ring_of(cell) == 0 ? 1 : 0;
     it.grey_rim += grid.ring_of(cell) == 0 && fits ? 1 : 0;
     it.clues_held += sides == clues[cell] ? 1 : 0;
@@ -246,6 +249,37 @@ Board read_placements(const PlacementTable& table, const Puzzle& puzzle,
     options.warn(
         fmt::format("read its columns as {}; --columns settles it", chosen.columns.text()));
   return chosen.board;
+}
+
+std::vector<Pin> read_hints(std::span<const Row> rows, const Puzzle& puzzle,
+                            const ReadOptions& options) {
+  const Columns usual = Columns::parse("row:1,column:1,piece:1,turn:cw");
+  std::vector readings = {usual, Columns::parse("row:1,column:1,piece:1,turn:ccw")};
+  if (options.placement_columns.size() == 4 && !options.clues)
+    readings.insert(readings.begin(), options.placement_columns);
+  std::string fault;  // of the reading that gets furthest
+  std::size_t most_pins = 0;
+  for (const Columns& columns : readings) {
+    const PlacementTable table = placements_in({rows.begin(), rows.end()}, columns, Told::by_hand);
+    std::vector<Pin> pins;
+    std::string error;
+    for (const PlacementTable::Entry& entry : table.entries) {
+      const Pin pin = place_entry(entry, table.columns, puzzle.grid, error);
+      if (error.empty() && !puzzle.allows(Rules::legal, pin.cell, pin.code))
+        error = fmt::format("line {}: the grey sides of piece {} do not match the rim on {}",
+                            entry.line, piece_of(pin.code) + 1, puzzle.grid.describe(pin.cell));
+      if (!error.empty()) break;
+      pins.push_back(pin);
+    }
+    if (error.empty() && columns != usual)
+      options.warn(fmt::format("read its hints as {}, which fits the rim; --columns settles it",
+                               columns.text()));
+    if (error.empty()) return pins;
+    if (fault.empty() || pins.size() > most_pins) fault = error;
+    most_pins = std::max(most_pins, pins.size());
+  }
+  refuse("{}. A hint is {}, or else anticlockwise; give any other form with --columns", fault,
+         usual.text());
 }
 
 }  // namespace e2lab

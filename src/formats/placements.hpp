@@ -11,22 +11,23 @@ struct PlacementTable {
   struct Entry {
     int line;
     int index;  ///< its piece or its cell, where no column gives that
+    std::vector<int> values;
+    std::optional<Sides> shown;  ///< the sides as placed, if the table has them too
   };
 
   /// `Role::unused` where nothing tells the role.
   Columns columns;
-  std::vector<std::vector<int>> values;  ///< by column
   Told told = Told::nothing;
   std::vector<Entry> entries;
   int length = 0;  ///< with the entries that place nothing
-  /// The sides as placed, if the table has them too.
-  Edges shown;
 };
 
 /// Whether a table has the look of one.
 bool lists_placements(const FieldTable& table, const ReadOptions& options);
 /// Those that `--columns` or else its header names for that; perhaps none.
 Columns placement_columns(const FieldTable& table, const ReadOptions& options);
+/// `given` is empty if nothing tells the columns.
+PlacementTable placements_in(std::vector<Row> rows, Columns given, PlacementTable::Told told);
 /// With its size, if a line gives that.
 Document read_placement_table(const FieldTable& table, const ReadOptions& options);
 
@@ -35,5 +36,10 @@ Document read_placement_table(const FieldTable& table, const ReadOptions& option
 /// refuses.
 Board read_placements(const PlacementTable& table, const Puzzle& puzzle,
                       const ReadOptions& options);
+
+/// The pins that a piece list gives as `row column piece turn`, or as `--columns` says. The rim
+/// tells which way they all turn.
+std::vector<Pin> read_hints(std::span<const Row> rows, const Puzzle& puzzle,
+                            const ReadOptions& options);
 
 }  // namespace e2lab

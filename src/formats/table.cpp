@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 
+#include "src/puzzle/cell_names.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
 
@@ -19,9 +20,14 @@ constexpr std::size_t most_fields = max_side * max_side;
 constexpr int most_titles = 1000;
 constexpr std::size_t longest_header = 2000;
 
-/// Where commas are decimal marks, a spreadsheet parts its fields with semicolons.
+/// Where commas are decimal marks, a spreadsheet parts its fields with semicolons. A whole piece in
+/// one field, alone or after its id, becomes four.
 std::vector<std::string_view> fields_of(std::string_view text) {
-  return split(text, std::ranges::count(text, ';') >= 3 ? " \t;\"|[]()" : " \t,;\"|[]()");
+  auto fields = split(text, std::ranges::count(text, ';') >= 3 ? " \t;\"'|[]()" : " \t,;\"'|[]()");
+  const bool alone = fields.size() == 1 || (fields.size() == 2 && whole_number(fields[0]));
+  auto sides = sides_in(alone ? fields.back() : "");
+  if (!sides.empty()) sides.insert(sides.begin(), fields.begin(), fields.end() - 1);
+  return sides.empty() ? fields : sides;
 }
 
 std::string_view without_remark(std::string_view text) {
@@ -43,21 +49,45 @@ bool is_rule(const Row& row) {
           row.text.find_first_of("0123456789") == std::string_view::npos);
 }
 
-/// A title may hold numbers, but a row with one mistyped field is mostly numbers.
-bool is_title(const Row& row, bool with_letters) {
-  const auto data = std::ranges::count_if(row.fields, is_data_field) +
-                    (with_letters && lettered_sides(row.fields.back()) ? 1 : 0);
-  return 2 * data <= std::ssize(row.fields) && row.fields[0] != "ntiles:" &&
-         !trim(row.text).starts_with("p tile");
+/// The words that recur, in lower case, if there are so many that they must be colours.
+std::set<std::string> colour_words(std::span<const Line> lines) {
+  std::set<std::string> seen, recurring;
+  std::size_t rows = 0, repeats = 0;
+  for (const Line& line : lines.first(std::min(lines.size(), most_rows))) {
+    if (line.comment && !line.text.starts_with("c ")) continue;
+    ++rows;
+    for (const auto field : fields_of(without_remark(line.text.substr(0, longest_header)))) {
+      const std::string word = lower_case(field);
+      // A board in letters has a long word, or its last corner, or an empty cell.
+      if (is_letters(word) || (word.size() == 4 && word.substr(1, 2) == "aa")) return {};
+      if (is_data_field(field) || seen.insert(word).second) continue;
+      recurring.insert(word);
+      ++repeats;
+    }
+  }
+  return repeats < std::max(rows, seen.size()) ? std::set<std::string>() : recurring;
 }
 
-/// Whether several lines end in a piece's letters, which one title might do by chance.
-bool has_lettered_rows(const std::vector<Line>& lines) {
-  const auto lettered = [](const Line& line) {
-    const std::string_view text = line.text;
-    return text.size() >= 4 && lettered_sides(text.substr(text.find_last_of(" \t,;") + 1));
+/// How many of a row's fields are numbers or colours; or a cell's name, if its sides end the row.
+std::size_t data_in(const Row& row, const std::set<std::string>& colours) {
+  const bool placed = cell_named(row.fields[0]) && !sides_in(row.fields.back()).empty();
+  const auto is_data = [&](auto field) {
+    return is_data_field(field) || colours.contains(lower_case(field));
   };
-  return 2 * std::ranges::count_if(lines, lettered) > std::ssize(lines) && lines.size() >= 4;
+  return std::ranges::count_if(row.fields, is_data) + (placed ? 1 : 0);
+}
+
+/// A corner piece with two empty fields for grey is as short as `W H`, but then so are later rows.
+bool begins_with_counts(std::span<const Row> rows) {
+  if (rows.size() < 2) return false;
+  const std::vector<std::string_view>& first = rows[0].fields;
+  const auto [least, most] =
+      std::ranges::minmax(rows.subspan(std::min<int>(3, rows.size() - 1)), {},
+                          [](const Row& row) { return row.fields.size(); });
+  if (first.size() > 2) return lower_case(first[1]) == "tile";
+  const bool is_corner =
+      first.size() == 2 && rows[0].cells().size() >= 4 && least.fields.size() < most.fields.size();
+  return first.size() < most.fields.size() && !is_corner;
 }
 
 /// A header may part its names otherwise than the rows their fields, or leave blanks in a name.
@@ -86,42 +116,40 @@ std::optional<int> whole_number(std::string_view field) {
   return static_cast<int>(number);
 }
 
-std::optional<Sides> lettered_sides(std::string_view field) {
-  if (field.size() != 4) return std::nullopt;
-  const char first = field[0] >= 'a' ? 'a' : 'A';
-  Sides sides{};
-  for (int side = 0; side < 4; ++side) {
-    const int place = field[side] - first;
-    if (place < 0 || place >= 26) return std::nullopt;
-    sides[side] = first == 'a'         ? place
-                  : field[side] == 'X' ? 0
-                                       : place + (field[side] < 'X' ? 1 : 0);
-  }
-  return sides;
+std::vector<std::string_view> sides_in(std::string_view field) {
+  const auto has_only = [&](char first) {
+    return std::ranges::all_of(field,
+                               [&](char letter) { return letter >= first && letter < first + 26; });
+  };
+  if (field.size() == 4 && (has_only('a') || has_only('A')))
+    return {field.substr(0, 1), field.substr(1, 1), field.substr(2, 1), field.substr(3)};
+  const std::vector<std::string_view> parts = split(field, "-");
+  return parts.size() == 4 && std::ranges::count(field, '-') == 3 ? parts : decltype(parts)();
 }
 
 std::vector<std::string_view> Row::cells() const {
-  std::array<std::size_t, 256> counts{};
+  std::string outside(text);  // with all that is quoted blanked
   bool quoted = false;
-  for (const unsigned char letter : text) {
+  for (char& letter : outside) {
     quoted = quoted != (letter == '"');
-    counts[letter] += quoted ? 0 : 1;
+    if (quoted) letter = ' ';
   }
-  const auto count = [&](unsigned char mark) { return counts[mark]; };
+  const auto count = [&](char mark) { return std::ranges::count(outside, mark); };
   const char separator =
       count(';') >= 3 ? ';' : std::ranges::max(std::array{',', ';', '|', '\t'}, {}, count);
   if (count(separator) == 0) return fields;
   std::vector<std::string_view> parts;
-  quoted = false;
-  for (std::size_t first = 0, at = 0; at <= text.size(); ++at) {
-    if (at < text.size() && text[at] == '"') quoted = !quoted;
-    if (at < text.size() && (quoted || text[at] != separator)) continue;
-    std::string_view part = trim(text.substr(first, at - first));
-    if (part.size() >= 2 && part.starts_with('"')) part = trim(part.substr(1, part.size() - 2));
-    parts.push_back(part);
-    first = at + 1;
+  for (std::size_t first = 0, end = 0; first <= text.size(); first = end + 1) {
+    end = std::min(outside.find(separator, first), text.size());
+    const std::string_view part = trim(text.substr(first, end - first));
+    parts.push_back(part.size() >= 2 && part[0] == '"' ? trim(part.substr(1, part.size() - 2))
+                                                       : part);
   }
   return parts;
+}
+
+int Row::numbers() const {
+  return std::ranges::count_if(fields, [](auto field) { return whole_number(field).has_value(); });
 }
 
 bool Row::fits(const Columns& columns) const {
@@ -138,28 +166,31 @@ int Row::whole(std::size_t index, int least, int most) const {
 }
 
 FieldTable::FieldTable(const std::vector<Line>& lines) {
-  const bool with_letters = has_lettered_rows(lines);
+  const std::set<std::string> colours = colour_words(lines);
   std::vector<Columns> headers;
   std::size_t data_rows = 0;
   int titles = 0;
   for (const Line& line : lines) {
     // Only a few short rows, which give the size, may come before a title.
     const bool begun = rows.size() > 3 || (!rows.empty() && rows.back().fields.size() > 2);
-    if (line.comment && (begun || titles >= most_titles)) continue;
-    if (!line.comment && line.untrimmed.size() > longest_line)
+    // Where colours are letters, a line that begins with c is a piece.
+    const bool comment = line.comment && !(line.text[0] == 'c' && colours.contains("c"));
+    if (comment && (begun || titles >= most_titles)) continue;
+    if (!comment && line.untrimmed.size() > longest_line)
       refuse("line {} is past the limit of {} bytes for a row", line.number, longest_line);
     const std::string_view text = without_remark(
-        line.comment ? line.text.substr(line.text.starts_with("//") ? 2 : 1) : line.untrimmed);
+        comment ? line.text.substr(line.text.starts_with("//") ? 2 : 1) : line.untrimmed);
     Row row{line.number, fields_of(text), text};
     if (row.fields.empty() || is_rule(row)) continue;
-    const bool has_numbers = std::ranges::count_if(row.fields, is_data_field) >= 2;
-    if (!line.comment && !begun && has_numbers) {
+    const std::size_t data = data_in(row, colours);
+    if (!comment && !begun && data >= 2) {
       const auto found = std::ranges::find_if(headers, std::bind_front(&Row::fits, &row));
       header = found == headers.end() ? Columns() : *found;
     }
-    // Under a header, a row may have any number of words.
-    const bool under_header = has_numbers && !header.empty() && row.cells().size() == header.size();
-    const bool title = line.comment || (is_title(row, with_letters) && !under_header);
+    // A title may hold numbers, but a row is mostly data, unless a header names its other fields.
+    const bool under_header = data >= 2 && !header.empty() && row.cells().size() == header.size();
+    const bool title = comment || (2 * data <= row.fields.size() && !under_header &&
+                                   lower_case(row.fields[0]) != "ntiles:");
     if (title && !begun) {
       if (++titles > most_titles || line.untrimmed.size() > longest_header) continue;
       if (const std::string order = Columns::named(row.fields).side_order(); !order.empty())
@@ -174,34 +205,20 @@ FieldTable::FieldTable(const std::vector<Line>& lines) {
     if (!title) data_rows = rows.size();
   }
   rows.resize(data_rows);
-}
-
-void require_size(const Row& header, Grid grid, std::size_t pieces) {
-  at_place(fmt::format("line {}", header.line), [&] { grid.validate(); });
-  if (std::cmp_not_equal(grid.cells(), pieces)) {
-    refuse("line {} gives a {}x{} board, which needs {} pieces, but there are {}", header.line,
-           grid.width, grid.height, grid.cells(), pieces);
+  while (counts.size() < 3 && begins_with_counts(rows)) {
+    counts.push_back(rows[0]);
+    rows.erase(rows.begin());
   }
 }
 
-Grid take_size_header(std::vector<Row>& rows) {
-  if (rows[0].fields.size() > 2) return {};
-  const Row header = rows[0];
-  rows.erase(rows.begin());
-  const bool counts = header.fields[0] == "ntiles:";
-  const int last = header.whole(header.fields.size() - 1, min_side, max_side * max_side);
-  // No board has as many pieces as its side, so a lone number may be either.
-  if (counts || (header.fields.size() == 1 && (last > max_side || last == std::ssize(rows)))) {
-    if (last != std::ssize(rows))
-      refuse("line {} promises {} pieces, but there are {}", header.line, last, rows.size());
-    return {};
-  }
-  const Grid grid{header.whole(0, min_side, max_side * max_side), last};
-  require_size(header, grid, rows.size());
-  return grid;
+void require_size(Grid grid, std::size_t pieces) {
+  grid.validate();
+  if (std::cmp_not_equal(grid.cells(), pieces))
+    refuse("a {}x{} board needs {} pieces, but there are {}", grid.width, grid.height, grid.cells(),
+           pieces);
 }
 
-void require_equal_rows(const std::vector<Row>& rows) {
+void require_equal_rows(std::span<const Row> rows) {
   for (const Row& row : rows) {
     if (row.fields.size() != rows[0].fields.size())
       refuse("line {} has {} fields, but line {} has {}", row.line, row.fields.size(), rows[0].line,

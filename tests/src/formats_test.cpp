@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "src/formats/binary_csv.hpp"
 #include "src/formats/convert.hpp"
 #include "src/formats/draw.hpp"
 #include "src/formats/json.hpp"
