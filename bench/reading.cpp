@@ -19,6 +19,8 @@ const std::vector<Input> slow_inputs = {
     {"footers", "0 0 1 1\n", "x\n", ""},
     {"rows", "", "1\n", ""},
     {"one-row", "", "1 ", ""},
+    {"colour-words", "", "rust sand moss teal\n", ""},
+    {"packed-pieces", "", "XXAC\n", ""},
     {"decimals", "", "1.0,", ""},
     {"cells", "up,right,down,left\n1,1", ",", ""},
     {"letters", "", "abcd", ""},

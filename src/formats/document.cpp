@@ -45,7 +45,7 @@ Document read_any_format(std::string_view whole_text, const ReadOptions& options
   if (is_json(text)) return read_json(text, options);
   if (holds_a_link(whole_text)) return read_link(whole_text, options);
   if (first == lines.end()) refuse("it holds no puzzle and no board");
-  if (is_minizinc(text)) return {.puzzle = read_minizinc(lines, options)};
+  if (auto puzzle = read_minizinc(text, options)) return {.puzzle = std::move(puzzle)};
   if (const FieldTable table(lines); !table.rows.empty()) return read_table(table, options);
   if (auto board = read_lines_of_letters(lines, options)) return *std::move(board);
   refuse(

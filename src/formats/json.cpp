@@ -1,7 +1,6 @@
 #include "src/formats/json.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -23,22 +22,21 @@ std::string dumped(const AnyJson& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string text_of(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : dumped(value);
+}
+
 int whole_in(const Json& value, std::string_view place, int least, int most) {
-  const double number = value.is_number() ? value.get<double>() : NAN;
-  if (!(number >= least && number <= most) || number != std::floor(number)) {
+  const int number = whole_number(text_of(value)).value_or(least - 1);
+  if (number < least || number > most)
     refuse("{} must be a whole number from {} to {}, not {}", place, least, most,
            excerpt(dumped(value)));
-  }
-  return static_cast<int>(number);
+  return number;
 }
 
 int whole_member(const Json& object, const char* key, int least, int most) {
   if (!object.contains(key)) refuse("\"{}\" is missing", key);
   return whole_in(object[key], key, least, most);
-}
-
-std::string text_of(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : dumped(value);
 }
 
 std::string text_member(const Json& object, const char* key) {
@@ -65,9 +63,9 @@ Grid size_in(const Json& json) {
 void add_piece(PieceSet& set, const Json& json) {
   const std::size_t index = set.places.size();
   const std::string place = fmt::format("pieces[{}]", index);
-  Json colours = json.is_string()  ? Json(sides_in(json.get_ref<const std::string&>()))
-                 : json.is_array() ? json
-                                   : Json::array();
+  if (json.is_string() && !sides_in(text_of(json)).empty())
+    return set.add(place, sides_in(text_of(json)));
+  Json colours = json.is_array() ? json : Json::array();
   for (auto item = json.begin(); json.is_object() && item != json.end(); ++item) {
     const Role role = Columns::named({item.key()})[0].role;
     if (role <= Role::left) colours[static_cast<int>(role)] = *item;

@@ -18,7 +18,7 @@ Edges lettered_edges(std::string_view letters) {
 
 /// A line's letters, without blanks between cells; empty if it is anything else.
 std::string letters_in(const Line& line) {
-  const std::vector<std::string_view> words = split(line.text, " \t");
+  const std::vector<std::string_view> words = split(line.text, " \t,;\"");
   std::string letters;
   for (const std::string_view word : words) {
     if (words.size() > 1 && word.size() != 4) return {};

@@ -21,13 +21,11 @@ std::string percent_encoded(std::string_view text) {
 
 /// Some programs write a small board into the top left corner of an empty 16x16 one.
 std::string unpadded(const std::string& letters, Grid grid) {
-  if (letters.size() != 1024 || std::min(grid.width, grid.height) < 2 ||
-      std::max(grid.width, grid.height) > 16)
-    return letters;
-  std::array<std::string, 2> inside_or_not;
-  for (int i = 0; i < 1024; ++i)
-    inside_or_not[i / 4 % 16 < grid.width && i / 64 < grid.height ? 0 : 1] += letters[i];
-  return inside_or_not[1].find_first_not_of('a') == std::string::npos ? inside_or_not[0] : letters;
+  std::string corner, rest;
+  for (int i = 0; i < 1024 && letters.size() == 1024; ++i)
+    (i / 4 % 16 < grid.width && i / 64 < grid.height ? corner : rest) += letters[i];
+  return !corner.empty() && std::ranges::count(rest, 'a') == 1024 - 4 * grid.cells() ? corner
+                                                                                     : letters;
 }
 
 }  // namespace
@@ -44,11 +42,10 @@ Document read_link(std::string_view text, const ReadOptions& options) {
   if (parameters.contains("hints") &&
       (parameters["hints"].ends_with('-') || parameters["hints"].empty()))
     options.warn("its hints look cut short, so pins may be missing");
-  // Hints would be open to count the cells of either board.
-  const Grid grid = link.grid();
-  const std::string& letters = parameters["board_edges"];
-  Document document =
-      read_letters(parameters["hints"].empty() ? unpadded(letters, grid) : letters, grid, options);
+  std::string& letters = parameters["board_edges"];
+  // Hints could count the cells of either board.
+  if (parameters["hints"].empty()) letters = unpadded(letters, link.grid());
+  Document document = read_letters(letters, link.grid(), options);
   document.name = percent_decoded(parameters["puzzle"]);
   document.motifs_order = parameters["motifs_order"];
   for (const std::string_view hint : split(parameters["hints"], "-")) {

@@ -27,21 +27,14 @@ Document read_grid(const std::vector<Row>& rows, const ReadOptions& options) {
   Columns columns = Columns::parse("piece:1,turn");
   if (const Columns& by_hand = options.placement_columns; by_hand.size() == 2)
     columns[1] = by_hand[by_hand.find(Role::turn)];
-  PlacementTable table{columns, PlacementTable::Told::by_hand};
+  std::vector<Row> cells;
   for (const Row& row : rows) {
     for (const std::string_view field : row.fields) {
-      const int cell = table.length++;
-      if (field == "---/-" || field == "---:-") continue;
-      const std::vector<std::string_view> parts = split(field, "/:");
-      const int id = parts.size() == 2 ? to_number<int>(parts[0]).value_or(0) : 0;
-      const int turns = id > 0 ? to_number<int>(parts[1]).value_or(-1) : -1;
-      if (id > grid.cells() || turns < 0 || turns > 3)
-        refuse("line {}: '{}' is not id/r, with an id from 1 to {} and r from 0 to 3", row.line,
-               excerpt(field), grid.cells());
-      table.entries.push_back({row.line, cell, {id, turns}});
+      if (cells.emplace_back(Row{row.line, split(field, "/:")}).fields.size() != 2)
+        refuse("line {}: '{}' is not id/rotation", row.line, excerpt(field));
     }
   }
-  return {.grid = grid, .placements = std::make_shared<PlacementTable>(std::move(table))};
+  return {.grid = grid, .placements = placements_in(cells, columns, PlacementTable::Told::by_hand)};
 }
 
 void refuse_grid_of_ids(const std::vector<Row>& rows) {

@@ -62,10 +62,13 @@ void restore_empty_fields(std::vector<Row>& rows, std::size_t least_columns) {
 Columns guess_columns(const std::vector<Row>& rows) {
   require_equal_rows(rows);
   Columns columns(rows[0].fields.size(), {Role::up});
-  const auto has_remark = [](const Row& row) {
+  const auto no_colour = [](const Row& row) {
     return row.numbers() > 1 && !whole_number(row.fields.back());
   };
-  if (columns.size() > 4 && std::ranges::all_of(rows, has_remark)) columns.pop_back();
+  const auto filled = [](const Row& row) { return !row.fields.back().empty(); };
+  if (columns.size() > 4 && std::ranges::all_of(rows, no_colour) &&
+      std::ranges::any_of(rows, filled))
+    columns.pop_back();
   if (columns.size() != 4 && columns.size() != 5)
     refuse(
         "line {} has {} fields, where a piece has four colours and perhaps an id; name any others "
@@ -97,9 +100,10 @@ std::map<int, const Row*> in_order(Rows rows, const Columns& columns) {
 /// Rows, taken as the hints that the header promises and then the pieces.
 struct PieceList {
   PieceList(Rows header, Rows rest, const FieldTable& table, const ReadOptions& options) {
-    if (header.size() == 3 && header[2].fields.size() == 1)
-      hints = rest.first(header[2].whole(0, 0, rest.size() - 1));
-    std::vector<Row> rows(rest.begin() + std::ssize(hints), rest.end());
+    const bool counts_hints = header.size() == 3 && header[2].fields.size() == 1;
+    const auto first = rest.begin() + (counts_hints ? header[2].whole(0, 0, rest.size() - 1) : 0);
+    hints.assign(rest.begin(), first);
+    std::vector<Row> rows(first, rest.end());
     set.grid = confirmed_size(header, std::ssize(rows));
     // `height,width,rim colours,inner colours` goes with lines of `id,right,down,left,up`.
     const bool height_first = header.size() == 1 && header[0].fields.size() == 4 &&
@@ -129,7 +133,7 @@ struct PieceList {
   }
 
   PieceSet set;
-  Rows hints;
+  std::vector<Row> hints;
 };
 
 /// A first row that is as long as a piece is still the header, if it gives the size of the others
@@ -193,13 +197,11 @@ std::optional<Puzzle> read_binary_csv(const FieldTable& table) {
   return set.puzzle({});
 }
 
-bool is_minizinc(std::string_view text) {
-  return text.find("[|") != std::string_view::npos && text.find('=') < text.find("[|");
-}
-
-Puzzle read_minizinc(const std::vector<Line>& lines, const ReadOptions& options) {
+std::optional<Puzzle> read_minizinc(std::string_view text, const ReadOptions& options) {
+  if (text.find("[|") == std::string_view::npos || text.find('=') > text.find("[|"))
+    return std::nullopt;
   PieceSet set;
-  for (const Line& line : lines) {
+  for (const Line& line : content_lines(text)) {
     for (const std::string_view part : split(line.text.substr(0, line.text.find('%')), ";|")) {
       const Row row{line.number, split(part, " \t,=[]")};
       const std::string name = row.fields.size() == 2 ? lower_case(row.fields[0]) : "";

@@ -11,9 +11,8 @@ Puzzle read_piece_list(const FieldTable& table, const ReadOptions& options);
 /// Nothing if the rows have no word of 16 binary digits.
 std::optional<Puzzle> read_binary_csv(const FieldTable& table);
 
-bool is_minizinc(std::string_view text);
-/// `H = 3; W = 4; Pieces = [| 0,0,1,2 | ... |];`
-Puzzle read_minizinc(const std::vector<Line>& lines, const ReadOptions& options);
+/// `H = 3; W = 4; Pieces = [| 0,0,1,2 | ... |];`, or else nothing.
+std::optional<Puzzle> read_minizinc(std::string_view text, const ReadOptions& options);
 
 /// Whether the table reads as the pieces of a puzzle that has a solution.
 bool lists_a_set(const FieldTable& table, const ReadOptions& options);

@@ -1,6 +1,7 @@
 #include "src/formats/piece_set.hpp"
 
 #include <map>
+#include <utility>
 
 #include "src/formats/official.hpp"
 #include "src/formats/table.hpp"
@@ -44,9 +45,10 @@ struct Palette {
       if (token.size() == 1 && token >= "a" && token <= "z") letters[token] = token[0] - 'a';
       if (count > 1 && token != "-1") names.emplace(token, names.size());
     }
-    // Two tokens may be of another kind: the grey, and a slip.
+    // Two tokens may be of another kind: the grey, and a slip. But letters may go on from 9.
     const std::size_t enough = counts.size() - std::min<std::size_t>(2, counts.size() / 2);
-    in_numbers = numbers.size() >= enough;
+    const auto is_digit = [&](auto& each) { return each.first != "x" && counts[each.first] > 1; };
+    in_numbers = numbers.size() >= enough && std::ranges::none_of(letters, is_digit);
     values = in_numbers ? numbers : letters.size() >= enough ? letters : names;
     choose_grey(given_grey);
     const bool has_zero = std::ranges::any_of(values, [](auto& each) { return each.second == 0; });
@@ -137,16 +139,16 @@ std::vector<Reading> readings_of(const Palette& palette, const std::vector<std::
   std::array<int, 5> with_greys{};
   for (const std::string& sides : orders) {
     std::vector<Sides> pieces = palette.pieces(sides, palette.likely_grey);
-    const int mixed = ColourPlaces(pieces).mixed;
+    std::vector<std::string> suspects;
     with_greys = {};
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
       const Sides own = std::exchange(pieces[piece], {});
-      if (mixed > 0 && ColourPlaces(pieces).mixed == 0 && pieces.size() > 9)
-        refuse("{}: this piece has a grey side too many or too few to fit the rim",
-               palette.set.places[piece]);
+      if (ColourPlaces(pieces).mixed == 0) suspects.push_back(palette.set.places[piece]);
       pieces[piece] = own;
       ++with_greys[std::ranges::count(own, grey)];
     }
+    if (suspects.size() == 1 && pieces.size() > 1)
+      refuse("{}: this piece has a grey side too many or too few to fit the rim", suspects[0]);
   }
   refuse(
       "its {} pieces make no board: with {} as grey, {} have two grey sides and {} have one; is it "
@@ -190,7 +192,7 @@ void PieceSet::add(const std::string& place, const std::vector<std::string_view>
     refuse("{}: it is past the limit of {} pieces", place, places.size());
   places.push_back(place);
   for (const std::size_t index : side_fields) {
-    const std::string_view field = fields[index].empty() ? "-1" : fields[index];
+    const std::string_view field = trim(fields[index]).empty() ? "-1" : trim(fields[index]);
     const auto number = is_binary(field) ? to_number<int>(field, 2) : whole_number(field);
     tokens.push_back(number ? std::to_string(*number) : lower_case(field));
   }

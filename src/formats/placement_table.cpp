@@ -36,9 +36,10 @@ Columns placement_columns(const FieldTable& table, const ReadOptions& options) {
 
 bool lists_placements(const FieldTable& table, const ReadOptions& options) {
   const std::span rows = table.rows;
+  if (table.counts.size() > 1) return false;
   if (!placement_columns(table, options).empty()) return true;
   if (!table.header.empty()) return table.header.side_order().empty();
-  if (rows[0].numbers() < 2 || table.counts.size() > 1) return false;
+  if (rows[0].numbers() < 2) return false;
   if (row_named(rows[0].fields[0]) || cell_named(rows[0].fields[0])) return true;
   const std::size_t count = rows[0].fields.size();
   if (count > 4 ||
@@ -52,29 +53,30 @@ bool lists_placements(const FieldTable& table, const ReadOptions& options) {
   return false;
 }
 
-PlacementTable placements_in(std::vector<Row> rows, Columns given, Told told) {
+std::shared_ptr<PlacementTable> placements_in(std::vector<Row> rows, Columns given, Told told) {
   if (!given.empty()) fit_to_columns(rows, given);
   require_equal_rows(rows);
   given.resize(rows[0].fields.size());
-  PlacementTable table{.told = told};
-  // A list of all the pieces has no place and no turn for those that are not on the board.
-  const int turn = given.find(Role::turn);
-  const int place = std::max(given.find(Role::cell), given.find(Role::row));
+  auto table = std::make_shared<PlacementTable>(PlacementTable{.told = told});
   for (const Row& row : rows) {
-    const int index = table.length++;
-    if (place >= 0 && turn >= 0 && row.fields[place].empty() && row.fields[turn].empty()) continue;
-    auto& entry = table.entries.emplace_back(PlacementTable::Entry{row.line, index});
+    PlacementTable::Entry entry{row.line, table->length++};
+    // A piece that is not on the board, or an empty cell, has nothing or dashes for its numbers.
+    const auto lacks = [&](Role role) {
+      return given.find(role) >= 0 &&
+             row.fields[given.find(role)].find_first_not_of('-') == std::string_view::npos;
+    };
+    if (lacks(Role::turn) && (lacks(Role::piece) || lacks(Role::cell) || lacks(Role::row)))
+      continue;
     Columns columns;
     for (std::size_t i = 0; i < given.size(); ++i) {
       const std::string_view field = row.fields[i];
       const Role role = given[i].role;
       const bool open = told == Told::nothing;
-      if (role == Role::unused && lettered_sides(field)) {
-        entry.shown = lettered_sides(field);
-      } else if (role <= Role::left || (role == Role::unused && !open)) {
-        continue;
-      } else if (const auto cell = cell_named(join_words(field, ""));
-                 cell && (open || role == Role::cell)) {
+      const auto shown = role == Role::unused ? lettered_sides(field) : std::nullopt;
+      if (shown) entry.shown = shown;
+      if (shown || role <= Role::left || (role == Role::unused && !open)) continue;
+      if (const auto cell = cell_named(join_words(field, ""));
+          cell && (open || role == Role::cell)) {
         columns.insert(columns.end(), {{Role::row, 0, false}, {Role::column, 0}});
         entry.values.insert(entry.values.end(), {cell->row, cell->column});
       } else if (const auto letter = row_named(field); letter && (open || role == Role::row)) {
@@ -82,13 +84,14 @@ PlacementTable placements_in(std::vector<Row> rows, Columns given, Told told) {
         entry.values.push_back(*letter);
       } else {
         columns.push_back(given[i]);
-        entry.values.push_back(row.whole(i, -9999, 9999));
+        entry.values.push_back(row.whole(i, -360, max_side * max_side));
       }
     }
-    if (table.entries.size() == 1) table.columns = columns;
-    if (columns != table.columns)
-      refuse("line {} has letters where line {} has numbers, or the other way round", row.line,
-             table.entries[0].line);
+    if (table->entries.empty()) table->columns = columns;
+    if (columns != table->columns)
+      refuse("line {} gives its place in another way than line {}", row.line,
+             table->entries[0].line);
+    table->entries.push_back(std::move(entry));
   }
   return table;
 }
@@ -104,8 +107,7 @@ Document read_placement_table(const FieldTable& table, const ReadOptions& option
   const Told told = given.empty()                        ? Told::nothing
                     : given == options.placement_columns ? Told::by_hand
                                                          : Told::by_header;
-  return {.grid = grid,
-          .placements = std::make_shared<PlacementTable>(placements_in(table.rows, given, told))};
+  return {.grid = grid, .placements = placements_in(table.rows, given, told)};
 }
 
 }  // namespace e2lab

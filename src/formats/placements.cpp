@@ -1,6 +1,7 @@
 #include "src/formats/placements.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "src/formats/official.hpp"
 #include "src/puzzle/score.hpp"
@@ -251,35 +252,39 @@ Board read_placements(const PlacementTable& table, const Puzzle& puzzle,
   return chosen.board;
 }
 
-std::vector<Pin> read_hints(std::span<const Row> rows, const Puzzle& puzzle,
+std::vector<Pin> read_hints(const std::vector<Row>& rows, const Puzzle& puzzle,
                             const ReadOptions& options) {
   const Columns usual = Columns::parse("row:1,column:1,piece:1,turn:cw");
   std::vector readings = {usual, Columns::parse("row:1,column:1,piece:1,turn:ccw")};
   if (options.placement_columns.size() == 4 && !options.clues)
     readings.insert(readings.begin(), options.placement_columns);
-  std::string fault;  // of the reading that gets furthest
-  std::size_t most_pins = 0;
+  std::vector<std::pair<Columns, std::vector<Pin>>> fitting;
+  std::map<std::size_t, std::string> faults;  // by how far a reading gets
   for (const Columns& columns : readings) {
-    const PlacementTable table = placements_in({rows.begin(), rows.end()}, columns, Told::by_hand);
+    const auto table = placements_in(rows, columns, Told::by_hand);
     std::vector<Pin> pins;
     std::string error;
-    for (const PlacementTable::Entry& entry : table.entries) {
-      const Pin pin = place_entry(entry, table.columns, puzzle.grid, error);
-      if (error.empty() && !puzzle.allows(Rules::legal, pin.cell, pin.code))
+    for (const PlacementTable::Entry& entry : table->entries) {
+      const auto [cell, code] =
+          pins.emplace_back(place_entry(entry, table->columns, puzzle.grid, error));
+      if (error.empty() && !puzzle.allows(Rules::legal, cell, code))
         error = fmt::format("line {}: the grey sides of piece {} do not match the rim on {}",
-                            entry.line, piece_of(pin.code) + 1, puzzle.grid.describe(pin.cell));
+                            entry.line, piece_of(code) + 1, puzzle.grid.describe(cell));
       if (!error.empty()) break;
-      pins.push_back(pin);
     }
-    if (error.empty() && columns != usual)
-      options.warn(fmt::format("read its hints as {}, which fits the rim; --columns settles it",
-                               columns.text()));
-    if (error.empty()) return pins;
-    if (fault.empty() || pins.size() > most_pins) fault = error;
-    most_pins = std::max(most_pins, pins.size());
+    if (error.empty()) fitting.emplace_back(columns, pins);
+    faults.emplace(pins.size(), error);
   }
-  refuse("{}. A hint is {}, or else anticlockwise; give any other form with --columns", fault,
-         usual.text());
+  if (fitting.empty())
+    refuse("{}. A hint is {}, or else anticlockwise; give any other form with --columns",
+           faults.rbegin()->second, usual.text());
+  const auto& [columns, pins] = fitting[0];
+  if (columns != usual || fitting.back().second != pins)
+    options.warn(fmt::format("read its hints as {}{}; --columns settles it", columns.text(),
+                             fitting.back().second == pins
+                                 ? ", as the rim demands"
+                                 : ", though the rim allows another reading"));
+  return pins;
 }
 
 }  // namespace e2lab

@@ -27,7 +27,8 @@ bool lists_placements(const FieldTable& table, const ReadOptions& options);
 /// Those that `--columns` or else its header names for that; perhaps none.
 Columns placement_columns(const FieldTable& table, const ReadOptions& options);
 /// `given` is empty if nothing tells the columns.
-PlacementTable placements_in(std::vector<Row> rows, Columns given, PlacementTable::Told told);
+std::shared_ptr<PlacementTable> placements_in(std::vector<Row> rows, Columns given,
+                                              PlacementTable::Told told);
 /// With its size, if a line gives that.
 Document read_placement_table(const FieldTable& table, const ReadOptions& options);
 
@@ -39,7 +40,7 @@ Board read_placements(const PlacementTable& table, const Puzzle& puzzle,
 
 /// The pins that a piece list gives as `row column piece turn`, or as `--columns` says. The rim
 /// tells which way they all turn.
-std::vector<Pin> read_hints(std::span<const Row> rows, const Puzzle& puzzle,
+std::vector<Pin> read_hints(const std::vector<Row>& rows, const Puzzle& puzzle,
                             const ReadOptions& options);
 
 }  // namespace e2lab

@@ -49,23 +49,23 @@ bool is_rule(const Row& row) {
           row.text.find_first_of("0123456789") == std::string_view::npos);
 }
 
-/// The words that recur, in lower case, if there are so many that they must be colours.
+/// The words that recur, in lower case, if they do so more often than titles would make them.
 std::set<std::string> colour_words(std::span<const Line> lines) {
   std::set<std::string> seen, recurring;
-  std::size_t rows = 0, repeats = 0;
+  std::size_t repeats = 0;
   for (const Line& line : lines.first(std::min(lines.size(), most_rows))) {
     if (line.comment && !line.text.starts_with("c ")) continue;
-    ++rows;
-    for (const auto field : fields_of(without_remark(line.text.substr(0, longest_header)))) {
+    const auto fields = fields_of(without_remark(line.text.substr(0, longest_header)));
+    for (const std::string_view field : fields) {
       const std::string word = lower_case(field);
       // A board in letters has a long word, or its last corner, or an empty cell.
       if (is_letters(word) || (word.size() == 4 && word.substr(1, 2) == "aa")) return {};
-      if (is_data_field(field) || seen.insert(word).second) continue;
+      if (fields.size() < 3 || is_data_field(field) || seen.insert(word).second) continue;
       recurring.insert(word);
       ++repeats;
     }
   }
-  return repeats < std::max(rows, seen.size()) ? std::set<std::string>() : recurring;
+  return repeats < std::max<std::size_t>(6, seen.size() / 2) ? std::set<std::string>() : recurring;
 }
 
 /// How many of a row's fields are numbers or colours; or a cell's name, if its sides end the row.
@@ -167,14 +167,18 @@ int Row::whole(std::size_t index, int least, int most) const {
 
 FieldTable::FieldTable(const std::vector<Line>& lines) {
   const std::set<std::string> colours = colour_words(lines);
+  // A line that begins with c is no comment where others begin with a colour or a row's letter.
+  const bool c_is_data = std::ranges::any_of(lines, [&](const Line& line) {
+    if (line.comment || line.text.find(' ') != 1 || line.text < "a") return false;
+    return data_in({0, {split(trim(line.text.substr(2)).substr(0, 32), " ")[0]}}, colours) == 1;
+  });
   std::vector<Columns> headers;
   std::size_t data_rows = 0;
   int titles = 0;
   for (const Line& line : lines) {
     // Only a few short rows, which give the size, may come before a title.
     const bool begun = rows.size() > 3 || (!rows.empty() && rows.back().fields.size() > 2);
-    // Where colours are letters, a line that begins with c is a piece.
-    const bool comment = line.comment && !(line.text[0] == 'c' && colours.contains("c"));
+    const bool comment = line.comment && !(c_is_data && line.text[0] == 'c');
     if (comment && (begun || titles >= most_titles)) continue;
     if (!comment && line.untrimmed.size() > longest_line)
       refuse("line {} is past the limit of {} bytes for a row", line.number, longest_line);

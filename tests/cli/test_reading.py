@@ -37,6 +37,16 @@ class Misread(ProgramTest):
         self.refuses("--sides says udlr, but --columns says urdl",
                      "verify open.txt --sides udlr --columns up,right,down,left")
 
+    def test_hints_and_colour_words_give_the_right_count(self):
+        for arguments, solutions in [("hint-two-turns-off.txt", 3),
+                                     ("hint-piece-first.txt --columns piece,row,column,turn", 3),
+                                     ("colour-words-of-four-letters.txt", 12)]:
+            [row] = self.rows("exact --count --puzzle", arguments)
+            self.assertEqual(row["solutions"], solutions)
+        self.refuses("line 4: 11 is out of range for row", "verify hint-piece-first.txt")
+        self.refuses('"pieces" that are one list, with four colours for each', "verify",
+                     self.write("groups.json", '{"pieces": {"corners": {"1": "XXAB"}}}'))
+
     def test_a_side_order_that_no_flag_has_is_not_taken_for_another(self):
         pieces = json.loads(self.call("convert official --to instance").stdout)["pieces"]
         self.write("ulrd.txt", "\n".join(f"{u} {w} {r} {d}" for u, r, d, w in pieces))

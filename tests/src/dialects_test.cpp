@@ -221,6 +221,30 @@ TEST_F(Dialects, BoardsByColourAndGridsReadBack) {
   }
 }
 
+TEST_F(Dialects, FourCellsOfLettersInARowAreNoColourWords) {
+  // With one or two colours, the cells' words recur as a list's colours do.
+  for (int colours = 2; colours <= 3; ++colours) {
+    const auto [puzzle, solution] = generate_puzzle({4, 12}, colours, 0, 1);
+    Edges edges = puzzle.edges(solution);
+    if (colours == 3) std::fill(edges.begin() + 30, edges.end(), Sides{});
+    std::string text;
+    for (int cell = 0; cell < 48; ++cell)
+      text += letters_of({edges[cell]}) + (cell % 4 == 3 ? '\n' : ' ');
+    EXPECT_EQ(read_document({"file", text}, {}).edges, edges) << text;
+  }
+}
+
+TEST_F(Dialects, ARowNamedCIsNoComment) {
+  next_puzzle(true, 0);
+  std::string text;
+  for (int cell = 0; cell < puzzle_.grid.cells(); ++cell) {
+    text += fmt::format("{:c} {} {} {}\n", 'a' + cell / puzzle_.grid.width,
+                        cell % puzzle_.grid.width + 1, piece_of(board_[cell]) + 1,
+                        rotation_of(board_[cell]));
+  }
+  EXPECT_EQ(read_board(text), edges_);
+}
+
 TEST_F(Dialects, ALinkKeepsItsPinsWhereverItIsWrappedAndHoweverItIsSpelled) {
   for (int trial = 0; trial < 4; ++trial) {
     next_puzzle(trial % 2 == 0, 3);

@@ -184,6 +184,18 @@ TEST_F(Formats, DamageIsRefusedWithItsCause) {
   EXPECT_THAT(warnings_, HasSubstr("odd number of times"));
 }
 
+TEST_F(Formats, ASmallBoardMayLieInTheCornerOfAnEmptyLargeOne) {
+  const auto [puzzle, solution] = generate_puzzle({5, 3}, 7, 0, 1);
+  const Edges edges = puzzle.edges(solution);
+  Edges padded(256);
+  for (int cell = 0; cell < 15; ++cell) padded[cell / 5 * 16 + cell % 5] = edges[cell];
+  const auto link = [&] { return "board_w=5&board_h=3&board_edges=" + letters_of(padded); };
+  EXPECT_EQ(board_in(link()).edges, edges);
+  EXPECT_THAT(refusal(link() + "&hints=1.0"), HasSubstr("1024 letters"));
+  padded[5] = edges[0];
+  EXPECT_THAT(refusal(link()), HasSubstr("1024 letters"));
+}
+
 TEST_F(Formats, TheBoardHashIsTheSolversOne) {
   EXPECT_EQ(board_hash({3, 16, 24, 1023}), 0xbc00b9b69188c7a0U);
 }
