@@ -170,7 +170,7 @@ FieldTable::FieldTable(const std::vector<Line>& lines) {
   // A line that begins with c is no comment where others begin with a colour or a row's letter.
   const bool c_is_data = std::ranges::any_of(lines, [&](const Line& line) {
     if (line.comment || line.text.find(' ') != 1 || line.text < "a") return false;
-    return data_in({0, {split(trim(line.text.substr(2)).substr(0, 32), " ")[0]}}, colours) == 1;
+    return data_in({0, {split(trim(line.text.substr(2)).substr(0, 32), " \t")[0]}}, colours) == 1;
   });
   std::vector<Columns> headers;
   std::size_t data_rows = 0;

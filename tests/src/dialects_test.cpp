@@ -238,7 +238,7 @@ TEST_F(Dialects, ARowNamedCIsNoComment) {
   next_puzzle(true, 0);
   std::string text;
   for (int cell = 0; cell < puzzle_.grid.cells(); ++cell) {
-    text += fmt::format("{:c} {} {} {}\n", 'a' + cell / puzzle_.grid.width,
+    text += fmt::format("{:c}  {}\t{}\t{}\n", 'a' + cell / puzzle_.grid.width,
                         cell % puzzle_.grid.width + 1, piece_of(board_[cell]) + 1,
                         rotation_of(board_[cell]));
   }
