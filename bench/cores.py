@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-COMMANDS = ["grid repair-study --iterations 500000", "cas --frames 10000"]
+COMMANDS = ["grid repair-study --iterations 500000", "cas --frames 50000"]
 
 
 def thread_seconds(program: str, command: str, threads: int) -> list[float]:

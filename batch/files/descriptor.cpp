@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -46,6 +47,14 @@ void Descriptor::write(std::uint64_t offset, std::string_view bytes) const {
   for (std::size_t done = 0; done < bytes.size();) {
     done += succeeded(
         pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)));
+  }
+}
+
+void Descriptor::append_from(const Descriptor& source, std::uint64_t offset,
+                             std::size_t count) const {
+  const auto end = static_cast<off_t>(offset + count);
+  for (auto at = static_cast<off_t>(offset); at < end;) {
+    if (succeeded(sendfile(number_, source.number_, &at, end - at)) == 0) return;
   }
 }
 

@@ -22,6 +22,8 @@ class Descriptor {
   /// Shorter than `count` only at the end of the file.
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
   void write(std::uint64_t offset, std::string_view bytes) const;
+  /// Appends up to `count` bytes from that offset of `source`, without bringing them here.
+  void append_from(const Descriptor& source, std::uint64_t offset, std::size_t count) const;
   void truncate(std::uint64_t size) const;
   /// A file system that cannot sync this kind of file is no failure.
   void sync() const;

@@ -7,17 +7,48 @@
 #include <filesystem>
 
 #include "batch/store/results.hpp"
+#include "src/formats/board_list.hpp"
 #include "src/util/error.hpp"
 #include "src/util/file_claims.hpp"
 
 namespace e2lab {
 
-Source boards_text(const std::string& argument) {
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(argument, absent) || access(argument.c_str(), R_OK) != 0 ||
-      Descriptor(argument, O_RDONLY).read(0, 4) != "\x89HDF")
-    return read_argument(argument, max_list_bytes);
+namespace {
 
+bool is_results_file(const std::string& path) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent) && access(path.c_str(), R_OK) == 0 &&
+         Descriptor(path, O_RDONLY).read(0, 4) == "\x89HDF";
+}
+
+}  // namespace
+
+KnownBoards known_boards(const std::string& argument, const ReadOptions& options) {
+  if (!is_results_file(argument)) {
+    const auto read = [options, sources = split_boards(boards_text(argument))](Grid grid) {
+      ReadOptions sized = options;
+      sized.expected = grid;
+      std::vector<Document> documents;
+      documents.reserve(sources.size());
+      for (const Source& source : sources) documents.push_back(read_document(source, sized));
+      return documents;
+    };
+    return {read, options};
+  }
+  claim_input(argument);
+  std::vector<Document> documents;
+  for (Results results({argument}); const Record* record = results.next();) {
+    const Puzzle& puzzle = results.index().puzzle(*record);
+    if (!record->is_bare_score())
+      documents.push_back({.source = fmt::format("{}, row {}", argument, results.place().row),
+                           .grid = puzzle.grid,
+                           .edges = puzzle.edges(record->board)});
+  }
+  return {[documents = std::move(documents)](Grid) { return documents; }, options};
+}
+
+Source boards_text(const std::string& argument) {
+  if (!is_results_file(argument)) return read_argument(argument, max_list_bytes);
   claim_input(argument);
   Results results({argument});
   const std::vector<PuzzleEntry>& puzzles = results.catalog().puzzles;

@@ -27,6 +27,9 @@ class JournalCursor {
   /// Reads on to the next run of row `first_row` or later, noting the other entries on the way.
   bool next_run(Record& record, std::uint64_t first_row);
 
+  /// Lets it read on, as the journal has grown.
+  void extend(std::uint64_t end) { end_ = end; }
+  [[nodiscard]] std::uint64_t end() const { return end_; }
   /// Just past the last sound entry so far.
   [[nodiscard]] JournalPosition position() const { return position_; }
   [[nodiscard]] const std::optional<JournalHeader>& header() const { return header_; }

@@ -19,8 +19,7 @@ bool copy_into(const Draft& draft, const Descriptor& original, const Stop& stop)
   for (std::uint64_t offset = 0, size = original.size(); offset < size; offset += bytes_a_copy) {
     if (stop.requested()) return false;
     if (offset > 0 && offset % bytes_a_sync == 0) draft.file().sync();
-    draft.file().write(offset,
-                       original.read(offset, std::min<std::uint64_t>(bytes_a_copy, size - offset)));
+    draft.file().append_from(original, offset, bytes_a_copy);
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #include "batch/store/writer.hpp"
 
 #include <filesystem>
+#include <thread>
 
 #include "src/util/error.hpp"
 #include "src/util/file_claims.hpp"
@@ -10,6 +11,9 @@ namespace {
 
 constexpr double shortest_interval = 2;
 constexpr double rest_factor = 10;
+/// Rows that come this fast would take a while to add at the end, with all other threads idle.
+constexpr double flood_bytes_a_second = 2e6;
+constexpr double seconds_between_looks = 0.02;
 constexpr double seconds_after_stop = 0.4;
 constexpr double seconds_to_wait_for_writing = 30;
 constexpr std::string_view the_file;
@@ -111,42 +115,67 @@ void StoreWriter::add_entry(const std::string& entry) {
   waiting_entries_.clear();
 }
 
-bool StoreWriter::publish_journal(const Stop& stop) {
-  const std::uint64_t end = journal_end_;
-  if (published_.offset == end) return true;
-  JournalCursor cursor(journal_, published_, end);
-  const Additions additions{
-      file_id_, [&](Record& record, std::uint64_t rows) { return cursor.next_run(record, rows); },
-      [&] {
-        if (cursor.has_gaps() || cursor.position().offset != end)
-          refuse("its journal was damaged while it was being written");
-        return cursor.catalog().value_or(Catalog{});
-      }};
+bool StoreWriter::publish_journal(const Stop& stop, const std::function<bool()>& lingers) {
+  if (published_.offset == journal_end_) return true;
+  JournalCursor cursor(journal_, published_, journal_end_);
+  bool is_last_look = !lingers;
+  const auto next_run = [&](Record& record, std::uint64_t rows) {
+    while (!cursor.next_run(record, rows)) {
+      if (is_last_look) return false;
+      is_last_look = !lingers();
+      cursor.extend(journal_end_);
+    }
+    return true;
+  };
+  const Additions additions{file_id_, next_run, [&] {
+                              if (cursor.has_gaps() || cursor.position().offset != cursor.end())
+                                refuse("its journal was damaged while it was being written");
+                              return cursor.catalog().value_or(Catalog{});
+                            }};
   if (!publish(path_, additions, stop)) return false;
   published_ = cursor.position();
   return true;
 }
 
-void StoreWriter::publish_if_due(const Stop& stop) {
+void StoreWriter::sync_if_due() {
+  if (unsynced_.seconds() < shortest_interval) return;
   writing(its_journal, [&] { journal_.sync(); });
-  if (rested_.seconds() < rest_seconds_) return;
+  unsynced_ = {};
+}
+
+void StoreWriter::publish_if_due(const Stop& end) {
+  sync_if_due();
+  const bool is_flood = keeps_up_ && static_cast<double>(journal_end_ - published_.offset) >
+                                         flood_bytes_a_second * std::max(rested_.seconds(), 1.0);
+  if (!is_flood && rested_.seconds() < std::max(rest_seconds_, shortest_interval)) return;
   const Stopwatch update;
+  // In a flood, the time until the next update is spent in this one, adding rows as they come.
+  double first_pause = 0;
+  const auto lingers = [&] {
+    if (first_pause == 0) rest_seconds_ = rest_factor * (first_pause = update.seconds());
+    sync_if_due();
+    if (!end.requested())
+      std::this_thread::sleep_for(std::chrono::duration<double>(seconds_between_looks));
+    return !end.requested() && !options_.stop->requested() &&
+           update.seconds() < std::max(rest_seconds_, shortest_interval);
+  };
+  keeps_up_ = false;
   writing(the_file, [&] {
     // The runs wait in the journal, and the next update takes them along.
     try {
-      publish_journal(stop);
+      keeps_up_ = is_flood ? publish_journal(*options_.stop, lingers) : publish_journal(end);
     } catch (const HeldElsewhere&) {
       return;
     } catch (const std::bad_alloc&) {
       return;
     }
   });
-  rest_seconds_ = rest_factor * update.seconds();
+  if (first_pause == 0) rest_seconds_ = rest_factor * update.seconds();
   rested_ = {};
 }
 
 void StoreWriter::publishing(const std::function<void()>& work) {
-  background_.emplace(shortest_interval, [this](const Stop& stop) { publish_if_due(stop); });
+  background_.emplace(seconds_between_looks, [this](const Stop& stop) { publish_if_due(stop); });
   if (!background_->ticking()) {
     options_.warn(fmt::format(
         "the system allows no more threads, so the runs reach {} from its journal only at the end",

@@ -41,8 +41,10 @@ class StoreWriter {
  private:
   void resume(const Catalog& catalog, const std::function<void(const Record&)>& visit);
   void fold_journal();
-  bool publish_journal(const Stop& stop);
-  void publish_if_due(const Stop& stop);
+  /// While `lingers` says so, it waits a moment for more rows, and takes those along.
+  bool publish_journal(const Stop& stop, const std::function<bool()>& lingers = {});
+  void publish_if_due(const Stop& end);
+  void sync_if_due();
   /// Turns a failure to write `part` into an error that says what is safe and what to do.
   void writing(std::string_view part, const std::function<void()>& work) const;
 
@@ -57,6 +59,8 @@ class StoreWriter {
   std::string waiting_entries_;
   std::atomic<std::uint64_t> journal_end_ = 0;
   JournalPosition published_;
+  bool keeps_up_ = true;  // false after an update that failed, which then waits its turn
+  Stopwatch unsynced_;
   Stopwatch rested_;
   double rest_seconds_ = 0;
   std::optional<Ticker> background_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "src/formats/board_list.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -34,21 +33,18 @@ int cells_apart(const Edges& one, const Edges& other) {
   return cells;
 }
 
-KnownBoards::KnownBoards(const Source& file, ReadOptions options)
-    : options_(std::move(options)), sources_(split_boards(file)) {}
-
 const KnownBoards::Known& KnownBoards::placed_for(Puzzle puzzle) {
   puzzle.pins.clear();  // a board that keeps other pins is still known
   if (const auto found = by_pieces_.find(puzzle.fingerprint()); found != by_pieces_.end())
     return found->second;
   options_.expected = puzzle.grid;
   Known known;
-  for (const Source& source : sources_) {
-    const Document document = read_document(source, options_);
-    if (!document.has_board()) refuse("{}: it is a puzzle, and holds no board", source.name);
+  for (const Document& document : read_(puzzle.grid)) {
+    if (!document.has_board()) refuse("{}: it is a puzzle, and holds no board", document.source);
     if (document.grid != puzzle.grid && document.grid != Grid{}) continue;
-    known.boards.emplace_back(&source.name, place_board(document, &puzzle, options_));
+    known.boards.emplace_back(document.source, place_board(document, &puzzle, options_));
     const Edges& edges = known.boards.back().second.edges;
+    known.first_with.emplace(edges, known.boards.size() - 1);
     for (std::size_t cell = 0; cell < edges.size(); ++cell)
       known.showing[cell_key(edges, cell)].push_back(known.boards.size() - 1);
   }
@@ -58,6 +54,11 @@ const KnownBoards::Known& KnownBoards::placed_for(Puzzle puzzle) {
 std::optional<KnownBoards::Nearest> KnownBoards::nearest(const Puzzle& puzzle, const Edges& edges) {
   const Known& known = placed_for(puzzle);
   if (known.boards.empty()) return std::nullopt;
+  const auto found = [&](std::size_t board, int distance) {
+    return Nearest{&known.boards[board].first, &known.boards[board].second, distance};
+  };
+  if (const auto same = known.first_with.find(edges); same != known.first_with.end())
+    return found(same->second, 0);
   const auto cells_alike = [&](const Edges& own) {
     std::vector<int> cells(known.boards.size());
     for (std::size_t cell = 0; cell < own.size(); ++cell) {
@@ -75,8 +76,7 @@ std::optional<KnownBoards::Nearest> KnownBoards::nearest(const Puzzle& puzzle, c
     });
   }
   const auto most = std::ranges::max_element(alike);
-  const auto& [source, board] = known.boards[most - alike.begin()];
-  return Nearest{source, &board, all - *most};
+  return found(most - alike.begin(), all - *most);
 }
 
 }  // namespace e2lab

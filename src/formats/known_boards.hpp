@@ -19,7 +19,11 @@ class KnownBoards {
     int distance;  ///< the cells that show other sides
   };
 
-  KnownBoards(const Source& file, ReadOptions options);
+  /// Gives the boards, for a puzzle of that size.
+  using Read = std::function<std::vector<Document>(Grid)>;
+
+  KnownBoards(Read read, ReadOptions options)
+      : read_(std::move(read)), options_(std::move(options)) {}
 
   /// The first of the closest, or nothing if none has the puzzle's size. A known board that is much
   /// the same once the whole of it is turned counts as turned.
@@ -28,15 +32,16 @@ class KnownBoards {
  private:
   /// The boards, as those of one set of pieces.
   struct Known {
-    std::vector<std::pair<const std::string*, PlacedBoard>> boards;
+    std::vector<std::pair<std::string, PlacedBoard>> boards;
     /// Which of them show some sides in some cell. A search then meets only the cells that agree.
     std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> showing;
+    std::map<Edges, std::size_t> first_with;
   };
 
   const Known& placed_for(Puzzle puzzle);
 
+  Read read_;
   ReadOptions options_;
-  std::vector<Source> sources_;
   std::map<std::uint64_t, Known> by_pieces_;
 };
 

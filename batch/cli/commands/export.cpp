@@ -1,10 +1,10 @@
 #include "batch/report/export.hpp"
 
-#include "batch/cli/board_input.hpp"
 #include "batch/cli/command.hpp"
 #include "batch/cli/console.hpp"
 #include "batch/cli/outputs.hpp"
 #include "batch/cli/shared_flags.hpp"
+#include "batch/store/boards.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
@@ -30,7 +30,7 @@ class ExportCommand : public Command {
     if (options_.csv && json_) refuse("give --json or --format csv, not both");
     if (!known_.empty() && options_.table != "runs" && options_.table != "best")
       refuse("--known needs a table with boards: runs or best");
-    if (!known_.empty()) options_.known.emplace(read_boards(known_), ReadOptions{.warn = warn});
+    if (!known_.empty()) options_.known = known_boards(known_, {.warn = warn});
     Results results = open_results(paths_);
     export_table(results, options_, print_line);
     return 0;

@@ -5,6 +5,7 @@
 #include "batch/cli/console.hpp"
 #include "batch/cli/verdict.hpp"
 #include "batch/record/fields.hpp"
+#include "batch/store/boards.hpp"
 #include "src/formats/board_list.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"
@@ -22,7 +23,7 @@ class VerifyCommand : public Command {
 
   int run() override {
     board_.prepare();
-    if (!known_file_.empty()) known_.emplace(read_boards(known_file_), ReadOptions{.warn = warn});
+    if (!known_file_.empty()) known_ = known_boards(known_file_, {.warn = warn});
     several_ = board_.arguments().size() > 1;
     for (const std::string& argument : board_.arguments()) {
       attempt(excerpt(argument), [&] {
