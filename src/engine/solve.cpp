@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/exact/bounded_tree.hpp"
+#include "src/exact/rough_size.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/start/exact.hpp"
 #include "src/start/guided.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 constexpr double shortest_attempt = 0.005;
 constexpr double shortest_exact_attempt = 0.3;
+/// Beyond this, the exact search's own estimate, which costs a narrow beam, is not worth asking.
+constexpr double hopeless_nodes_a_second = 1e14;
 constexpr double growth = 4;
 /// The short attempts together take about a twentieth of the time, which costs no measurable score.
 constexpr double longest_short_share = 0.04;
@@ -39,6 +42,8 @@ SolvePolicy::SolvePolicy(const BeamOptions& options, const RunSpec& spec, int fi
   const Puzzle& puzzle = *spec.puzzle;
   const Board start = spec.given.empty() ? puzzle.pinned_board() : spec.given;
   few_cells_ = std::ranges::count(start, no_piece) <= most_bounded_pieces;
+  tries_exact_ =
+      few_cells_ || rough_nodes_to_solve(puzzle, start) < hopeless_nodes_a_second * budget_.seconds;
   most_score_ =
       puzzle.grid.max_score() - static_cast<int>(breaks(puzzle.grid, puzzle.edges(start)).size());
   bound_ = std::min(score_bound(puzzle), most_score_);
@@ -56,10 +61,10 @@ std::optional<Attempt> SolvePolicy::next() {
 
   const bool is_short = next_short_seconds_ <= negligible;
   double exact_seconds = beams_help_ ? left / 2 : left;
-  if (beams_help_ && is_short)
+  if (beams_help_ && is_short && few_cells_)
     exact_seconds = std::min(std::max(next_short_seconds_, shortest_exact_attempt), negligible);
   // The exact search begins again each time, so only much more time can take it further.
-  if (has_board && few_cells_ && exact_seconds > 2 * exact_seconds_) {
+  if (has_board && tries_exact_ && exact_seconds > 2 * exact_seconds_) {
     Attempt attempt{number_++, beam_recipe(), {.seconds = exact_seconds_ = exact_seconds}};
     attempt.recipe[Axis::start] = ExactStart::timed(most_score_ - best_ - 1);
     return attempt;

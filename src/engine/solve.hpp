@@ -21,7 +21,8 @@ struct Attempt {
 
 /// Which searches a timed solve runs, for how long, and when it is over. Short beams come first, so
 /// that there is a board early and an easy puzzle is soon done, and then one with all the time that
-/// is left. With few cells to fill, the exact search gets a turn before each.
+/// is left. With few cells to fill, the exact search gets a turn before each; with more, it gets
+/// one if a solution may be within its reach.
 class SolvePolicy {
  public:
   /// The time counts from now. Each attempt's number gives it a random stream of its own.
@@ -39,6 +40,7 @@ class SolvePolicy {
   Budget budget_;
   int number_;
   bool few_cells_;
+  bool tries_exact_;
   int most_score_;  // with the breaks that the start board has already
   int bound_;
   int best_ = -1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/exact/bounded_tree.hpp"
 #include "src/exact/search.hpp"
 #include "src/puzzle/score.hpp"
 
@@ -10,10 +11,12 @@ namespace {
 
 constexpr double perfect_nodes_a_second = 1e8;
 constexpr double bounded_nodes_a_second = 1.5e7;
+/// A solution may come early in its tree, and the estimate may be this much too high.
+constexpr double short_odds = 10;
 /// A tree with many solutions gives one long before its end, and the estimate may miss them. So a
 /// tree that is up to this many times too large still gets a share of the time.
 constexpr double longest_odds = 1e4;
-constexpr double share_at_long_odds = 0.2;
+constexpr double share_at_long_odds = 0.25;
 constexpr double least_seconds_at_long_odds = 0.3;
 
 }  // namespace
@@ -59,9 +62,11 @@ Opening ExactStart::open(Context& context) const {
     const double seconds = size.nodes / std::max(size.fills, 1.0) / machine.threads /
                            (allowance == 0 ? perfect_nodes_a_second : bounded_nodes_a_second);
     if (allowance > most_breaks_) return false;
-    if (!timed || seconds <= left) return true;
-    deadline -=
-        left - std::min(left, std::max(left * share_at_long_odds, least_seconds_at_long_odds));
+    if (!timed || seconds <= left * (allowance == 0 ? short_odds : 1)) return true;
+    // On a large board, the time that it takes costs the beam after it some score.
+    const double least =
+        std::ranges::count(start, no_piece) <= most_bounded_pieces ? least_seconds_at_long_odds : 0;
+    deadline -= left - std::min(left, std::max(left * share_at_long_odds, least));
     time_up.set_seconds(deadline - began);
     return allowance == 0 && seconds <= left * longest_odds;
   };

@@ -42,6 +42,15 @@ TEST(Solve, StopsAtAScoreThatCannotBeBeaten) {
   EXPECT_TRUE(solve->proved());
 }
 
+TEST(Solve, GivesALargeEasyPuzzleToTheExactSearchAndAHardOneNot) {
+  const auto easy = solved_in(1e3, made_up(14, 14, 63));
+  EXPECT_EQ(easy->best->score, 364);
+  EXPECT_LE(easy->rows.size(), 2U);
+  const auto hard = solved_in(0.05, official_puzzle());
+  for (const VariantEntry& search : hard->variants)
+    EXPECT_THAT(search.recipe, testing::StartsWith("start=guided"));
+}
+
 TEST(Solve, TheShortestTimeGivesOneBeam) {
   EXPECT_EQ(solved_in(2e-5, official_puzzle())->rows.size(), 1U);
 }
