@@ -70,8 +70,7 @@ int header_line(std::string_view text, std::span<const std::string> expected) {
 Sheet::Sheet(const Source& source, std::span<const std::string> expected) {
   const std::string whole = unfenced(source.text);
   std::string_view text = whole;
-  if (const std::vector<Line> lines = content_lines(text.substr(0, max_source_bytes));
-      !lines.empty() && lines[0].text.starts_with('{')) {
+  if (is_json(text)) {
     read_json_lines(source.name, text);
     return;
   }
@@ -111,7 +110,7 @@ void Sheet::read_json_lines(const std::string& file, std::string_view text) {
     Entry& row = rows.emplace_back(Entry{line.number});
     at_place(fmt::format("{}, line {}", file, line.number), [&] {
       if (!line.text.starts_with('{') || !line.text.ends_with('}'))
-        refuse("it is no whole JSON object; give one run a line");
+        refuse("it is no whole JSON object; save the table as JSON Lines, with one run a line");
       const nlohmann::json object = parse_json(line.text);
       for (const auto& [key, value] : object.items()) {
         const auto [column, added] = columns.try_emplace(lower_case(key), columns.size());

@@ -146,9 +146,12 @@ std::string of_shared_cores(const Cohort& cohort) {
   double lost = 0;
   double all = 0;
   for (const Arm& arm : cohort.arms) {
-    const double due =
-        std::min(arm.seconds.sum(), arm.variant.seconds * static_cast<double>(arm.runs));
-    if (due - arm.core_seconds.sum() < least_share * due) continue;
+    const double due = arm.variant.seconds * static_cast<double>(arm.runs);
+    // A run that may end early has less than its due for that reason.
+    const bool ran_out = arm.variant.budget() == Budget{.seconds = arm.variant.seconds} &&
+                         arm.score.most() < cohort.grid().max_score() &&
+                         arm.seconds.sum() > 0.9 * due;
+    if (!ran_out || due - arm.core_seconds.sum() < least_share * due) continue;
     lost += due - arm.core_seconds.sum();
     all += due;
   }

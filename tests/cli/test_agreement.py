@@ -1,4 +1,4 @@
-"""Every kind of row through every reader. A new kind is a line of KINDS, a reader one of READERS."""
+"""Every kind of row through every reader. A new one of either is a line in its table."""
 
 import csv
 import io
@@ -116,7 +116,8 @@ class Agreement(PackageTest):
         self.call("generate --size 10 --colours 14 --pins 2 -o p.json")
         starts = self.rows("cas --puzzle p.json --frames 6 --width 8 --threads 1 -o starts.h5")
         self.write("theirs.csv", "variant,puzzle,seed,seconds,board,score\n" + "".join(
-            f"theirs,p.json,{seed},9,{start['url']},\nbare,p.json,{seed},9,,{chance.randint(99, 170)}\n"
+            f"theirs,p.json,{seed},9,{start['url']},\n"
+            f"bare,p.json,{seed},9,,{chance.randint(99, 170)}\n"
             for seed, start in enumerate(starts)))
         self.call(command, "-o whole.h5")
         expected, answer = self.agreed("whole.h5"), self.answer("whole.h5")

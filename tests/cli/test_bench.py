@@ -1,4 +1,4 @@
-"""The command bench. Its verdicts are tested on made-up rates, as real ones depend on the machine."""
+"""The command bench. Its verdicts are tested on made-up rates, as real ones are noisy."""
 
 import json
 import math

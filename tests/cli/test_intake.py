@@ -65,6 +65,7 @@ class Tables(PackageTest):
         self.refuses("no column 'points'", "import t.csv --set score={points} -o a.h5")
         self.refuses("unknown field 'time'", "import t.csv --set time=1 -o a.h5")
         self.refuses("t.jsonl, line 2", "import -o a.h5", self.write("t.jsonl", '{"a": 1}\n{"a"'))
+        self.refuses("as JSON Lines", "import -o a.h5", self.write("t.json", '[{"a": 1}]'))
 
     def test_a_partial_board_counts_and_is_no_best_board(self):
         [ours] = self.rows("solve --width 99 -o ours.h5")

@@ -105,7 +105,7 @@ class Rows(PackageTest):
 
     def test_a_sweeps_highest_mean_is_that_of_its_table_and_a_tie_has_no_winner(self):
         self.write("s.toml", """puzzles = ["corners-00", "corners-01"]\nseeds = 1\niterations = 99
-            variant = [{ name = "s", parent = "restart-kick", sweep = { patience = [400, 999] } }]""")
+            variant = [{ name = "s", parent = "restart-kick", sweep.patience = [400, 999] }]""")
         self.call("grid s.toml -o a.h5")
         self.assertIn("is at patience=400, tied with 1 other", self.report("a.h5"))
         self.assertEqual(self.report("a.h5 --table by").count("s/patience=999, tied"), 2)

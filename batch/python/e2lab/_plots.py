@@ -79,7 +79,8 @@ def _work(runs: pd.DataFrame, by: Work) -> pd.Series:
 
 def _target(target: int | str, perfect: int) -> int:
     """As --target takes it."""
-    found = re.fullmatch(r"(\d+)(?:\.0)?|max(-\d+)?|([\d.]+)%", str(target).lower().replace(" ", ""))
+    text = str(target).lower().replace(" ", "")
+    found = re.fullmatch(r"(\d+)(?:\.0)?|max(-\d+)?|([\d.]+)%", text)
     if found is None:
         raise InputError(f"a target is a score, or such as max, max-3 or 95%, not '{target}'")
     score, less, percent = found.groups()
