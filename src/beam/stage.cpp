@@ -1,7 +1,6 @@
 #include "src/beam/stage.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "src/util/parallel.hpp"
 
@@ -46,7 +45,7 @@ void Stage::plan(BeamSteps& steps, int depth, const Layer& layer,
 }
 
 // A sample misses the rare states that have most descendants, so a pilot's cuts are too low.
-void Stage::correct_cuts(double share) {
+void Stage::correct_cuts(double share, std::span<const std::size_t> made) {
   // A cut also thins the layers after it, so each moves only part of the way.
   constexpr double damping = 0.5;
   for (std::size_t depth = 0; depth < plan_.size(); ++depth) {
@@ -54,16 +53,17 @@ void Stage::correct_cuts(double share) {
     if (planned.cut.key == lowest_key) continue;
     const double wanted = real(planned.width);
     // 2 (r - 1) / (r + 1) is close to ln r, is bounded, and rounds alike on every machine.
-    const double seen = real(made_[depth]) / share;
+    const double seen = real(made[depth]) / share;
     planned.cut.key +=
         static_cast<std::int32_t>(damping * scales_[depth] * 2 * (seen - wanted) / (seen + wanted));
   }
 }
 
 // Dropping the states that come last would lose good ones, and these come in families.
-void Stage::make_room(Layer& next, Origins& origins) {
+void Stage::make_room(StageWork& work) {
+  Origins& origins = work.origins;
   const std::size_t wanted = std::min(plan_.back().width * 7 / 8, origins.size * 7 / 8);
-  const std::span keys(stored_keys_.data(), origins.size);
+  const std::span keys(work.keys.data(), origins.size);
   std::vector<std::int32_t> ranked(keys.begin(), keys.end());
   std::nth_element(ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(wanted),
                    ranked.end(), std::greater{});
@@ -73,7 +73,7 @@ void Stage::make_room(Layer& next, Origins& origins) {
   for (std::size_t i = 0; i < origins.size; ++i) {
     if (keys[i] < least) continue;
     if (kept < i) {
-      next.copy(kept, next.from(i), 1);
+      work.next.copy(kept, work.next.from(i), 1);
       keys[kept] = keys[i];
       origins.parents[kept] = origins.parents[i];
       std::copy_n(&origins.codes[i * origins.steps], origins.steps,
@@ -84,122 +84,62 @@ void Stage::make_room(Layer& next, Origins& origins) {
   origins.size = kept;
 }
 
-bool Stage::run_sub_beam(const Layer& layer, std::size_t number, SubBeamOutput& output,
-                         const std::function<bool()>& flush) {
-  const std::size_t first = layer.size() * number / sub_beams_;
-  const std::size_t end = layer.size() * (number + 1) / sub_beams_;
-  std::unique_ptr<SubBeam> sub_beam = spare_sub_beams_.borrow(kernels_);
-  const bool whole = sub_beam->run(plan_, layer, first, end - first, output, flush);
-  spare_sub_beams_.give_back(std::move(sub_beam));
-  return whole;
-}
-
-void Stage::run_alone(const Layer& layer, std::size_t number, Layer& next, Origins& origins) {
-  SubBeamOutput output(layer.record_bytes());
+void Stage::run_alone(StageWork& work, std::size_t number) {
+  SubBeamOutput output(work.layer.record_bytes());
   const auto store = [&] {
-    const std::size_t held = output.size();
-    while (origins.size + held > room_for(plan_.back().width)) make_room(next, origins);
-    output.store_in(next, origins, stored_keys_.data(),
-                    std::exchange(origins.size, origins.size + held));
+    std::size_t& stored = work.origins.size;
+    while (stored + output.size() > work.room) make_room(work);
+    work.store(output, std::exchange(stored, stored + output.size()));
     return true;
   };
-  run_sub_beam(layer, number, output, store);
+  work.run(number, output, store);
   store();
-  std::ranges::transform(made_, output.made, made_.begin(), std::plus{});
+  work.count(output);
 }
 
-std::size_t Stage::run_in_parallel(const Layer& layer, std::span<const std::size_t> numbers,
-                                   Layer& next, Origins& origins, const Stop& stop) {
-  struct Part {
-    std::unique_ptr<SubBeamOutput> output;
-    bool whole = false;
-    std::size_t stored = 0;
-    std::size_t waiting = 0;
-    std::optional<std::size_t> rest_at;
-  };
-  std::vector<Part> parts(numbers.size());
-  const std::size_t room = room_for(plan_.back().width);
-  std::atomic<bool> halted = false;
-  std::atomic<std::size_t> placed = 0;
-  std::atomic<std::size_t> waiting = 0;  // the states in large outputs whose turn has not come
-  // A sub-beam whose turn has come knows where its states go, and need not hold them. The others
-  // share an allowance; past it, a sub-beam stops and runs again in its turn.
-  const auto flush = [&](std::size_t i) {
-    Part& own = parts[i];
-    const std::size_t held = own.output->size();
-    if (placed != i)
-      return (waiting += held - std::exchange(own.waiting, held)) <= room / 4 && !halted;
-    const std::size_t at = origins.size + own.stored;
-    if (at + held > room) {
-      halted = true;
-      return false;
-    }
-    own.output->store_in(next, origins, stored_keys_.data(), at);
-    own.stored += held;
-    return true;
-  };
-  const auto run = [&](std::size_t i) {
-    if (halted || stop.requested()) return;
-    Part& own = parts[i];
-    if (!own.output) own.output = spare_outputs_.borrow(layer.record_bytes());
-    own.output->home.reset();
-    if (placed == i) own.output->home = {&next, origins.size, room};
-    own.whole = run_sub_beam(layer, numbers[i], *own.output, [&] { return flush(i); });
-  };
-  const auto place = [&](std::size_t i) {
-    Part& own = parts[i];
-    if (!own.whole) run(i);
-    const std::size_t at = origins.size + own.stored;
-    if (halted || !own.whole || at + own.output->size() > room) return halted.store(true);
-    own.rest_at = at;
-    origins.size = at + own.output->size();
-    std::ranges::transform(made_, own.output->made, made_.begin(), std::plus{});
-    ++placed;
-  };
-  const auto store = [&](std::size_t i) {
-    Part& own = parts[i];
-    if (own.rest_at) own.output->store_in(next, origins, stored_keys_.data(), *own.rest_at);
-    waiting -= own.waiting;
-    if (own.output) spare_outputs_.give_back(std::move(own.output));
-  };
-  pipe_chunks(parts.size(), run, place, store);
-  return placed;
-}
-
-bool Stage::run_waves(const Layer& layer, Layer& next, Origins& origins, const Stop& stop) {
+bool Stage::run_waves(StageWork& work, const Stop& stop) {
   // Each wave is spread over the whole layer, and corrects the cuts for the next.
-  const std::size_t waves = std::clamp<std::size_t>(sub_beams_ / sub_beams_a_wave, 1, most_waves);
-  origins.size = 0;
+  const std::size_t waves =
+      std::clamp<std::size_t>(work.sub_beams / sub_beams_a_wave, 1, most_waves);
+  work.origins.size = 0;
   for (std::size_t wave = 0; wave < waves; ++wave) {
     std::vector<std::size_t> numbers;
-    for (std::size_t number = wave; number < sub_beams_; number += waves) numbers.push_back(number);
-    made_.assign(plan_.size(), 0);
+    for (std::size_t number = wave; number < work.sub_beams; number += waves)
+      numbers.push_back(number);
+    work.made.assign(plan_.size(), 0);
     for (std::span left(numbers); !left.empty(); left = left.subspan(1)) {
-      left = left.subspan(run_in_parallel(layer, left, next, origins, stop));
+      left = left.subspan(Convoy(work, left, stop).travel());
       if (left.empty()) break;
       if (stop.requested()) return false;
-      make_room(next, origins);
-      run_alone(layer, left.front(), next, origins);
+      make_room(work);
+      run_alone(work, left.front());
     }
-    correct_cuts(real(numbers.size()) / real(sub_beams_));
+    correct_cuts(real(numbers.size()) / real(work.sub_beams), work.made);
   }
   return true;
 }
 
 std::optional<Origins> Stage::run(const Layer& layer, Layer& next, const Stop& stop) {
-  sub_beams_ =
-      std::min(layer.size(), chunks_of(std::max(layer.size(), widest_of(plan_)), sub_beam_width));
+  const std::size_t widest = std::max(layer.size(), widest_of(plan_));
   const std::size_t room = room_for(plan_.back().width);
   next.clear(room);
-  stored_keys_ = Buffer<std::int32_t>(room);
-  Origins origins(static_cast<int>(plan_.size()), room);
+  StageWork work{.kernels = kernels_,
+                 .plan = plan_,
+                 .layer = layer,
+                 .sub_beams = std::min(layer.size(), chunks_of(widest, sub_beam_width)),
+                 .spare_sub_beams = spare_sub_beams_,
+                 .spare_outputs = spare_outputs_,
+                 .next = next,
+                 .room = room,
+                 .origins = {static_cast<int>(plan_.size()), room},
+                 .keys = Buffer<std::int32_t>(room)};
   // If the cuts were far too high, little work was lost, and the corrected ones get a try.
-  for (std::size_t enough = expected_ / 4, tries = 0; origins.size <= enough && tries < most_tries;
-       ++tries, enough /= 4) {
-    if (!run_waves(layer, next, origins, stop)) return std::nullopt;
+  for (std::size_t enough = expected_ / 4, tries = 0;
+       work.origins.size <= enough && tries < most_tries; ++tries, enough /= 4) {
+    if (!run_waves(work, stop)) return std::nullopt;
   }
-  next.resize(origins.size);
-  return origins;
+  next.resize(work.origins.size);
+  return std::move(work.origins);
 }
 
 }  // namespace e2lab

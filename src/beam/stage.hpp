@@ -1,11 +1,7 @@
 #pragma once
 
-#include <functional>
-
+#include "src/beam/convoy.hpp"
 #include "src/beam/layer_step.hpp"
-#include "src/beam/sub_beam.hpp"
-#include "src/util/spares.hpp"
-#include "src/util/stop.hpp"
 
 namespace e2lab {
 
@@ -37,18 +33,13 @@ class Stage {
 
  private:
   /// Returns false once `stop` comes.
-  bool run_waves(const Layer& layer, Layer& next, Origins& origins, const Stop& stop);
-  /// Stores what those sub-beams reach, until one finds no room. Returns how many it stored.
-  std::size_t run_in_parallel(const Layer& layer, std::span<const std::size_t> numbers, Layer& next,
-                              Origins& origins, const Stop& stop);
+  bool run_waves(StageWork& work, const Stop& stop);
   /// Stores what one sub-beam reaches, and makes room as often as it needs.
-  void run_alone(const Layer& layer, std::size_t number, Layer& next, Origins& origins);
-  bool run_sub_beam(const Layer& layer, std::size_t number, SubBeamOutput& output,
-                    const std::function<bool()>& flush);
+  void run_alone(StageWork& work, std::size_t number);
   /// Drops the weakest of the stored states, and takes none as weak from now on.
-  void make_room(Layer& next, Origins& origins);
-  /// Moves the cuts after a wave that had this share of the layer.
-  void correct_cuts(double share);
+  void make_room(StageWork& work);
+  /// Moves the cuts after a wave that had this share of the layer, and made these states.
+  void correct_cuts(double share, std::span<const std::size_t> made);
 
   const kernels::Kernels& kernels_;
   LayerStep pilot_step_;
@@ -58,9 +49,6 @@ class Stage {
   /// By cell: the rise of its cut that leaves 1 / e of the states.
   std::vector<double> scales_;
   std::size_t expected_ = 0;  // the states that the pilot promises after the last cell
-  std::size_t sub_beams_ = 0;
-  std::vector<std::size_t> made_;     // by cell: the states of the present wave
-  Buffer<std::int32_t> stored_keys_;  // as they were held against the last cut
   Spares<SubBeam> spare_sub_beams_;
   Spares<SubBeamOutput> spare_outputs_;
 };
