@@ -135,10 +135,17 @@ struct BeamBench {
                     listed, keys.data());
     return listed;
   }
+  int chain() {
+    table.beam_chain(own_chain->chain, step.tables.layout, layer.from(0).records,
+                     static_cast<int>(layer.size()), worths.data());
+    return worths[0];
+  }
 
   const Kernels& table;
   Board pins = instance().pinned_board();
   BeamSteps steps{instance(), pins, fill_order(instance().grid, pins, {}), {}, Random(1)};
+  std::shared_ptr<const ChainTables> own_chain = steps.prepare(depth - 1).chain;
+  std::array<std::int32_t, states> worths{};
   Step step = steps.prepare(depth);
   Layer layer = steps.root();
   Layer next{layer.record_bytes()};
@@ -219,6 +226,7 @@ void add_kernel_benchmarks() {
   add_on_each_table<BeamBench>({
       {"beam_list", [](auto& b) { return b.list(); }},
       {"beam_rate", [](auto& b) { return b.rate(); }},
+      {"beam_chain", [](auto& b) { return b.chain(); }},
       {"beam_grow",
        [](auto& b) {
          b.table.beam_grow(b.step.tables, b.layer.from(0), b.children.data(), b.keys.data(),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""`solve` in some time against an earlier e2lab in twice that time, in pairs, each on one core."""
+"""`solve` in some time against an earlier e2lab in a multiple of that time, in pairs, each on one core."""
 
 import argparse
 import json
@@ -20,9 +20,10 @@ def main() -> None:
     parser.add_argument("release", metavar="PATH", help="the earlier e2lab")
     parser.add_argument("puzzles", nargs="*", default=[f"corners-0{n}" for n in range(10)])
     parser.add_argument("--e2lab", default="build/e2lab", metavar="PATH")
-    parser.add_argument("--seconds", type=float, default=0.6)
-    parser.add_argument("--times", type=float, default=2, help="as long for the earlier one")
+    parser.add_argument("--seconds", type=float, default=0.5)
+    parser.add_argument("--times", type=float, default=3, help="as long for the earlier one")
     parser.add_argument("--pairs", type=int, default=200)
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
 
     def pair(number: int) -> tuple[int, int]:
@@ -30,7 +31,7 @@ def main() -> None:
         return (score_of(options.e2lab, *case, options.seconds),
                 score_of(options.release, *case, options.times * options.seconds))
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(options.jobs) as pool:
         ours, earlier = zip(*pool.map(pair, range(options.pairs)))
     leads = [one - other for one, other in zip(ours, earlier)]
     print(f"{mean(ours):.2f} against {mean(earlier):.2f}: {mean(leads):+.2f}, with a standard "

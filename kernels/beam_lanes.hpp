@@ -24,16 +24,6 @@ inline constexpr int key_lanes = static_cast<int>(Keys::size);
   if (vector_bytes > 32 && at < bytes) add(at, xsimd::batch<std::uint64_t, ArchFor<32>>());
 }
 
-/// Whether two sets of 256 pieces have one in common.
-static inline bool share_a_piece(const std::uint8_t* a, const std::uint8_t* b) {
-#if defined(__AVX2__)
-  using Set = xsimd::batch<std::uint8_t, ArchFor<piece_set_bytes>>;
-  return _mm256_testz_si256(Set::load_unaligned(a), Set::load_unaligned(b)) == 0;
-#else
-  return bits_of(((load(a) & load(b)) | (load(a + 16) & load(b + 16))) == splat(0)) != 0xFFFF;
-#endif
-}
-
 static int count_at_least(const std::int32_t* keys, int count, std::int32_t least) {
   Keys reached(0);
   int at = 0;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/chain_step.hpp"
 #include "kernels/planes.hpp"
 
 namespace e2lab::kernels {
@@ -12,14 +13,30 @@ namespace e2lab::kernels {
 // A cell's first two seams whose colours differ from state to state are its listed seams: its
 // candidates are listed by those colours.
 
-/// Some states of one depth. What every state is asked is in planes. What only its candidates look
-/// up is in a record, so that one state's look-ups share two cache lines:
+/// What only one state's candidates look up is in its record, so that they share a few cache lines:
 ///
-///   a bit for each available piece | a tally for each colour | colours that face cells to come
-///
-/// A tally is the colour's unused sides * `row` + its open sides.
+///   a bit for each available piece | a tally for each colour | colours that face cells to come |
+///   the worth of its chain | the messages that the next cell gets
+struct RecordLayout {
+  std::size_t bytes;  ///< a multiple of 32
+  int colours;        ///< with grey
+  int classes;        ///< the bytes of a message
+  /// A tally is the colour's unused sides << `open_bits`, plus its open sides.
+  int open_bits;
+  bool wide_tally;  ///< 32 bits each and not 16
+  int tally_at;
+  int frontier_at;
+  int worth_at;
+  int messages_at;
+  /// Multiples of 32 that take in the set and the tallies; and the frontier as well.
+  std::size_t counted_bytes;
+  std::size_t inherited_bytes;
+};
+
+/// Some states of one depth. What every state is asked is in planes.
 struct BeamLayer {
-  /// `keys[0]` is the key. Bit n of the index adds what matching listed seam n gains.
+  /// `keys[0]` is the key, with the worth of the chain.
+  /// Bit n of the index adds what matching listed seam n gains.
   std::int32_t* keys[4];
   /// The colour of the first listed seam, plus that of the second << `colour_bits`.
   std::uint16_t* facing;
@@ -30,11 +47,9 @@ inline constexpr int colour_bits = 6;
 inline constexpr std::uint32_t first_colour = (1U << colour_bits) - 1;
 inline constexpr std::uint32_t second_colour = first_colour << colour_bits;
 
-/// A child is its parent's place << 16, plus its code << 4. Once it is rated, it also has the level
-/// of its look at the next cell.
+/// A child is its parent's place << 16, plus its code << 4.
 inline constexpr int child_parent_shift = 16;
 inline constexpr int child_code_shift = 4;
-inline constexpr std::uint32_t child_level_mask = (1U << child_code_shift) - 1;
 
 static inline std::uint32_t code_of_child(std::uint32_t child) {
   return static_cast<std::uint16_t>(child) >> child_code_shift;
@@ -57,7 +72,7 @@ struct BeamCandidate {
   std::int16_t moved[3];
   /// The same for slot 3, where slot 2 comes before it.
   std::int16_t moved_by_second;
-  std::uint32_t padding;
+  std::uint32_t piece_bit;  ///< in a record's set
 };
 
 /// The candidates of a cell that match the same listed seams, and break as many other known ones.
@@ -69,34 +84,21 @@ struct BeamPass {
   std::uint32_t unlike;
   const ListSpan* lists;
   const std::uint32_t* entries;  ///< each list is padded to a multiple of `list_slack`
-};
-
-inline constexpr std::size_t piece_set_bytes = 32;
-/// While a look lasts, the record's byte for its first colour has this bit if it found no piece.
-inline constexpr std::uint8_t empty_look_mark = 1U << colour_bits;
-
-/// A look at a cell to come, by two colours that face it; see src/beam/fit_table.hpp.
-struct BeamLook {
-  const std::uint8_t* levels;  ///< null for no look
-  /// With few pieces, a pair has level 0 unless one of its pieces is available.
-  const std::uint8_t* pieces;
-  std::size_t colours;  ///< with grey
-  int slot;   ///< of the placement, which has the first colour; or -1 if the record has it
-  int at[2];  ///< where a record has the colours
+  /// If there is just one list: by a piece's bit, where its entries begin in that. Or else null.
+  const std::uint16_t* first_of_piece;
 };
 
 struct BeamStep {
-  std::size_t record_bytes;  ///< a multiple of 32
-  int tally_at;
-  int row;
-  bool wide_tally;  ///< 32 bits each and not 16
+  RecordLayout layout;
   bool few_pieces;  ///< at most 256
   std::int32_t break_cost;
   /// The key's change, by tally, when a side leaves the pool to face a placed piece, and when an
   /// open side gets a neighbour.
   const std::int32_t* closes;
   const std::int32_t* release;
-  const std::uint8_t* taking;  ///< by piece: what placing it adds to a record, in 64-bit words
+  /// By piece: what placing it adds to the `counted_bytes` of a record, in 64-bit words.
+  const std::uint8_t* taking;
+  int pieces_left;
 
   const BeamCandidate* candidates;  ///< by code
   const std::int32_t* noise;        ///< by code
@@ -120,13 +122,11 @@ struct BeamStep {
   int next_fixed;
   std::uint8_t next_colour[4];
 
-  std::int32_t level_key;  ///< what a look adds to a key for each level
-  /// This look counts for the cut alone, and not in the state's key.
-  BeamLook next_look;
-  /// Looks at later cells stay in a key from the step that begins them to the one that ends them.
-  int begun;
-  BeamLook begun_looks[4];
-  BeamLook ended_look;
+  /// The slots toward the cells whose messages the parents have, and what a message adds to a key.
+  /// That and the parent's chain stand in for a child's own chain, until the child is built.
+  int messages;
+  int message_slot[most_kept_messages];
+  const std::int32_t* message_key;
 };
 
 }  // namespace e2lab::kernels

@@ -76,9 +76,16 @@ struct Kernels {
                    const std::uint32_t*& parents, const std::uint32_t* end, int room,
                    std::uint32_t* children);
   void (*beam_rate)(const BeamStep& step, const BeamPass& pass, const BeamLayer& layer,
-                    std::uint32_t* children, int count, std::int32_t* keys);
+                    const std::uint32_t* children, int count, std::int32_t* keys);
   void (*beam_grow)(const BeamStep& step, const BeamLayer& layer, const std::uint32_t* children,
                     const std::int32_t* keys, int count, const BeamLayer& grown);
+  /// The beam's evaluation: what each state's chain adds to its key. It also leaves the messages
+  /// for the next cell in the records.
+  void (*beam_chain)(const Chain& chain, const RecordLayout& layout, std::uint8_t* records,
+                     int count, std::int32_t* worths);
+  /// Adds those to the states' keys, and notes them in the records.
+  void (*beam_add_worths)(const RecordLayout& layout, const std::int32_t* worths, int count,
+                          const BeamLayer& layer);
 
   /// Places every piece that fits on the states from `first` to `end`, until `room` is passed.
   /// Advances `first`, counts the placements, and returns how many states it left in `next`.

@@ -1,6 +1,8 @@
 // The scalar twin of every kernel.
 
-#include "kernels/beam.hpp"
+#include "kernels/beam_grow.hpp"
+#include "kernels/beam_list.hpp"
+#include "kernels/chain_plain.hpp"
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/perfect.hpp"
@@ -88,6 +90,8 @@ const Kernels scalar_kernels = {"scalar",
                                 beam_list,
                                 beam_rate,
                                 beam_grow,
+                                plain_chain,
+                                beam_add_worths,
                                 perfect_step};
 
 }  // namespace e2lab::kernels

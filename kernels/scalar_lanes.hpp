@@ -29,14 +29,6 @@ static inline void add_records(const std::uint8_t* a, const std::uint8_t* b, std
   }
 }
 
-static inline bool share_a_piece(const std::uint8_t* a, const std::uint8_t* b) {
-  std::uint64_t shared = 0;
-  for (int i = 0; i < 4; ++i)
-    shared |=
-        reinterpret_cast<const std::uint64_t*>(a)[i] & reinterpret_cast<const std::uint64_t*>(b)[i];
-  return shared != 0;
-}
-
 inline constexpr bool filters_in_lanes = false;
 template <std::uint32_t Unlike, class... Arguments>
 std::uint32_t* append_available(Arguments... arguments);

@@ -1,7 +1,9 @@
 // Compiled once for each instruction set; see cmake/Kernels.cmake.
 
-#include "kernels/beam.hpp"
+#include "kernels/beam_grow.hpp"
+#include "kernels/beam_list.hpp"
 #include "kernels/byte_lanes.hpp"
+#include "kernels/chain.hpp"
 #include "kernels/draw.hpp"
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
@@ -15,10 +17,10 @@
 namespace e2lab::kernels {
 
 const Kernels E2LAB_VECTOR_TABLE = {
-    E2LAB_VECTOR_NAME, score_seams,     count_conflicts, list_slots,    count_slots,
-    draw_targets,      draw_weighted,   refill,          refill_exact,  refill_lanes<ByteLanes>,
-    ByteLanes::count,  rate_candidates, list_lanes,      list_unused,   ring_list,
-    ring_expand,       ring_grow,       count_at_least,  keep_at_least, beam_list,
-    beam_rate,         beam_grow,       perfect_step};
+    E2LAB_VECTOR_NAME, score_seams,     count_conflicts, list_slots,      count_slots,
+    draw_targets,      draw_weighted,   refill,          refill_exact,    refill_lanes<ByteLanes>,
+    ByteLanes::count,  rate_candidates, list_lanes,      list_unused,     ring_list,
+    ring_expand,       ring_grow,       count_at_least,  keep_at_least,   beam_list,
+    beam_rate,         beam_grow,       beam_chain,      beam_add_worths, perfect_step};
 
 }  // namespace e2lab::kernels

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "src/util/error.hpp"
@@ -11,16 +12,17 @@ namespace e2lab {
 using kernels::first_colour;
 using kernels::second_colour;
 
-CellLists::CellLists(const Puzzle& puzzle, std::span<const Code> codes, const CellKind& kind,
-                     int row)
-    : colours_(puzzle.colours() + 1),
-      few_pieces_(puzzle.pieces.size() <= 256),
+CellLists::CellLists(const BeamPieces& pieces, int outward, const CellKind& kind, int row)
+    : colours_(static_cast<int>(pieces.unused_sides.size())),
+      pieces_(pieces.unused.size()),
+      few_pieces_(pieces.puzzle.pieces.size() <= 256),
       listed_seams_(static_cast<int>(std::ranges::count(kind.role, CellKind::Side::listed))),
-      placements_(static_cast<int>(codes.size())),
-      candidates_(4 * puzzle.pieces.size()) {
+      placements_(static_cast<int>(pieces.placements[outward].size())),
+      candidates_(4 * pieces.puzzle.pieces.size()) {
   std::array<std::vector<Code>, 5> by_fixed_breaks;
-  for (const Code code : codes) {
-    describe(code, puzzle.sides(code), kind, row);
+  for (const Code code : pieces.placements[outward]) {
+    describe(code, pieces.puzzle.sides(code), kind, row);
+    candidates_[code].piece_bit = pieces.bit[piece_of(code)];
     int breaks = 0;
     for (int slot = 0; slot < 4; ++slot) {
       if (kind.role[slot] == CellKind::Side::fixed)
@@ -51,6 +53,13 @@ void CellLists::describe(Code code, const Sides& sides, const CellKind& kind, in
   candidate.moved_by_second = static_cast<std::int16_t>(moved_by(2, 3));
 }
 
+const std::uint16_t* CellLists::index_by_piece(std::span<const Code> codes) {
+  std::vector<std::uint16_t>& firsts = firsts_of_pieces_.emplace_back(pieces_ + 1);
+  for (const Code code : codes) ++firsts[candidates_[code].piece_bit + 1];
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  return firsts.data();
+}
+
 void CellLists::add_pass(std::span<const Code> codes, int matched, int fixed_breaks) {
   const auto colours_of = [](int seams) {
     return ((seams & 1) != 0 ? first_colour : 0) | ((seams & 2) != 0 ? second_colour : 0);
@@ -76,11 +85,11 @@ void CellLists::add_pass(std::span<const Code> codes, int matched, int fixed_bre
   std::uint32_t* entries = entries_.emplace_back(end).data();
   std::fill_n(entries, end, kernels::padding_entry);
   for (const Code code : codes) {
-    const auto piece = static_cast<std::uint32_t>(piece_of(code));
+    const std::uint32_t bit = candidates_[code].piece_bit;
     std::uint32_t entry = code << kernels::child_code_shift;
     if (few_pieces_) {
-      entry |= (31 - piece % 32) << kernels::entry_bit_shift |
-               shown(code) << kernels::entry_colours_shift | piece / 32;
+      entry |= (31 - bit % 32) << kernels::entry_bit_shift |
+               shown(code) << kernels::entry_colours_shift | bit / 32;
     }
     kernels::ListSpan& list = lists[shown(code) & pass.chosen_by];
     entries[list.first + list.count++] = entry;
@@ -89,6 +98,7 @@ void CellLists::add_pass(std::span<const Code> codes, int matched, int fixed_bre
             "a cut has a reach for each pass, and an entry has the bits for its colours");
   pass.lists = lists.data();
   pass.entries = entries;
+  if (matched == 0) pass.first_of_piece = index_by_piece(codes);
   passes_.push_back(pass);
 }
 

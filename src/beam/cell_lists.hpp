@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/beam_step.hpp"
-#include "src/puzzle/puzzle.hpp"
+#include "src/beam/pieces.hpp"
 #include "src/util/buffer.hpp"
 
 namespace e2lab {
@@ -31,7 +31,7 @@ class CellLists {
   static constexpr int most_passes = 12;
 
   /// `row` is what one unused side adds to a tally.
-  CellLists(const Puzzle& puzzle, std::span<const Code> codes, const CellKind& kind, int row);
+  CellLists(const BeamPieces& pieces, int outward, const CellKind& kind, int row);
 
   /// Those with fewer listed breaks come first.
   [[nodiscard]] const std::vector<kernels::BeamPass>& passes() const { return passes_; }
@@ -43,8 +43,10 @@ class CellLists {
  private:
   void describe(Code code, const Sides& sides, const CellKind& kind, int row);
   void add_pass(std::span<const Code> codes, int matched, int fixed_breaks);
+  const std::uint16_t* index_by_piece(std::span<const Code> codes);
 
   int colours_;
+  std::size_t pieces_;
   bool few_pieces_;
   int listed_seams_;
   int placements_;
@@ -52,6 +54,7 @@ class CellLists {
   std::vector<kernels::BeamPass> passes_;
   std::vector<std::vector<kernels::ListSpan>> lists_;
   std::vector<Buffer<std::uint32_t>> entries_;
+  std::vector<std::vector<std::uint16_t>> firsts_of_pieces_;
 };
 
 }  // namespace e2lab

@@ -18,6 +18,14 @@ constexpr auto all_parents = [] {
   return parents;
 }();
 
+/// The states from `first` on.
+kernels::BeamLayer after(kernels::BeamLayer layer, std::size_t first, std::size_t record_bytes) {
+  for (std::int32_t*& keys : layer.keys) keys += first;
+  layer.facing += first;
+  layer.records += first * record_bytes;
+  return layer;
+}
+
 }  // namespace
 
 void Children::reserve(std::size_t room) {
@@ -85,9 +93,17 @@ void Children::probe(const kernels::Kernels& kernels, const Step& step,
 void Children::grow(const kernels::Kernels& kernels, const Step& step,
                     const kernels::BeamLayer& layer, std::size_t first, std::size_t count,
                     const kernels::BeamLayer& grown) const {
-  if (count == 0) return;
-  kernels.beam_grow(step.tables, layer, &moves_[first], &keys_[first], static_cast<int>(count),
-                    grown);
+  // A few at a time, so that their records are still in the cache for the chain.
+  constexpr std::size_t batch = 64;
+  const kernels::RecordLayout& layout = step.tables.layout;
+  std::array<std::int32_t, batch> worths;
+  for (std::size_t done = 0; done < count; done += batch) {
+    const auto size = static_cast<int>(std::min(batch, count - done));
+    const kernels::BeamLayer some = after(grown, done, layout.bytes);
+    kernels.beam_grow(step.tables, layer, &moves_[first + done], &keys_[first + done], size, some);
+    kernels.beam_chain(step.chain->chain, layout, some.records, size, worths.data());
+    kernels.beam_add_worths(layout, worths.data(), size, some);
+  }
 }
 
 }  // namespace e2lab

@@ -1,6 +1,7 @@
 #include "src/beam/estimate.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace e2lab {
 namespace {
@@ -12,7 +13,9 @@ double log_of_sum(double a, double b) {
 }  // namespace
 
 ColourEstimate::ColourEstimate(int most_unused, int most_open, double slack, double focus)
-    : row(most_open + 2), padded_closes(row) {
+    : open_bits(static_cast<int>(std::bit_width(most_open + 1U))),
+      row(1 << open_bits),
+      padded_closes(row) {
   const int size = (most_unused + 1) * row;
   const double unpaired = std::log(slack);
   std::vector<double> ways(size);

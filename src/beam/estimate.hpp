@@ -27,7 +27,8 @@ struct ColourEstimate {
   /// A side leaves the pool to face a placed piece. It may be read one row below tally 0.
   [[nodiscard]] const std::int32_t* closes() const { return &padded_closes[row]; }
 
-  int row;
+  int open_bits;
+  int row;                            ///< 1 << `open_bits`
   std::vector<std::int32_t> opens;    ///< a side leaves the pool to face an empty cell
   std::vector<std::int32_t> release;  ///< an open side gets a neighbour
   std::vector<std::int32_t> padded_closes;

@@ -18,8 +18,8 @@ constexpr std::size_t chunk_size = 1024;
 LayerStep::Outlook LayerStep::measure_outlook(const Step& step) {
   constexpr int probes = 32;
   // Rating the children that rise by more deviations than this costs more than they are worth.
-  constexpr double deviations = 1.3;
-  constexpr double break_deviations = 0.7;
+  constexpr double deviations = 3;
+  constexpr double break_deviations = 2.2;
   constexpr std::int32_t any_rise = 20 * key_unit;
   const kernels::BeamLayer states = sample_.from(0);
   const auto& passes = step.lists->passes();

@@ -9,11 +9,11 @@ namespace e2lab {
 /// nats.
 struct BeamOptions {
   int width = 4096;  ///< 0 fits it to the run's seconds
-  double break_cost = 5;
+  double break_cost = 6.2;
   double noise = 0.015;
-  double slack = 0.5;
+  double slack = 0.35;
   double focus = 0.15;
-  int tail = 5;
+  int tail = OrderShape::planned;
   int turn = OrderShape::planned;
   int attempt = 0;
   int flank = OrderShape::planned;

@@ -73,7 +73,9 @@ std::string describe_turn(Grid grid, const Board& board, OrderShape shape) {
 std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape) {
   const Lines lines(grid,
                     shape.turn == OrderShape::planned ? planned_turn(grid, board) : shape.turn);
-  const int whole_lines = shape.tail < lines.length ? lines.count - shape.tail : lines.count;
+  // A longer tail would leave a small board a frontier as long as its whole rim.
+  const int tail = shape.tail == OrderShape::planned ? lines.length / 3 : shape.tail;
+  const int whole_lines = tail < lines.length ? lines.count - tail : lines.count;
   const int flank = shape.flank == OrderShape::planned ? planned_flank(lines, board, whole_lines)
                                                        : std::min(shape.flank, lines.length);
   std::vector<int> order;

@@ -9,7 +9,7 @@ namespace e2lab {
 /// The shape of an order of cells. It runs in lines across the board's shorter side, and through
 /// the last lines crosswise, so that the breaks gather in a corner.
 struct OrderShape {
-  /// Stands for the value that suits the pieces that are on the board already.
+  /// Stands for the value that suits the board's size and the pieces that are on it already.
   static constexpr int planned = -1;
 
   /// How many lines are filled crosswise.

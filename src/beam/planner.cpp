@@ -33,10 +33,7 @@ BeamPlanner::BeamPlanner(const Puzzle& puzzle, const Board& start, const BeamOpt
               .record_bytes()) {}
 
 BeamPlanner::BeamPlanner(const Puzzle& puzzle)
-    : BeamPlanner(32 *
-                  chunks_of(std::max(32, puzzle.grid.cells() / 8) + 2 * (puzzle.colours() + 1) +
-                                std::min(puzzle.grid.width, puzzle.grid.height) * 3 / 2 + 2,
-                            32)) {}
+    : BeamPlanner(puzzle, puzzle.pinned_board(), {.prices = std::string(no_prices)}) {}
 
 // The 120 are for a state's path and children, and for the gaps in the heap.
 std::size_t BeamPlanner::state_bytes() const { return layers_bytes(record_bytes_) + 120; }

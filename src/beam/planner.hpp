@@ -11,7 +11,7 @@ class BeamPlanner {
   explicit BeamPlanner(std::size_t record_bytes) : record_bytes_(record_bytes) {}
   /// For the beam that fills the empty cells of `start`.
   BeamPlanner(const Puzzle& puzzle, const Board& start, const BeamOptions& options);
-  /// For any beam on this puzzle. It is quick to make, and may count a little high.
+  /// For the usual beam on this puzzle. Others take about as much.
   explicit BeamPlanner(const Puzzle& puzzle);
 
   [[nodiscard]] std::size_t bytes(BeamSize size) const;

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view price_digits =
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 constexpr double price_step = 0.025;
-constexpr double price_a_side = 0.15;
+constexpr double price_a_side = 0.2;
 
 /// The pieces in an order that their numbers and rotations do not change.
 struct SortedPieces {

@@ -5,8 +5,8 @@
 namespace e2lab {
 namespace {
 
-/// A narrower layer stays in the cache anyway.
-constexpr std::size_t least_staged_width = 32768;
+/// A narrower layer stays in the cache anyway, and a pilot would be too large a part of it.
+constexpr std::size_t least_staged_width = 16384;
 /// Short stages keep the cuts true. But each end of a stage costs a beam that keeps only a part.
 constexpr int short_stage = 8;
 constexpr int long_stage = 24;

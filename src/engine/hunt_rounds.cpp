@@ -12,7 +12,7 @@
 namespace e2lab {
 namespace {
 
-constexpr double nominal_states_a_second = 2.5e7;
+constexpr double nominal_states_a_second = 8e6;
 constexpr std::size_t least_width = 256;
 constexpr std::size_t trial_width = 2048;
 constexpr int trials = 24;

@@ -1,6 +1,7 @@
 #include "src/engine/learn.hpp"
 
 #include <bit>
+#include <cmath>
 #include <deque>
 #include <numeric>
 
@@ -9,9 +10,9 @@
 namespace e2lab {
 namespace {
 
-constexpr int lessons = 10;
-constexpr double learning_rate = 0.2;
-constexpr int lesson_width = 2048;
+constexpr int lessons = 20;
+constexpr double learning_rate = 0.4;
+constexpr int lesson_width = 1024;
 /// A layer is judged every so many cells, by its descendants a horizon later.
 constexpr int judging_gap = 8;
 constexpr int horizon = 56;
@@ -116,6 +117,20 @@ Evidence observe_beam(const Machine& machine, const Puzzle& puzzle, const BeamOp
   return observer.evidence;
 }
 
+/// Each cell takes a piece of its own shape, so only the differences within a shape count. Without
+/// the others, the letters of the text go further.
+std::string levelled_text(const Puzzle& puzzle, std::vector<double> prices) {
+  std::array<double, 5> least;
+  least.fill(INFINITY);
+  const auto least_for = [&](std::size_t piece) -> double& {
+    return least[std::ranges::count(puzzle.pieces[piece], grey)];
+  };
+  for (std::size_t piece = 0; piece < prices.size(); ++piece)
+    least_for(piece) = std::min(least_for(piece), prices[piece]);
+  for (std::size_t piece = 0; piece < prices.size(); ++piece) prices[piece] -= least_for(piece);
+  return prices_text(puzzle.pieces, prices);
+}
+
 }  // namespace
 
 std::string learn_prices(const Machine& machine, const Puzzle& puzzle, int beams,
@@ -125,7 +140,7 @@ std::string learn_prices(const Machine& machine, const Puzzle& puzzle, int beams
   for (int lesson = 0; lesson < lessons; ++lesson) {
     // A strong shake gives each beam an opening of its own, or the prices would learn just one.
     const BeamOptions options{
-        .width = lesson_width, .shake = 1, .prices = prices_text(puzzle.pieces, prices)};
+        .width = lesson_width, .shake = 1, .prices = levelled_text(puzzle, prices)};
     std::vector<Evidence> found((beams + lesson) / lessons, Evidence(0));
     for_each_chunk(found.size(), [&](std::size_t beam) {
       found[beam] =
@@ -143,7 +158,7 @@ std::string learn_prices(const Machine& machine, const Puzzle& puzzle, int beams
       if (lesson >= lessons / 2) sums[piece] += prices[piece] * 2 / lessons;
     }
   }
-  return prices_text(puzzle.pieces, sums);
+  return levelled_text(puzzle, sums);
 }
 
 }  // namespace e2lab

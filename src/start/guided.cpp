@@ -33,7 +33,8 @@ constexpr std::array<BeamParameter, 12> beam_parameters = {
      {&BeamOptions::slack, "slack", 0.01, 10,
       "the weight of a side that finds no partner, in the colour estimate"},
      {&BeamOptions::focus, "focus", 0, 2, "how much it favours a pool with few colours left"},
-     {&BeamOptions::tail, "tail", 0, max_side, "the last lines, which are filled crosswise"},
+     {&BeamOptions::tail, "tail", OrderShape::planned, max_side,
+      "the last lines, which are filled crosswise; -1 is a third of the shorter side"},
      {&BeamOptions::turn, "turn", OrderShape::planned, 7,
       "the corner where it begins: 0 top left, 1 top right, 2 bottom left, 3 bottom right, by "
       "rows; "
@@ -47,7 +48,7 @@ constexpr std::array<BeamParameter, 12> beam_parameters = {
      {&BeamOptions::shake, "shake", 0, 10,
       "more noise in the first cells, so that beams differ from seed to seed; 0.2 in a hunt"},
      {&BeamOptions::foresight, "foresight", 0, 4,
-      "the weight of how many pieces fit the cells to come"}}};
+      "the weight of the ways to fill the cells to come with the unused pieces"}}};
 
 std::vector<Parameter> guided_parameters() {
   std::vector<Parameter> parameters;
@@ -85,7 +86,7 @@ const OperatorInfo& GuidedStart::info() {
           "a beam over the whole board, ranked by breaks and by how the unused pieces still fit",
       .parameters = guided_parameters(),
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
-      .revision = 3,
+      .revision = 4,
       .memory = guided_memory,
       .shorten = [](Choice& choice) { return choice.cap("width", 1024); }};
   return info;

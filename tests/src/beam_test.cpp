@@ -102,9 +102,12 @@ TEST(GuidedBeam, KeysFollowTheirDefinition) {
 
 TEST(GuidedBeam, EveryStateIsTheSameOnAnyInstructionSetAndThreads) {
   // The second has too many pieces for the vector filter, and the third needs wide tallies.
+  // The fourth has two banks of classes, and the last one kind of seam.
   for (const auto& sample : {std::pair(made_up(7, 6, 6, 3), 3000),
                              {made_up(18, 17, 22, 2), 37},
-                             {made_up(32, 32, 2), 5}}) {
+                             {made_up(32, 32, 2), 5},
+                             {made_up(9, 9, 40, 2), 150},
+                             {made_up(9, 2, 6), 50}}) {
     for (const bool staged : {false, true}) {
       const auto layers = [&](const kernels::Kernels& table, int threads) {
         std::vector<std::uint64_t> hashes;
@@ -185,11 +188,19 @@ TEST(Schedule, AStageEndsAtWhatIsKeptAndNeverPassesTheWidth) {
 
 TEST(FillOrder, TakesInTheFarClueBeforeTheRestOfTheTail) {
   const Board pins = official_puzzle().pinned_board();
-  const std::vector<int> order = fill_order({16, 16}, pins, {.tail = 5});
+  const std::vector<int> order = fill_order({16, 16}, pins, BeamOptions().order());
   EXPECT_EQ(order, fill_order({16, 16}, pins, {5, 3, 3}));
   EXPECT_THAT(std::vector(order.begin() + 173, order.begin() + 177),
               testing::ElementsAre(64, 65, 66, 48));
   EXPECT_EQ(order.back(), 3);
+}
+
+TEST(FillOrder, ItsPlannedTailLetsASmallPuzzleBeSolved) {
+  int solved = 0;
+  for (std::uint64_t seed = 1; seed <= 12; ++seed)
+    solved +=
+        Trial(made_up(6, 6, 12, 0, seed)).run("start=guided; destroy=none").score == 60 ? 1 : 0;
+  EXPECT_GE(solved, 10);
 }
 
 TEST(FillOrder, ListsEachEmptyCellOnceAndBeginsBesideThePins) {
@@ -199,7 +210,7 @@ TEST(FillOrder, ListsEachEmptyCellOnceAndBeginsBesideThePins) {
     Board board(grid.cells(), no_piece);
     for (int pins = random.below(6); pins > 0; --pins) board[random.below(grid.cells())] = 0;
     std::vector<int> order =
-        fill_order(grid, board, {random.below(8), random.below(9) - 1, random.below(9) - 1});
+        fill_order(grid, board, {random.below(9) - 1, random.below(9) - 1, random.below(9) - 1});
     ASSERT_EQ(std::ssize(order), std::ranges::count(board, no_piece));
     for (const int cell : order) ASSERT_EQ(std::exchange(board[cell], 0), no_piece);
   }
@@ -250,20 +261,20 @@ TEST(BeamPlanner, WhateverItChoosesFitsTheMemory) {
   }
 }
 
-// The published boards were found with this, and saved rounds resume only with it.
-TEST(BeamPlanner, KeepsAsManyStatesAsTheBestBoardsCommandsSay) {
+// A hunt's boards depend on this, and its saved rounds resume only with it.
+TEST(BeamPlanner, KeepsAFixedNumberOfStatesInTheDefaultMemory) {
   const Puzzle& puzzle = official_puzzle();
   EXPECT_EQ(BeamPlanner(puzzle, puzzle.pinned_board(), {})
                 .within(default_search_memory, {.width = 1 << 25})
                 .kept,
-            3'188'237);
+            2'775'642);
 }
 
 // From a width of 262,144, a stage corrects its cuts between waves of sub-beams.
 TEST(FullSizeGuidedBeam, ABeamThatRunsInWavesKeepsItsBoard) {
   on_threads(2, [] {
-    for (const auto& [beam, hash] : {std::pair("300000, shake=0", "f3f808307311f015"),
-                                     {"600000, kept=60000, shake=0.05", "f9c11bf0b54eaa07"}}) {
+    for (const auto& [beam, hash] : {std::pair("300000, shake=0", "cc2cd1ff04c8ff06"),
+                                     {"600000, kept=60000, shake=0.05", "00d102c6a483a159"}}) {
       const Board board =
           Trial(official_puzzle())
               .run(fmt::format("start=guided({}, foresight=0, prices=none); destroy=none", beam))

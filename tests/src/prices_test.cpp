@@ -37,7 +37,7 @@ TEST(Prices, AddToAKeyForEachPiecePlaced) {
   std::vector<double> prices(16);
   for (int piece = 0; piece < 16; ++piece) prices[piece] = 0.05 * piece;
   const auto keys_with = [&](const std::string& text) {
-    GuidedBeam beam(puzzle, puzzle.pinned_board(), {0, 1}, {.prices = text},
+    GuidedBeam beam(puzzle, puzzle.pinned_board(), {0, 1}, {.foresight = 0, .prices = text},
                     kernels::best_kernels(), Random(1));
     beam.advance(1000);
     beam.advance(1000);
@@ -59,7 +59,7 @@ TEST(Prices, ByColourAreForTheColoursThatLieOnFewestPieces) {
   for (std::size_t piece = 0; piece < puzzle.pieces.size(); ++piece) {
     double expected = 0;
     for (const Colour colour : puzzle.pieces[piece])
-      expected += colour == 'd' - 'a' || colour == 'g' - 'a' || colour == 'i' - 'a' ? 0.15 : 0;
+      expected += colour == 'd' - 'a' || colour == 'g' - 'a' || colour == 'i' - 'a' ? 0.2 : 0;
     EXPECT_NEAR(prices[piece], expected, 1e-9);
   }
 }
