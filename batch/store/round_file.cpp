@@ -21,8 +21,8 @@ namespace {
 // A file is this mark, a line that names the search, the search's bytes, and a CRC-32 of all that.
 // The line ends in "|" and the round's progress: its seed, its filled cells and all its cells.
 constexpr std::string_view mark = "e2lab round\n";
-/// The format version in which the layout of those bytes last changed.
-constexpr int layout_version = 3;
+/// Rises whenever the layout of those bytes changes.
+constexpr int layout_version = 4;
 constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
 
 std::uint32_t with_bytes(std::uint32_t checksum, std::string_view bytes) {

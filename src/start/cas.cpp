@@ -57,7 +57,7 @@ const OperatorInfo& CasStart::info() {
       .traits = {Trait::builds_on_given, Trait::starts_from_frame, Trait::legal_only,
                  Trait::uses_threads},
       .partial_revisions =
-          [](const Choice& choice) { return choice.word("shell") == "guided" ? 1 : 0; },
+          [](const Choice& choice) { return choice.word("shell") == "guided" ? 2 : 0; },
       .memory =
           [](const Choice& choice, const RunSpec& spec, std::size_t /*limit*/) {
             const Puzzle& puzzle = *spec.puzzle;
@@ -98,11 +98,7 @@ Opening CasStart::open(Context& context) const {
     if (beam) {
       beam->fill(board, walk);
     } else {
-      board = run_guided_beam(context, before, walk,
-                              {.width = static_cast<int>(width_),
-                               .shake = 0,
-                               .foresight = 0,
-                               .prices = std::string(no_prices)},
+      board = run_guided_beam(context, before, walk, {.width = static_cast<int>(width_)},
                               context.stream(-1 - walk.front()))
                   .board;
     }

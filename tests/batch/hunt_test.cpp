@@ -109,7 +109,7 @@ TEST(HuntWidth, GrowsWithTheTargetAndShrinksWithTheTime) {
   };
   EXPECT_EQ(width(40, 0), 256);
   EXPECT_GT(width(0, 0), 256);
-  EXPECT_LE(nominal_round_seconds(trial.puzzle.pinned_board(), width(0, 0.01)), 0.0025);
+  EXPECT_LE(nominal_round_seconds(trial.puzzle.pinned_board(), width(0, 0.04)), 0.01);
 }
 
 }  // namespace

@@ -63,13 +63,16 @@ class VersionThree(OldFiles):
     def test_every_kind_of_row_exports_replays_resumes_and_merges(self):
         for name in ("killed", "solve-1", "shell", "hunt"):
             self.assert_exports_as_written(name)
-            self.assertTrue(all(row["identical"] for row in self.rows(f"replay {name}.h5")))
+            # Whatever ran a guided beam is of an earlier revision.
+            for row in self.rows(f"replay {name}.h5"):
+                repeats = name == "killed" and row["variant"] not in ("f", "g")
+                self.assertEqual(row["identical"], True if repeats else None)
         old = self.rows("export killed.h5")
         added = self.rows(RESUME, "killed.h5")
         self.assertEqual(self.rows("export killed.h5"), old + added)
         self.assert_exports_as_written("kinds")
         self.assertCountEqual([row["identical"] for row in self.rows("replay kinds.h5")],
-                              [True] * 3 + [None] * 4)
+                              [True] + [None] * 6)
         self.call("merge killed.h5 solve-1.h5 hunt.h5 kinds.h5 -o all.h5")
         self.call("report all.h5")
 
@@ -124,7 +127,7 @@ class SavedByReleaseOneOne(OldFiles):
         self.call("solve --puzzle p.json --width 30 --start board.json --keep-last-rows 4",
                   "-o start.h5")
         *_, old, new = self.rows("export start.h5")
-        self.assertEqual((old["variant"], old["revision"], new["revision"]), (new["variant"], 2, 3))
+        self.assertEqual((old["variant"], old["revision"], new["revision"]), (new["variant"], 2, 4))
         self.assertEqual([row["identical"] for row in self.rows("replay start.h5")][-2:],
                          [None, True])
 
@@ -228,12 +231,12 @@ class VersionOne(OldFiles):
         self.call("replay killed.h5")
 
     def test_a_shell_that_was_stored_as_cas_takes_its_own_name_and_stays_apart(self):
-        self.assertIn("2 runs of 'cas-guided', made by revision 1, where this release has 2",
+        self.assertIn("2 runs of 'cas-guided', made by revision 1, where this release has 3",
                       self.call("replay shell.h5").stdout)
         self.call("cas --puzzle puzzle.json --shell guided --width 16 --frames 3 -o shell.h5")
         rows = self.rows("export shell.h5")
         self.assertEqual([(row["variant"], row["revision"]) for row in rows],
-                         [("cas-guided", 1)] * 2 + [("cas-guided", 2)] * 3)
+                         [("cas-guided", 1)] * 2 + [("cas-guided", 3)] * 3)
         self.assertEqual(self.rows("merge shell.h5 -o all.h5")[0]["missing"], 0)
 
     def test_a_users_column_is_never_taken_for_a_later_one(self):

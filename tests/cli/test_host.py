@@ -33,12 +33,12 @@ class Limits(ProgramTest):
         self.assertRegex(self.limited(8, "solve --seconds 1 --threads 1").stdout, r"score 4\d\d")
 
     def test_a_beam_that_cannot_fit_names_the_limit(self):
-        done = self.limited(50, "solve --width 1000000", status=1)
+        done = self.limited(50, "solve --width 750000", status=1)
         self.assertIn("the limits of this host or job leave no more memory", done.stderr)
 
     def test_wide_beams_take_turns(self):
         self.call("generate --size 4 -o p.json")
-        beams = ("grid --variants guided --puzzle p.json --set width=50000  "
+        beams = ("grid --variants guided --puzzle p.json --set width=40000  "
                  "--memory 16 --seeds 1-8 -q")
         self.limited(90, f"{beams} --threads 8 -o a.h5")
         self.assertEqual(outcomes(self.rows("export a.h5")), outcomes(self.rows(beams, "-o b.h5")))
@@ -69,10 +69,10 @@ class Limits(ProgramTest):
         self.call("generate --size 32 -o big.json")
         self.write("a.url", self.rows("solve --width 20")[0]["url"])
         for command, threads in [
-                ("solve --seconds 3", 1), ("solve --width 100000", 1),
+                ("solve --seconds 3", 1), ("solve --width 75000", 1),
                 ("polish a.url --seconds 1", 1),
-                ("hunt --width 100000 --rounds 1 -o a.h5", 1),
-                ("grid --variants guided --set width=30000 --puzzle official --seeds 1-8 -ob", 8),
+                ("hunt --width 75000 --rounds 1 -o a.h5", 1),
+                ("grid --variants guided --set width=16000 --puzzle official --seeds 1-8 -ob", 8),
                 ("exact --puzzle big.json --count --seconds 1", 256)]:
             with self.subTest(command):
                 # A small parent, as a child's peak begins at that of the process that starts it.

@@ -33,7 +33,7 @@ class Hunt(ProgramTest):
         self.assertIn("12 of 12", self.call("replay merged.h5").stdout)
 
     def test_a_killed_round_goes_on_from_its_progress(self):
-        hunt = "hunt --width 100000 --memory 16 --rounds 1"
+        hunt = "hunt --width 75000 --memory 16 --rounds 1"
         for ending in (signal.SIGKILL, signal.SIGINT):
             saved = self.folder / "a.h5.round-1000000000"
             before = saved.stat().st_ino if saved.exists() else 0
@@ -61,7 +61,7 @@ class Hunt(ProgramTest):
         self.assertNotIn("a.h5", self.files())
 
     def test_a_hunt_with_other_settings_leaves_a_saved_round_alone(self):
-        hunt = "hunt --width 100000 --memory 16 --rounds 1 --save-every 0 -o a.h5"
+        hunt = "hunt --width 75000 --memory 16 --rounds 1 --save-every 0 -o a.h5"
         saved = self.folder / "a.h5.round-1000000000"
         saved.touch()
         process = self.start(hunt)
@@ -69,7 +69,7 @@ class Hunt(ProgramTest):
         process.kill()
         process.wait()
         progress = saved.read_bytes()
-        for other in ("--width 300", "--width 100000 --memory 20"):
+        for other in ("--width 300", "--width 75000 --memory 20"):
             self.assertEqual(len(self.rows("hunt --rounds 1 --save-every 0 -o a.h5", other)), 1)
             self.assertEqual(sorted(self.files()), ["a.h5", saved.name, "p.json"])
             self.assertEqual(saved.read_bytes(), progress)
@@ -132,7 +132,7 @@ class Hunt(ProgramTest):
         rounds = self.rows("hunt --puzzle p.json --target 150 --threads 1 -o a.h5")
         self.assertEqual([row["score"] >= 150 for row in rounds], [True])
         self.assertEqual(self.rows("hunt --puzzle p.json --target 150 -o a.h5"), [])
-        self.call("hunt --width 50000000 --memory 900 --seconds 0.05 -o b.h5")
+        self.call("hunt --width 40000000 --memory 900 --seconds 0.05 -o b.h5")
         self.assertEqual(self.rows("export b.h5") if "b.h5" in self.files() else [], [])
 
     def test_hunts_of_different_seeds_share_no_round(self):

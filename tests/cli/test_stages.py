@@ -163,7 +163,7 @@ class LongHunts(ProgramTest):
         self.refuses("such as 90s, 36h or 7d", "hunt --seconds 7w")
 
     def test_a_dry_run_gives_memory_that_is_enough_and_names_the_corner(self):
-        hunt = "hunt --width 2e6 --threads 2 --dry-run"
+        hunt = "hunt --width 1.4e6 --threads 2 --dry-run"
         [plan] = self.rows(hunt)
         self.assertGreater(plan["job_memory_mb"], 2 * plan["memory_mb"])
         done = self.call(hunt, env={"SLURM_MEM_PER_NODE": str(plan["job_memory_mb"])})
