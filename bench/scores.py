@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""`solve` in some time against an earlier e2lab in a multiple of that time, in pairs, each on one core."""
+"""`solve` against another e2lab with a multiple of its time, in pairs, each on one core."""
 
 import argparse
 import json
