@@ -24,7 +24,10 @@ Table family_table(const std::vector<const Arm*>& arms, const Standing& standing
     table.rows.push_back({"  published", figures[0], figures[1], "", figures[2],
                           compact(std::stod(figures[3])), "", figures[4], figures[5], "", "", ""});
   }
-  if (cohort.key.rules != "study") table.drop_last_column();
+  if (cohort.key.rules != "study") {
+    table.header.pop_back();
+    for (auto& row : table.rows) row.pop_back();
+  }
   return table;
 }
 

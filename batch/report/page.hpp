@@ -25,10 +25,6 @@ struct Table {
   bool charted = false;  ///< a figure shows all of it, so the HTML page leaves it out
   std::string caption;
 
-  void drop_last_column() {
-    header.pop_back();
-    for (auto& row : rows) row.pop_back();
-  }
   /// Whether the column holds figures, which align to the right.
   [[nodiscard]] bool numeric(std::size_t column) const;
 };

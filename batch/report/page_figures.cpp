@@ -47,8 +47,7 @@ std::vector<std::pair<std::string, std::string>> page_figures(const Page& page) 
     if (figure == nullptr || figure->drawing.svg.empty()) continue;
     const std::string& caption = figure->caption.text;
     files.emplace_back(
-        fmt::format("{:02}-{}.svg", files.size() + 1,
-                    slug_of(headings[1])),
+        fmt::format("{:02}-{}.svg", files.size() + 1, slug_of(headings[1])),
         file_of(figure->drawing, fmt::format("{}. {}. {}", headings[1], headings[0], caption)));
   }
   return files;

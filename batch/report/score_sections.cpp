@@ -16,6 +16,30 @@ std::string standing_text(const Standing& standing, const Place& place) {
   return tied ? "tied" : place.against_leader.verdict();
 }
 
+const std::vector<std::string> score_columns = {"variant", "samples", "mean", "95% interval", "sd",
+                                                "median",  "worst",   "best", "time a run"};
+
+/// On the shared cases if it is given its place, and else on all its own.
+std::vector<Cell> score_row(const Standing& standing, const Arm& arm, const Place* place) {
+  const Moments& score = place != nullptr ? place->score : arm.score;
+  const double mean = place != nullptr ? place->mean : score.mean();
+  return {arm.name(),
+          std::to_string(score.count()),
+          fixed(mean, 1),
+          interval_text(score_interval(mean, score, standing.cohort->grid().max_score()), false),
+          fixed(score.spread(), 1),
+          fixed(place != nullptr ? place->median : arm.median_score(), 1),
+          fixed(score.least(), 0),
+          fixed(score.most(), 0),
+          duration(arm.core_seconds.mean())};
+}
+
+Table own_scores(const Standing& standing, const std::vector<const Arm*>& arms) {
+  Table table{score_columns};
+  for (const Arm* arm : arms) table.rows.push_back(score_row(standing, *arm, nullptr));
+  return table;
+}
+
 void add_effects_chart(Page& page, std::vector<RangeRow> ranges, const std::string& other) {
   std::ranges::stable_sort(ranges, std::greater{}, &RangeRow::dot);
   const std::string note = ranges.size() > max_chart_rows
@@ -112,29 +136,20 @@ Table leading_table(const Standing& standing, std::size_t most_rows) {
 }
 
 void add_ranking(Page& page, const Standing& standing) {
-  Table table{{"variant", "samples", "mean", "95% interval", "sd", "median", "worst", "best",
-               "time a run", "against the leader"}};
-  const auto add_row = [&](const Arm& arm, const Moments& score, double mean, double middle,
-                           const std::string& verdict) {
-    table.rows.push_back(
-        {arm.name(), std::to_string(score.count()), fixed(mean, 1),
-         interval_text(score_interval(mean, score, standing.cohort->grid().max_score()), false),
-         fixed(score.spread(), 1), fixed(middle, 1), fixed(score.least(), 0),
-         fixed(score.most(), 0), duration(arm.core_seconds.mean()), verdict});
-  };
-  std::vector<const Arm*> ranked;
-  for (const Place& place : standing.ranked) {
-    add_row(*ranked.emplace_back(place.arm), place.score, place.mean, place.median,
-            standing_text(standing, place));
-  }
-  for (const Arm* arm : standing.unranked)
-    add_row(*arm, arm->score, arm->score.mean(), arm->median_score(), "not ranked");
   page.heading(3, "Scores");
-  if (ranked.empty()) {
-    table.drop_last_column();
-    page.emplace_back(std::move(table));
+  if (standing.ranked.empty()) {
+    page.emplace_back(own_scores(standing, standing.unranked));
     return;
   }
+  Table table{score_columns};
+  table.header.emplace_back("against the leader");
+  std::vector<const Arm*> ranked;
+  for (const Place& place : standing.ranked) {
+    table.rows.push_back(score_row(standing, *ranked.emplace_back(place.arm), &place));
+    table.rows.back().emplace_back(standing_text(standing, place));
+  }
+  for (const Arm* arm : standing.unranked)
+    table.rows.emplace_back(score_row(standing, *arm, nullptr)).emplace_back("not ranked");
   if (!standing.shares_all())
     page.say("On the {} that all ranked variants ran.", counted(standing.shared.size(), "case"));
   page.emplace_back(std::move(table));
@@ -150,6 +165,9 @@ void add_ranking(Page& page, const Standing& standing) {
           "How the final scores are spread. Each row has its own height scale.{}{}", shown.note,
           standing.unranked.empty() ? "" : " It leaves out the variants that are not ranked."),
       histogram_chart(histograms, "score"));
+  if (standing.shares_all()) return;
+  page.heading(3, "Scores on all their runs");
+  page.emplace_back(own_scores(standing, standing.order()));
 }
 
 void add_effects(Page& page, const Report& report, const Standing& standing) {

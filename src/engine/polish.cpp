@@ -17,7 +17,7 @@ constexpr std::uint64_t first_nodes = 2048;
 constexpr std::size_t effort_growth = 4;
 /// The rest is for proofs, which any change of the board may undo.
 constexpr double beam_share = 0.85;
-constexpr double slow_states_a_second = 8e6;
+constexpr double slow_states_a_second = 2.5e6;
 
 class Polisher {
  public:

@@ -41,19 +41,22 @@ def of_table(header, *rows):
 
 
 def text(test, files):
-    table = test.call("report", files).stdout.split("### Scores\n\n")[1].split("\n\n")[0]
+    # Where the variants ran different cases, a second table has all their runs.
+    table = re.split("### Scores.*\n\n", test.call("report", files).stdout)[-1].split("\n\n")[0]
     return of_table(*(re.split(" {2,}", line) for line in table.splitlines()))
 
 
 def markdown(test, files):
     lines = test.call("report --markdown --table scores", files).stdout.replace("\\", "")
+    lines = lines.split("### ")[-1]
     return of_table(*(line.strip("| ").split(" | ") for line in lines.splitlines()
                       if line.startswith("| ")))
 
 
 def page(test, files):
     test.call("report --html page.html", files)
-    table = (test.folder / "page.html").read_text().split(">Scores</h3>")[1].split("</table>")[0]
+    html = (test.folder / "page.html").read_text()
+    table = re.split(">Scores[a-z ]*</h3>", html)[-1].split("</table>")[0]
     return of_table(*([unescape(re.sub("<.*?>", "", cell))
                        for cell in re.findall("<t[dh][ >].*?</t[dh]>", row)]
                       for row in table.split("<tr>")[1:]))
@@ -157,6 +160,12 @@ class Agreement(PackageTest):
                 self.follow(kind)
             for path in self.folder.iterdir():
                 path.unlink()
+
+    def test_variants_that_ran_different_cases_show_all_their_runs_too(self):
+        for variant, seeds in (("random-destroy", "1-6"), ("accept-late", "3-9")):
+            self.call(f"grid --variants {variant} --seeds {seeds} --puzzle official -o a.h5",
+                      "--iterations 99")
+        self.assertEqual([count for count, _, _ in self.agreed("a.h5").values()], [6, 7])
 
     def test_rows_that_conflict_are_refused_or_kept_apart(self):
         grid = "grid --variants repair-best --puzzles corners-00 --seeds 1-4 --seconds 0.01 -o"
