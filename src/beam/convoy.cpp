@@ -7,7 +7,8 @@
 
 namespace e2lab {
 
-bool StageWork::run(std::size_t number, SubBeamOutput& output, const std::function<bool()>& flush) {
+bool StretchWork::run(std::size_t number, SubBeamOutput& output,
+                      const std::function<bool()>& flush) {
   const std::size_t first = layer.size() * number / sub_beams;
   const std::size_t end = layer.size() * (number + 1) / sub_beams;
   std::unique_ptr<SubBeam> sub_beam = spare_sub_beams.borrow(kernels);
@@ -16,7 +17,7 @@ bool StageWork::run(std::size_t number, SubBeamOutput& output, const std::functi
   return finished;
 }
 
-void StageWork::count(const SubBeamOutput& output) {
+void StretchWork::count(const SubBeamOutput& output) {
   std::ranges::transform(made, output.made, made.begin(), std::plus{});
 }
 

@@ -8,9 +8,9 @@
 
 namespace e2lab {
 
-/// What the sub-beams of one stage share: their cuts, the layer that they divide, and the one that
-/// they fill.
-struct StageWork {
+/// What the sub-beams of one stretch share: their cuts, the layer that they divide, and the one
+/// that they fill.
+struct StretchWork {
   /// Runs the sub-beam of that number; see `SubBeam::run`.
   bool run(std::size_t number, SubBeamOutput& output, const std::function<bool()>& flush);
   /// Moves an output's states to the places from `at` on.
@@ -38,7 +38,7 @@ struct StageWork {
 /// threads change nothing. Each takes three steps: it runs, gets its place, and is stored.
 class Convoy {
  public:
-  Convoy(StageWork& work, std::span<const std::size_t> numbers, const Stop& stop)
+  Convoy(StretchWork& work, std::span<const std::size_t> numbers, const Stop& stop)
       : work_(work), numbers_(numbers), stop_(stop), members_(numbers.size()) {}
 
   /// Ends early if a sub-beam finds no room, or `stop` comes. Returns how many it has stored.
@@ -59,7 +59,7 @@ class Convoy {
   void place(std::size_t index);
   void store(std::size_t index);
 
-  StageWork& work_;
+  StretchWork& work_;
   std::span<const std::size_t> numbers_;
   const Stop& stop_;
   std::vector<Member> members_;

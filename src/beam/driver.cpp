@@ -44,7 +44,8 @@ class BeamDriver {
       const bool replays = paced() && clock.replaying();
       const std::uint64_t decision = replays ? clock.decide(0) : packed(choose());
       advance(unpacked(decision));
-      // The tape has a size for each cell filled. A stage fills several, or none if it is stopped.
+      // The tape has a size for each cell filled. A stretch fills several, or none if it is
+      // stopped.
       for (int cell = 0; cell < before - beam_.cells_left(); ++cell) {
         sizes.push_back(decision);
         if (paced() && (cell > 0 || !replays)) clock.decide(decision);
@@ -70,13 +71,13 @@ class BeamDriver {
   }
 
   void advance(BeamSize size) {
-    const std::vector<std::size_t> widths = next_stage(size, beam_.size(), beam_.cells_left());
+    const std::vector<std::size_t> widths = next_stretch(size, beam_.size(), beam_.cells_left());
     if (widths.empty()) {
       beam_.advance(size.kept);
       exhaustive_ = exhaustive_ && beam_.size() <= size.kept / 2;
       return pace_.record(context_.clock.seconds(), static_cast<double>(beam_.size()), 1);
     }
-    // A narrow stage runs to its end, or a beam that a stop has narrowed would never get on.
+    // A narrow stretch runs to its end, or a beam that a stop has narrowed would never get on.
     if (!beam_.advance(widths, size.width > width_after_stop ? *context_.machine.stop : never_stop))
       return;
     exhaustive_ = false;

@@ -15,7 +15,7 @@ GuidedBeam::GuidedBeam(const Puzzle& puzzle, Board start, std::vector<int> order
       current_(steps_.root()),
       next_(current_.record_bytes()),
       layer_step_(kernels, current_.record_bytes()),
-      stage_(kernels, current_.record_bytes()) {}
+      stretch_(kernels, current_.record_bytes()) {}
 
 void GuidedBeam::transfer(const Transfer& move) {
   move(&depth_, sizeof depth_);
@@ -62,9 +62,9 @@ bool GuidedBeam::advance(std::span<const std::size_t> widths, const Stop& stop) 
   layer_step_.trim();
   // Neither of these two divides well among threads, so they run side by side.
   for_each_chunk(2, [&](std::size_t part) {
-    part == 0 ? stage_.plan(steps_, depth_, current_, widths) : history_.prune();
+    part == 0 ? stretch_.plan(steps_, depth_, current_, widths) : history_.prune();
   });
-  std::optional<Origins> origins = stage_.run(current_, next_, stop);
+  std::optional<Origins> origins = stretch_.run(current_, next_, stop);
   if (!origins) return false;
   if (origins->size == 0) {
     for (const std::size_t width : widths) advance(std::min(width, widths.back()));

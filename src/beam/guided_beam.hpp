@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/beam/stage.hpp"
+#include "src/beam/stretch.hpp"
 #include "src/search/context.hpp"
 
 namespace e2lab {
@@ -14,7 +14,7 @@ class GuidedBeam {
 
   /// Fills the next cell, and keeps the best `width` states.
   void advance(std::size_t width);
-  /// Fills the next cells as a stage, with about that many states after each. Returns false, and
+  /// Fills the next cells as a stretch, with about that many states after each. Returns false, and
   /// changes nothing, once `stop` comes.
   bool advance(std::span<const std::size_t> widths, const Stop& stop);
 
@@ -39,7 +39,7 @@ class GuidedBeam {
   Layer current_;
   Layer next_;
   LayerStep layer_step_;
-  Stage stage_;
+  Stretch stretch_;
   BeamHistory history_;
   int depth_ = 0;
 };

@@ -1,6 +1,6 @@
 #include "src/beam/planner.hpp"
 
-#include "src/beam/stage.hpp"
+#include "src/beam/stretch.hpp"
 #include "src/util/parallel.hpp"
 
 namespace e2lab {
@@ -8,7 +8,7 @@ namespace {
 
 /// The widening is a beam's width over what it stores. More than this gains too little.
 constexpr std::size_t most_widening = 32;
-/// A beam that stores only a part has longer stages, and so longer paths for each state.
+/// A beam that stores only a part has longer stretches, and so longer paths for each state.
 constexpr std::size_t long_path_bytes = 80;
 /// The manual allows a thread 10 MB beside `--memory`. Its sub-beams leave this much to the pilot.
 constexpr std::size_t spare_thread_bytes = std::size_t{6} << 20U;
@@ -40,7 +40,7 @@ std::size_t BeamPlanner::state_bytes() const { return layers_bytes(record_bytes_
 
 // The smallest pilot widens as the beam does, and most from a layer that is only a third full.
 std::size_t BeamPlanner::pilot_bytes_a_widening() const {
-  return 3 * Stage::least_pilot * layers_bytes(record_bytes_);
+  return 3 * Stretch::least_pilot * layers_bytes(record_bytes_);
 }
 
 std::size_t BeamPlanner::bytes(BeamSize size) const {

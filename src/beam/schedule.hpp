@@ -9,7 +9,7 @@
 namespace e2lab {
 
 /// How wide a beam is, and how many of its states it may store. A beam that keeps fewer than its
-/// width has that width only in the middle of each stage.
+/// width has that width only in the middle of each stretch.
 struct BeamSize {
   std::size_t width = 0;
   std::size_t kept = 0;
@@ -29,8 +29,8 @@ inline BeamSize unpacked(std::uint64_t decision) {
 /// Of the cells of a paced beam; 0 for an empty tape.
 std::size_t median_width(std::vector<std::uint64_t> tape);
 
-/// The widths of the next stage, a cell each, for a layer of `size` states with `cells` still to
+/// The widths of the next stretch, a cell each, for a layer of `size` states with `cells` still to
 /// fill. Empty if one plain step is the better way on.
-std::vector<std::size_t> next_stage(BeamSize beam_size, std::size_t size, int cells);
+std::vector<std::size_t> next_stretch(BeamSize beam_size, std::size_t size, int cells);
 
 }  // namespace e2lab

@@ -7,14 +7,14 @@
 
 namespace e2lab {
 
-/// One cell of a stage, with the cut that all sub-beams use.
+/// One cell of a stretch, with the cut that all sub-beams use.
 struct PlannedStep {
   Step step;
   Cut cut;
   std::size_t width;
 };
 
-/// What a sub-beam leaves after the last cell of a stage, until it is stored in the next layer.
+/// What a sub-beam leaves after the last cell of a stretch, until it is stored in the next layer.
 struct SubBeamOutput {
   explicit SubBeamOutput(std::size_t record_bytes) : states(record_bytes) {}
 
@@ -37,7 +37,7 @@ struct SubBeamOutput {
   std::vector<std::size_t> made;  ///< by cell: the states after it, stored ones included
 };
 
-/// Takes a small part of a layer through the cells of a stage, depth first, in the processor's
+/// Takes a small part of a layer through the cells of a stretch, depth first, in the processor's
 /// cache.
 class SubBeam {
  public:

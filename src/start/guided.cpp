@@ -44,7 +44,7 @@ constexpr std::array<BeamParameter, 12> beam_parameters = {
      {&BeamOptions::flank, "flank", OrderShape::planned, max_side,
       "the far columns of the tail, which are filled first; -1 plans them from the pins"},
      {&BeamOptions::kept, "kept", 0, max_beam_width,
-      "the states that it stores between stages, for a width beyond memory; 0 is all"},
+      "the states that it stores between stretches, for a width beyond memory; 0 is all"},
      {&BeamOptions::shake, "shake", 0, 10,
       "more noise in the first cells, so that beams differ from seed to seed; 0.2 in a hunt"},
      {&BeamOptions::foresight, "foresight", 0, 4,

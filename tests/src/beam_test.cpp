@@ -32,9 +32,9 @@ std::uint64_t hash_of_layer(const GuidedBeam& beam) {
   return hash;
 }
 
-/// Fills the next cell plainly, or the next few as a stage.
-void advance(GuidedBeam& beam, std::size_t width, bool staged) {
-  if (!staged || beam.size() < width / 4) return beam.advance(width);
+/// Fills the next cell plainly, or the next few as a stretch.
+void advance(GuidedBeam& beam, std::size_t width, bool stretched) {
+  if (!stretched || beam.size() < width / 4) return beam.advance(width);
   beam.advance(std::vector(std::min(beam.cells_left(), 5), width), never_stop);
 }
 
@@ -84,10 +84,10 @@ TEST(GuidedBeam, KeysFollowTheirDefinition) {
     if (colours == 2) Random(1).shuffle(order);
     const double root = key_by_definition(puzzle, pins, order[0], options);
     for (const kernels::Kernels* table : kernels::available_kernels()) {
-      for (const bool staged : {false, true}) {
+      for (const bool stretched : {false, true}) {
         GuidedBeam beam(puzzle, pins, order, options, *table, Random(1));
         while (beam.cells_left() > 0) {
-          advance(beam, 20, staged);
+          advance(beam, 20, stretched);
           const int next = beam.cells_left() > 0 ? *(order.end() - beam.cells_left()) : -1;
           for (std::size_t i = 0; i < beam.size(); ++i) {
             ASSERT_NEAR(static_cast<double>(beam.key(i)) / key_unit,
@@ -108,13 +108,13 @@ TEST(GuidedBeam, EveryStateIsTheSameOnAnyInstructionSetAndThreads) {
                              {made_up(32, 32, 2), 5},
                              {made_up(9, 9, 40, 2), 150},
                              {made_up(9, 2, 6), 50}}) {
-    for (const bool staged : {false, true}) {
+    for (const bool stretched : {false, true}) {
       const auto layers = [&](const kernels::Kernels& table, int threads) {
         std::vector<std::uint64_t> hashes;
         on_threads(threads, [&] {
           GuidedBeam beam = beam_on(sample.first, table);
           while (beam.cells_left() > 0) {
-            advance(beam, sample.second, staged);
+            advance(beam, sample.second, stretched);
             hashes.push_back(hash_of_layer(beam));
           }
         });
@@ -129,12 +129,12 @@ TEST(GuidedBeam, EveryStateIsTheSameOnAnyInstructionSetAndThreads) {
 
 TEST(GuidedBeam, StatesAreDistinctAndUseEachPieceOnce) {
   const Puzzle puzzle = made_up(6, 6, 5, 2);
-  for (const bool staged : {false, true}) {
+  for (const bool stretched : {false, true}) {
     GuidedBeam beam = beam_on(puzzle, kernels::best_kernels());
     while (beam.cells_left() > 0) {
-      advance(beam, 50, staged);
+      advance(beam, 50, stretched);
       std::set<Edges> seen;
-      ASSERT_LE(beam.size(), staged ? Stage::room_for(50) : 50U);
+      ASSERT_LE(beam.size(), stretched ? Stretch::room_for(50) : 50U);
       for (std::size_t i = 0; i < beam.size(); ++i) {
         ASSERT_TRUE(piece_problems(puzzle, beam.board(i)).empty());
         ASSERT_TRUE(seen.insert(puzzle.edges(beam.board(i))).second);
@@ -143,7 +143,7 @@ TEST(GuidedBeam, StatesAreDistinctAndUseEachPieceOnce) {
   }
 }
 
-TEST(GuidedBeam, AStageThatIsStoppedLeavesNoTrace) {
+TEST(GuidedBeam, AStretchThatIsStoppedLeavesNoTrace) {
   const Puzzle puzzle = made_up(7, 6, 6, 3);
   GuidedBeam plain = beam_on(puzzle, kernels::best_kernels());
   GuidedBeam disturbed = beam_on(puzzle, kernels::best_kernels());
@@ -176,10 +176,10 @@ TEST(GuidedBeam, ShakeSendsEachSeedItsOwnWay) {
   EXPECT_EQ(different_boards("start=guided(64, noise=0, shake=0.3); destroy=none"), 8U);
 }
 
-TEST(Schedule, AStageEndsAtWhatIsKeptAndNeverPassesTheWidth) {
-  EXPECT_TRUE(next_stage({1024, 1024}, 1024, 100).empty());
+TEST(Schedule, AStretchEndsAtWhatIsKeptAndNeverPassesTheWidth) {
+  EXPECT_TRUE(next_stretch({1024, 1024}, 1024, 100).empty());
   for (int cells = 1; cells < 100; ++cells) {
-    const std::vector<std::size_t> widths = next_stage({1600, 100}, 100, cells);
+    const std::vector<std::size_t> widths = next_stretch({1600, 100}, 100, cells);
     ASSERT_LE(std::ssize(widths), cells);
     EXPECT_EQ(widths.back(), 100U);
     EXPECT_EQ(std::ranges::max(widths), cells >= 5 ? 1600U : 100U << (cells - 1));
@@ -270,7 +270,7 @@ TEST(BeamPlanner, KeepsAFixedNumberOfStatesInTheDefaultMemory) {
             2'775'642);
 }
 
-// From a width of 262,144, a stage corrects its cuts between waves of sub-beams.
+// From a width of 262,144, a stretch corrects its cuts between waves of sub-beams.
 TEST(FullSizeGuidedBeam, ABeamThatRunsInWavesKeepsItsBoard) {
   on_threads(2, [] {
     for (const auto& [beam, hash] : {std::pair("300000, shake=0", "cc2cd1ff04c8ff06"),

@@ -1,5 +1,5 @@
-// Stages whose cuts are far too low, as when a pilot misses the states with most descendants.
-#include "src/beam/stage.hpp"
+// Stretches whose cuts are far too low, as when a pilot misses the states with most descendants.
+#include "src/beam/stretch.hpp"
 
 #include <set>
 
@@ -49,13 +49,13 @@ TEST_F(FloodingSubBeam, StopsOnceNoMoreStatesCanPassALayer) {
 }
 
 /// The pilot sees a layer with far lower keys than the sub-beams get, so each leaves far too many.
-class FloodedStage : public LowCuts {
+class FloodedStretch : public LowCuts {
  protected:
   static constexpr int depth = 20;
   /// A state's key, its parent, and its placements.
   using State = std::vector<std::int64_t>;
 
-  FloodedStage() {
+  FloodedStretch() {
     LayerStep step(table, layer.record_bytes());
     for (int filled = 0; filled < depth; ++filled) {
       step.advance(steps.prepare(filled), layer, width, raised);
@@ -70,10 +70,10 @@ class FloodedStage : public LowCuts {
   std::vector<State> stored_on(int threads) {
     std::vector<State> states;
     on_threads(threads, [&] {
-      Stage stage(table, layer.record_bytes());
-      stage.plan(steps, depth, layer, std::vector(2, width));
+      Stretch stretch(table, layer.record_bytes());
+      stretch.plan(steps, depth, layer, std::vector(2, width));
       Layer next(layer.record_bytes());
-      const Origins origins = stage.run(raised, next, never_stop).value();
+      const Origins origins = stretch.run(raised, next, never_stop).value();
       for (std::size_t i = 0; i < next.size(); ++i) {
         State& state = states.emplace_back(State{next.key(i), origins.parents[i]});
         std::copy_n(&origins.codes[i * origins.steps], origins.steps, std::back_inserter(state));
@@ -85,10 +85,10 @@ class FloodedStage : public LowCuts {
   Layer raised{layer.record_bytes()};
 };
 
-TEST_F(FloodedStage, StaysInItsRoomAndStoresTheSameStatesOnAnyThreads) {
+TEST_F(FloodedStretch, StaysInItsRoomAndStoresTheSameStatesOnAnyThreads) {
   const std::vector<State> states = stored_on(1);
   EXPECT_GT(states.size(), width / 2);
-  EXPECT_LE(states.size(), Stage::room_for(width));
+  EXPECT_LE(states.size(), Stretch::room_for(width));
   EXPECT_EQ(std::set(states.begin(), states.end()).size(), states.size());
   for (const int threads : {2, 4}) EXPECT_TRUE(stored_on(threads) == states) << threads;
 }

@@ -9,9 +9,9 @@ namespace e2lab {
 ///
 /// A pilot goes first: a small sample of the layer, taken through those cells as a beam of its own.
 /// It finds each cell's cut. The layer then follows in sub-beams, which share nothing but the cuts.
-class Stage {
+class Stretch {
  public:
-  Stage(const kernels::Kernels& kernels, std::size_t record_bytes)
+  Stretch(const kernels::Kernels& kernels, std::size_t record_bytes)
       : kernels_(kernels),
         pilot_step_(kernels, record_bytes),
         pilot_(record_bytes),
@@ -20,7 +20,7 @@ class Stage {
   /// A smaller pilot would not be typical of its layer.
   static constexpr std::size_t least_pilot = 1024;
 
-  /// The most states that a stage stores, if its last width is this.
+  /// The most states that a stretch stores, if its last width is this.
   static std::size_t room_for(std::size_t width) {
     return width + width / 8 + std::min<std::size_t>(width / 2, 32768);
   }
@@ -33,11 +33,11 @@ class Stage {
 
  private:
   /// Returns false once `stop` comes.
-  bool run_waves(StageWork& work, const Stop& stop);
+  bool run_waves(StretchWork& work, const Stop& stop);
   /// Stores what one sub-beam reaches, and makes room as often as it needs.
-  void run_alone(StageWork& work, std::size_t number);
+  void run_alone(StretchWork& work, std::size_t number);
   /// Drops the weakest of the stored states, and takes none as weak from now on.
-  void make_room(StageWork& work);
+  void make_room(StretchWork& work);
   /// Moves the cuts after a wave that had this share of the layer, and made these states.
   void correct_cuts(double share, std::span<const std::size_t> made);
 

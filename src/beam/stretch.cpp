@@ -1,4 +1,4 @@
-#include "src/beam/stage.hpp"
+#include "src/beam/stretch.hpp"
 
 #include <algorithm>
 
@@ -21,16 +21,16 @@ std::size_t widest_of(std::span<const PlannedStep> plan) {
 
 }  // namespace
 
-void Stage::plan(BeamSteps& steps, int depth, const Layer& layer,
-                 std::span<const std::size_t> widths) {
-  // A pilot is small beside the work and the memory of the stage.
+void Stretch::plan(BeamSteps& steps, int depth, const Layer& layer,
+                   std::span<const std::size_t> widths) {
+  // A pilot is small beside the work and the memory of the stretch.
   const std::size_t widest = std::ranges::max(widths);
   constexpr std::size_t part = 64;
   const std::size_t wanted = std::min(
       layer.size() * std::min(widest / part, widths.back() / 8) / widest, layer.size() / part);
   pilot_.sample(layer, std::min(layer.size(), std::max(wanted, least_pilot)));
   const double share = real(pilot_.size()) / real(layer.size());
-  pilot_step_.forget();  // a stage that was stopped must leave no trace
+  pilot_step_.forget();  // a stretch that was stopped must leave no trace
   plan_.clear();
   scales_.clear();
   for (const std::size_t width : widths) {
@@ -45,7 +45,7 @@ void Stage::plan(BeamSteps& steps, int depth, const Layer& layer,
 }
 
 // A sample misses the rare states that have most descendants, so a pilot's cuts are too low.
-void Stage::correct_cuts(double share, std::span<const std::size_t> made) {
+void Stretch::correct_cuts(double share, std::span<const std::size_t> made) {
   // A cut also thins the layers after it, so each moves only part of the way.
   constexpr double damping = 0.5;
   for (std::size_t depth = 0; depth < plan_.size(); ++depth) {
@@ -60,7 +60,7 @@ void Stage::correct_cuts(double share, std::span<const std::size_t> made) {
 }
 
 // Dropping the states that come last would lose good ones, and these come in families.
-void Stage::make_room(StageWork& work) {
+void Stretch::make_room(StretchWork& work) {
   Origins& origins = work.origins;
   const std::size_t wanted = std::min(plan_.back().width * 7 / 8, origins.size * 7 / 8);
   const std::span keys(work.keys.data(), origins.size);
@@ -84,7 +84,7 @@ void Stage::make_room(StageWork& work) {
   origins.size = kept;
 }
 
-void Stage::run_alone(StageWork& work, std::size_t number) {
+void Stretch::run_alone(StretchWork& work, std::size_t number) {
   SubBeamOutput output(work.layer.record_bytes());
   const auto store = [&] {
     std::size_t& stored = work.origins.size;
@@ -97,7 +97,7 @@ void Stage::run_alone(StageWork& work, std::size_t number) {
   work.count(output);
 }
 
-bool Stage::run_waves(StageWork& work, const Stop& stop) {
+bool Stretch::run_waves(StretchWork& work, const Stop& stop) {
   // Each wave is spread over the whole layer, and corrects the cuts for the next.
   const std::size_t waves =
       std::clamp<std::size_t>(work.sub_beams / sub_beams_a_wave, 1, most_waves);
@@ -119,20 +119,20 @@ bool Stage::run_waves(StageWork& work, const Stop& stop) {
   return true;
 }
 
-std::optional<Origins> Stage::run(const Layer& layer, Layer& next, const Stop& stop) {
+std::optional<Origins> Stretch::run(const Layer& layer, Layer& next, const Stop& stop) {
   const std::size_t widest = std::max(layer.size(), widest_of(plan_));
   const std::size_t room = room_for(plan_.back().width);
   next.clear(room);
-  StageWork work{.kernels = kernels_,
-                 .plan = plan_,
-                 .layer = layer,
-                 .sub_beams = std::min(layer.size(), chunks_of(widest, sub_beam_width)),
-                 .spare_sub_beams = spare_sub_beams_,
-                 .spare_outputs = spare_outputs_,
-                 .next = next,
-                 .room = room,
-                 .origins = {static_cast<int>(plan_.size()), room},
-                 .keys = Buffer<std::int32_t>(room)};
+  StretchWork work{.kernels = kernels_,
+                   .plan = plan_,
+                   .layer = layer,
+                   .sub_beams = std::min(layer.size(), chunks_of(widest, sub_beam_width)),
+                   .spare_sub_beams = spare_sub_beams_,
+                   .spare_outputs = spare_outputs_,
+                   .next = next,
+                   .room = room,
+                   .origins = {static_cast<int>(plan_.size()), room},
+                   .keys = Buffer<std::int32_t>(room)};
   // If the cuts were far too high, little work was lost, and the corrected ones get a try.
   for (std::size_t enough = expected_ / 4, tries = 0;
        work.origins.size <= enough && tries < most_tries; ++tries, enough /= 4) {
