@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/recipe/named_formulas.hpp"
 #include "src/repair/accept/operators.hpp"
 #include "src/repair/destroy/operators.hpp"
 #include "src/repair/refill/operators.hpp"
@@ -13,8 +14,12 @@
 namespace e2lab {
 
 const std::vector<const OperatorInfo*>& operators_of(Axis axis) {
-  static const std::array all = {infos_of<Start>(), infos_of<Destroy>(), infos_of<Repair>(),
-                                 infos_of<Accept>(), infos_of<Restart>()};
+  static const std::array all = [] {
+    std::array lists = {infos_of<Start>(), infos_of<Destroy>(), infos_of<Repair>(),
+                        infos_of<Accept>(), infos_of<Restart>()};
+    std::ranges::copy(named_formulas(), std::back_inserter(lists[index_of(Axis::accept)]));
+    return lists;
+  }();
   return all[index_of(axis)];
 }
 

@@ -66,15 +66,19 @@ bool mentions(std::string_view formula, std::string_view word) {
   return std::ranges::count(words_in(formula), word) > 0;
 }
 
-Formula::Formula(const Choice& choice) : text_(choice.literal) {
-  const Parameter& parameter =
-      *std::ranges::find(choice.info->parameters, Parameter::formula, &Parameter::kind);
+Formula::Formula(const Choice& choice) {
+  const OperatorInfo& info = *choice.info;
+  const bool named = info.runs_as != nullptr;
+  const Parameter& parameter = *std::ranges::find((named ? *info.runs_as : info).parameters,
+                                                  Parameter::formula, &Parameter::kind);
+  text_ = named ? info.formula : choice.literal;
   name_ = parameter.name;
   variables_ = parameter.words;
   values_.resize(variables_.size());
-  for (const std::string_view constant : constant_names) {
-    variables_.emplace_back(constant);
-    values_.push_back(choice.real(constant));
+  for (const Parameter& each : info.parameters) {
+    if (!named && each.kind != Parameter::constant) continue;
+    variables_.emplace_back(each.name);
+    values_.push_back(choice.real(each.name));
   }
   check_words();
 

@@ -105,6 +105,10 @@ struct OperatorInfo {
   /// Cuts the work down for a short trial, and returns how many times more the whole is.
   double (*shorten)(Choice&) = nullptr;
 
+  /// For a named formula: the operator that runs it, and the text, which may use its parameters.
+  const OperatorInfo* runs_as = nullptr;
+  std::string_view formula;
+
   [[nodiscard]] bool has(Trait trait) const { return std::ranges::count(traits, trait) > 0; }
 };
 
@@ -166,7 +170,8 @@ template <class AxisVariant, std::size_t I = 0, class... Args>
 AxisVariant make_operator(const Choice& choice, const Args&... args) {
   using Operator = std::variant_alternative_t<I, AxisVariant>;
   if constexpr (I + 1 < std::variant_size_v<AxisVariant>) {
-    if (choice.info != &Operator::info()) return make_operator<AxisVariant, I + 1>(choice, args...);
+    if (choice.info != &Operator::info() && choice.info->runs_as != &Operator::info())
+      return make_operator<AxisVariant, I + 1>(choice, args...);
   }
   if constexpr (std::is_constructible_v<Operator, const Choice&, const Args&...>) {
     return AxisVariant(std::in_place_index<I>, choice, args...);

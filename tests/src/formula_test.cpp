@@ -35,9 +35,19 @@ TEST(Formula, GivesTheBoardsOfTheRuleThatItSpellsOut) {
   }
 }
 
+TEST(Formula, ANamedOneTakesItsOwnParametersAndNoOthers) {
+  Recipe recipe("accept=threshold(4)");
+  recipe.set("t1", "0.5");
+  EXPECT_THAT(recipe.text(), HasSubstr("accept=threshold(t0=4, t1=0.5);"));
+  EXPECT_TRUE(recipe.has(Trait::cools));
+  EXPECT_FALSE(Recipe("accept=record").has(Trait::cools));
+  EXPECT_THAT(refusal_for("accept=record(1.5)"), HasSubstr("a whole number from 0 to 1000"));
+  EXPECT_THAT(refusal_for("accept=deluge(keep=1)"), HasSubstr("unknown deluge parameter"));
+}
+
 TEST(Formula, KeepsWithItsChanceWhateverItsTableHolds) {
   FormulaAccept accept(
-      Recipe("accept=formula(exp(gain / a) * score / best - progress / b, 9, 4)")[Axis::accept]);
+      Recipe("accept=formula(exp(gain / a) * score / best - progress / b, 9, 4)")[Axis::accept], 0);
   Random random(1);
   for (int step = 0; step < progress_steps; step += 51) {
     accept.begin_step(step);

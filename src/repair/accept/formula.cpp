@@ -42,7 +42,7 @@ void check_keep(const Choice& choice, Grid grid) {
         for (const int lead : lists[2]) {
           for (const int step : lists[3])
             keep({1.0 * gain, 1.0 * score, 1.0 * std::min(score + lead, most - 1),
-                  progress_at(step)});
+                  progress_at(step), most * 0.5});
         }
       }
     }
@@ -58,20 +58,21 @@ const OperatorInfo& FormulaAccept::info() {
       .parameters = with_formula({}, {.name = "keep",
                                       .about = "the chance; 1 or more is always, 0 or less never",
                                       .kind = Parameter::formula,
-                                      .words = {"gain", "score", "best", "progress"},
+                                      .words = {"gain", "score", "best", "progress", "start"},
                                       .fallback_text = "gain >= 0"}),
       .check = check_keep};
   return info;
 }
 
-FormulaAccept::FormulaAccept(const Choice& choice) : keep_(choice) {
+FormulaAccept::FormulaAccept(const Choice& choice, int start_score)
+    : keep_(choice), start_(start_score) {
   const auto bits = [&](std::string_view input) { return keep_.uses(input) ? 0xFFFF : 0; };
   used_ = packed(bits("progress"), bits("best"), bits("score"), bits("gain"));
 }
 
 std::uint64_t FormulaAccept::chance_of(Scores scores, int gain) {
   const double chance =
-      keep_({1.0 * gain, 1.0 * scores.now, 1.0 * scores.best, progress_at(step_)});
+      keep_({1.0 * gain, 1.0 * scores.now, 1.0 * scores.best, progress_at(step_), 1.0 * start_});
   return static_cast<std::uint64_t>(std::clamp(chance, 0.0, 1.0) * 0x1p32);
 }
 

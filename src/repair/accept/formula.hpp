@@ -11,7 +11,7 @@ namespace e2lab {
 class FormulaAccept {
  public:
   static const OperatorInfo& info();
-  explicit FormulaAccept(const Choice& choice);
+  FormulaAccept(const Choice& choice, int start_score);
 
   void begin_step(int step) { step_ = step; }
 
@@ -39,6 +39,7 @@ class FormulaAccept {
 
   Formula keep_;
   std::uint64_t used_;  // the bits of `packed` that the formula depends on
+  int start_;
   int step_ = 0;
   std::vector<Entry> table_{table_size};
 };

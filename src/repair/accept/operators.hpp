@@ -4,13 +4,11 @@
 #include "src/repair/accept/descent.hpp"
 #include "src/repair/accept/formula.hpp"
 #include "src/repair/accept/late.hpp"
-#include "src/repair/accept/levels.hpp"
 
 namespace e2lab {
 
 /// The accept axis: whether a fill that changes the score by `gain` is kept. Each has
 /// `bool accepts(Scores, int gain, Random&)`, and may have `void begin_step(int)`.
-using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept, ThresholdAccept,
-                            RecordAccept, DelugeAccept, FormulaAccept>;
+using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept, FormulaAccept>;
 
 }  // namespace e2lab
