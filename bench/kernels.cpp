@@ -47,7 +47,7 @@ struct BoardBench {
   Pool pool{instance(), Rules::legal, table};
   Random random{1};
   Hole hole{};
-  kernels::ConflictMap map = board.conflicts();
+  const std::uint8_t* conflicts = board.conflicts();
 };
 
 /// A hole of random cells in each lane.
@@ -60,8 +60,7 @@ struct LanesBench : BoardBench {
     for (int lane = 0; lane < table.lanes; ++lane)
       lanes[lane] =
           &(holes[lane] = {urn_of_free_cells(board, size), random.bits(), 1, words.data()});
-    table.refill_lanes({lanes.data(), table.lanes, size, instance().grid.width, shaped, mode},
-                       fills);
+    table.refill_lanes({lanes.data(), size, instance().grid.width, shaped, mode}, fills);
     return fills.made[0];
   }
 
@@ -176,15 +175,14 @@ void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
 
 void add_kernel_benchmarks() {
   add_on_each_table<BoardBench>({
-      {"score_seams", [](auto& b) { return b.table.score_seams(b.board.planes(), blocks); }},
       {"count_conflicts",
        [](auto& b) {
-         b.table.count_conflicts(b.board.planes(), (1U << blocks) - 1, b.map);
+         b.table.count_conflicts(b.board.seams(), blocks, b.board.stride());
          return 0;
        }},
       {"list_slots",
        [](auto& b) {
-         return b.table.list_slots(b.map.with_count[0], b.map.with_count[0], blocks, b.hole.slot);
+         return b.table.list_slots(b.conflicts, 1, b.board.movable().blocks(), blocks, b.hole.slot);
        }},
       {"refill_6", [](auto& b) { return b.refill(6, RefillMode::greedy); }},
       {"refill_12", [](auto& b) { return b.refill(12, RefillMode::greedy); }},

@@ -32,6 +32,12 @@ struct ByteLanes {
     using Rest [[gnu::vector_size(count)]] = char;
 
     Vector() = default;
+    // Spelled out, or GCC copies a struct of vectors by halves, and the next load stalls.
+    Vector(const Vector& other) : data(other.data) {}
+    Vector& operator=(const Vector& other) {
+      data = other.data;
+      return *this;
+    }
     Vector(Batch batch) : data(reinterpret_cast<Rest>(batch.data)) {}
     [[nodiscard]] Batch batch() const { return as<Batch>(*this); }
 
@@ -56,14 +62,13 @@ struct ByteLanes {
   static Vector scrambled(const std::uint64_t* counters, std::uint64_t offset) {
     return as<Batch>(scramble_each(Longs::load_aligned(counters) + Longs(offset)));
   }
-  /// In each lane, its next draw from 0 to `most`. It advances the counters by their steps.
-  static Vector draw_up_to(std::uint32_t* counters, const std::uint32_t* steps, Vector most) {
+  /// In each lane, a draw from 0 to `most`. Each of four vectors of random words makes one byte in
+  /// four.
+  static Vector draw_up_to(const std::uint32_t* words, Vector most) {
     Words drawn(0U);
-    for (int byte = 0; byte < 4; ++byte, counters += Words::size, steps += Words::size) {
-      const Words counter = Words::load_aligned(counters);
-      (counter + Words::load_aligned(steps)).store_aligned(counters);
+    for (int byte = 0; byte < 4; ++byte, words += Words::size) {
       const Words choices = ((as<Words>(most) >> (8 * byte)) & Words(0xFFU)) + Words(1U);
-      drawn = drawn | (draw_below(counter, choices) << (8 * byte));
+      drawn = drawn | (scale_below(Words::load_aligned(words), choices) << (8 * byte));
     }
     return as<Batch>(drawn);
   }
@@ -74,6 +79,7 @@ struct ByteLanes {
     return xsimd::select(mask, yes.batch(), no.batch());
   }
   static Vector min(Vector a, Vector b) { return xsimd::min(a.batch(), b.batch()); }
+  static Vector max(Vector a, Vector b) { return xsimd::max(a.batch(), b.batch()); }
   static Vector max_unsigned(Vector a, Vector b) {
     return as<Batch>(xsimd::max(as<Unsigned>(a), as<Unsigned>(b)));
   }

@@ -28,21 +28,25 @@ inline constexpr int most_lane_cells = 256;
 inline constexpr int most_lane_hole = 51;
 inline constexpr int most_lane_jitter_hole = 16;
 
-inline constexpr std::uint64_t word_colour = 0x3F;
-inline constexpr std::uint64_t word_outward = 0x40;
+struct CellWord {
+  std::uint32_t own;
+  std::uint32_t facing;
+};
+inline constexpr int word_colour = 0x3F;
+inline constexpr int word_outward = 0x40;
 
 /// The hole of one lane.
 struct LaneHole {
   Urn urn;
   std::uint64_t noise;  ///< draws it from the urn
   std::uint64_t jitter;
-  const std::uint64_t* words;  ///< of its board, by slot
+  const CellWord* words;  ///< of its board, by slot
 };
 
-/// Holes for the first `count` lanes, and what they have in common.
+/// A hole for every lane, and what they have in common. If one is drawn by class, all are, and with
+/// the same weights.
 struct HoleBatch {
   const LaneHole* const* holes;
-  int count;
   int longest;  ///< no hole is larger; at least 1
   int width;    ///< of the board
   bool shaped;
@@ -57,10 +61,13 @@ struct alignas(block) LaneFills {
   /// A bit for each step that changed its cell; and a byte that is zero if none did.
   std::uint8_t moves[most_lane_hole / 8 + 1][block];
   std::uint8_t moved[block];
-  /// For each step: the cell, the cell that its piece came from, and its turns from upright.
-  std::uint8_t to[most_lane_hole][block];
-  std::uint8_t from[most_lane_hole][block];
-  std::uint8_t turns[most_lane_hole][block];
+  /// The cell, the cell that its piece came from, and its turns from upright.
+  struct Step {
+    std::uint8_t to[block];
+    std::uint8_t from[block];
+    std::uint8_t turns[block];
+  };
+  Step step[most_lane_hole];
   int steps;
 };
 

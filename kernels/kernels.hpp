@@ -5,8 +5,8 @@
 #include "kernels/perfect_step.hpp"
 #include "kernels/planes.hpp"
 #include "kernels/ring_step.hpp"
+#include "kernels/roulette_data.hpp"
 #include "kernels/urn.hpp"
-#include "kernels/weighted_urn.hpp"
 
 namespace e2lab::kernels {
 
@@ -14,21 +14,26 @@ namespace e2lab::kernels {
 struct Kernels {
   const char* name;
 
-  /// The matched seams of a board that spans `blocks` blocks.
-  int (*score_seams)(const BoardPlanes& board, int blocks);
-  /// Recounts the conflicts of each block whose bit is set.
-  void (*count_conflicts)(const BoardPlanes& board, std::uint32_t blocks, ConflictMap& map);
-  /// Lists the slots that are in both sets, and may write up to four more. Returns how many.
-  int (*list_slots)(const std::uint64_t* set, const std::uint64_t* among, int blocks,
+  /// Adds up the conflicts of each slot of a board that spans `blocks` blocks.
+  void (*count_conflicts)(Conflicts& conflicts, int blocks, std::ptrdiff_t stride);
+  /// Lists the slots `among` a set at which `plane` holds `value`, and may write up to four more.
+  /// Returns how many.
+  int (*list_slots)(const std::uint8_t* plane, int value, const std::uint64_t* among, int blocks,
                     std::int16_t* slots);
   /// Only counts them.
-  int (*count_slots)(const std::uint64_t* set, const std::uint64_t* among, int blocks);
+  int (*count_slots)(const std::uint8_t* plane, int value, const std::uint64_t* among, int blocks);
+  /// Likewise lists those at which two planes differ.
+  int (*list_differences)(const std::uint8_t* one, const std::uint8_t* other,
+                          const std::uint64_t* among, int blocks, std::int16_t* slots);
   /// For each place of a hole, the place in the urn's list with which the shuffle of Fisher and
   /// Yates swaps it. It may write up to 15 more.
   void (*draw_targets)(const Urn& urn, std::uint64_t noise, std::int32_t* targets);
-  /// Makes `weighted_tries` tries, and appends to the `size` cells in `drawn` those that are new.
-  /// Returns their number, or `wanted` if that is less. It may write as far as if all were new.
-  int (*draw_weighted)(const WeightedUrn& urn, std::uint64_t noise, int size, int wanted,
+  /// Brings `inputs` up to date with a board. All that differs from the last call is one change.
+  void (*key_cells)(const std::int16_t* codes, const std::uint8_t* conflicts, int blocks,
+                    CellInputs& inputs);
+  /// Spins until it has `wanted` distinct slots, or until too many spins have failed. Returns how
+  /// many it has, and may write up to `list_slack` more. Some slot must have a weight.
+  int (*spin_roulette)(const Roulette& roulette, std::uint64_t noise, int wanted,
                        std::int16_t* drawn);
 
   /// Lifts the hole's pieces and puts them back cell by cell, into `board.tile` and `hole.fill`.
@@ -36,7 +41,7 @@ struct Kernels {
   int (*refill)(BoardPlanes& board, Hole& hole, RefillMode mode, std::uint64_t noise);
   /// The same with the best fill of at most `max_exact_cells` cells.
   int (*refill_exact)(BoardPlanes& board, Hole& hole);
-  /// Draws up to `lanes` holes, and refills each as `refill` would. The scalar table has no lanes.
+  /// Draws `lanes` holes, and refills each as `refill` would. The scalar table has no lanes.
   void (*refill_lanes)(const HoleBatch& batch, LaneFills& fills);
   int lanes;
 

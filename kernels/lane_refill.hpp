@@ -12,27 +12,28 @@ namespace {  // each instruction set needs its own copy
 ///
 /// Lists shrink from their ends, so all lanes end together: a lane sits out the first steps until
 /// the others' lists are as short as its own. Steps are numbered by the lists' last place.
-template <class Lanes, bool Jitter, bool Shaped>
+template <class Lanes, RefillMode Mode, bool Shaped>
 class LaneRefill {
  public:
-  LaneRefill(const HoleBatch& batch, LaneFills& fills)
-      : holes_(batch),
+  LaneRefill(const HoleBatch& batch, const LaneHoles<Lanes>& holes, LaneFills& fills)
+      : holes_(holes),
         fills_(fills),
         longest_(batch.longest),
-        size_(holes_.size()),
-        steps_{splat(-batch.width), splat(1), splat(batch.width), splat(-1)},
-        cells_(batch.mode == RefillMode::in_order) {}
+        shortest_(holes.shortest()),
+        size_(holes.size()),
+        steps_{splat(-batch.width), splat(1), splat(batch.width), splat(-1)} {}
 
   void run() {
     for (int place = 0; place < longest_; ++place) {
       unpack(place);
       find_neighbours(place);
     }
-    if constexpr (Jitter) draw_jitter();
-    pieces_[longest_] = pieces_[0];
+    if constexpr (jitters) draw_jitter();
+    pieces_.end_list(longest_);
     Vector lost = splat(0);
     for (int place = 0; place < longest_; ++place) lost = lost + lift(place);
     Lanes::store(fills_.lost, lost);
+    places_[longest_] = places_[0];  // `look_up` reads in pairs
     for (int last = longest_ - 1; last >= 0; --last) fill(last);
     fills_.steps = longest_;
     Lanes::store(fills_.made, made_);
@@ -41,189 +42,258 @@ class LaneRefill {
 
  private:
   using Vector = typename Lanes::Vector;
-  static constexpr int room = Jitter ? most_lane_jitter_hole : most_lane_hole;
-  using Pieces = LanePieces<Lanes, room, Jitter, Shaped>;
+  static constexpr bool jitters = Mode == RefillMode::jitter;
+  static constexpr bool in_order = Mode == RefillMode::in_order;
+  static constexpr int room = jitters ? most_lane_jitter_hole : most_lane_hole;
+  using Pieces = LanePieces<Lanes, room, jitters, Shaped>;
+
+  /// A cell, and the second half of its word.
+  struct Cell {
+    Vector number;
+    Vector facing[4];
+  };
+  /// A place of the hole as it was lifted.
+  struct Place {
+    Cell cell;
+    Vector shown[4];
+    /// The sides with a neighbour in the hole: bits 0 to 3 of the first for an earlier neighbour,
+    /// and bits 4 to 7 of the second for a later one.
+    Vector by_earlier;
+    Vector by_later;
+  };
+  /// A cell that has been filled.
+  struct Filled {
+    Vector number;
+    Vector shown[4];
+  };
+
+  /// Leaves a side's colour and its outward bit, with which it equals no side of a piece.
+  static constexpr int without_turns = word_colour | word_outward;
 
   static Vector splat(int value) { return Lanes::splat(value); }
+  template <class Mask>
+  static Vector ones_if(Mask mask) {
+    return Lanes::set_if(mask, splat(0));
+  }
   static auto is_outward(Vector facing) {
-    return (facing & splat(word_outward)) == splat(word_outward);
+    return (facing & splat(without_turns)) > splat(word_colour);
   }
   static auto top_bit(Vector byte) { return splat(0) > byte; }
 
   /// All ones in the lanes whose hole has a cell at `place`.
-  [[nodiscard]] Vector plays(int place) const {
-    return Lanes::select(size_ > Lanes::number(place), splat(-1), splat(0));
-  }
-
-  /// Moves four planes by `first` places where `one` holds, and by two more where `two` does.
-  template <class Mask>
-  static void rotate(const Vector* planes, int first, Mask one, Mask two, Vector* rotated) {
-    Vector once[4];
-    for (int k = 0; k < 4; ++k) once[k] = Lanes::select(one, planes[(k + first) % 4], planes[k]);
-    for (int k = 0; k < 4; ++k) rotated[k] = Lanes::select(two, once[(k + 2) % 4], once[k]);
-  }
+  [[nodiscard]] Vector plays(int place) const { return ones_if(size_ > Lanes::number(place)); }
 
   void unpack(int place) {
     Vector bytes[8];
     holes_.planes_at(place, bytes);
-    const Vector number = (Lanes::shift_right(bytes[0], 6) & splat(0x03)) |
-                          (Lanes::shift_right(bytes[1], 4) & splat(0x0C)) |
-                          (Lanes::shift_right(bytes[2], 2) & splat(0x30)) |
-                          (bytes[3] & splat(0xC0));
-    // Past its end, a hole repeats its first cell, so that no stray cell passes for one of its own.
-    numbers_[place] =
-        place == 0 ? number : Lanes::select(size_ > Lanes::number(place), number, numbers_[0]);
-    pieces_[place].plane[Pieces::home] = number;
+    Place& own = places_[place];
+    own.cell.number = (Lanes::shift_right(bytes[0], 6) & splat(0x03)) |
+                      (Lanes::shift_right(bytes[1], 4) & splat(0x0C)) |
+                      (Lanes::shift_right(bytes[2], 2) & splat(0x30)) | (bytes[3] & splat(0xC0));
     for (int side = 0; side < 4; ++side) {
-      const Vector own = bytes[side] & splat(word_colour);
-      shown_[place][side] = Lanes::add_if(own == splat(0), own, splat(Pieces::grey));
-      facing_[place][side] = bytes[4 + side];
+      const Vector colour = bytes[side] & splat(word_colour);
+      // An empty neighbour shows 0, which grey must not match. `Shaped` pieces see to that.
+      own.shown[side] = Shaped ? colour : Lanes::set_if(colour == splat(0), colour);
+      own.cell.facing[side] = bytes[4 + side];
     }
-    rotate(shown_[place], 1, top_bit(bytes[4]), top_bit(bytes[5]), pieces_[place].plane);
+    Vector upright[4];
+    rotate<Lanes>(own.shown, 1, top_bit(bytes[4]), top_bit(bytes[5]), upright);
+    pieces_.add(place, upright, own.cell.number);
   }
 
   /// Finds the neighbours of a cell among the earlier ones, and tells those too. At the rim it may
   /// take a cell at the far edge for one, which clears only an outward side.
   void find_neighbours(int place) {
+    Place* const own = places_ + place;
     Vector neighbours[4];
-    Vector inside[4];
-    for (int side = 0; side < 4; ++side) {
-      neighbours[side] = numbers_[place] + steps_[side];
-      inside[side] = splat(0);
+    for (int side = 0; side < 4; ++side) neighbours[side] = own->cell.number + steps_[side];
+    const auto bits_of_side = [](int side) { return splat(1 << side | 0x10 << (side ^ 2)); };
+    Vector found = splat(0);
+    for (Place* other = places_; other != own; ++other) {
+      const Vector number = other->cell.number;
+      Vector bits = Lanes::add_if(number == neighbours[0], splat(0), bits_of_side(0));
+      for (int side = 1; side < 4; ++side)
+        bits = Lanes::select(number == neighbours[side], bits_of_side(side), bits);
+      found = found | bits;
+      other->by_later = other->by_later | bits;
     }
-#pragma GCC unroll 2
-    for (int other = 0; other < place; ++other) {
-      const Vector number = numbers_[other];
-      for (int side = 0; side < 4; ++side) {
-        const auto touches = number == neighbours[side];
-        inside[side] = Lanes::set_if(touches, inside[side]);
-        inside_[other][side ^ 2] = Lanes::set_if(touches, inside_[other][side ^ 2]);
-      }
-    }
-    for (int side = 0; side < 4; ++side) inside_[place][side] = inside[side];
+    own->by_earlier = found;
+    own->by_later = splat(0);
   }
 
   /// Clears what faces a cell from inside the hole, and returns the matches that it answers for.
   Vector lift(int place) {
+    Place& own = places_[place];
+    const Vector inside = (own.by_earlier & splat(0x0F)) | (own.by_later & splat(0xF0));
     Vector lost = splat(0);
-    Vector filled = splat(4);
+    Vector filled = splat(0);
     for (int side = 0; side < 4; ++side) {
-      const Vector before = facing_[place][side];
-      const Vector inside = inside_[place][side];
-      const Vector after = facing_[place][side] = before ^ (before & inside & splat(word_colour));
+      const Vector before = own.cell.facing[side];
+      const Vector outside = ones_if((inside & splat(0x11 << side)) == splat(0));
+      const Vector after = own.cell.facing[side] = before & (outside | splat(0xFF ^ word_colour));
       // A seam inside the hole counts for its left or upper cell alone.
       const Vector counted = side == 1 || side == 2 ? before : after;
-      lost = Lanes::count_if(shown_[place][side] == (counted & splat(word_colour)), lost);
-      filled = filled + Lanes::set_if(is_outward(before), inside);
+      lost = Lanes::count_if(own.shown[side] == (counted & splat(without_turns)), lost);
+      filled = filled - (outside & ones_if((counted & splat(word_outward)) == splat(0)));
     }
-    cells_.add(place, numbers_[place], filled);
+    if constexpr (!in_order) cells_.add(place, own.cell.number, filled);
     return lost & plays(place);
   }
 
   void draw_jitter() {
-    for (int step = 0; step < room; step += 8) {
+    for (int step = 0; step < longest_; step += 8) {
       for (int pair = 0; 2 * pair < longest_; ++pair) {
         Vector bytes[8];
         holes_.jitter_planes(jitter_offset(step, pair), bytes);
         // The bits are drawn by rotation, and used by turns from upright.
         for (int place = 2 * pair; place < 2 * pair + 2 && place < longest_; ++place) {
-          rotate(bytes + place % 2 * 4, 1, top_bit(facing_[place][2]), top_bit(facing_[place][3]),
-                 pieces_[place].plane + Pieces::jitter + step / 2);
+          const Vector* facing = places_[place].cell.facing;
+          rotate<Lanes>(
+              bytes + place % 2 * 4, 1, top_bit(facing[2]), top_bit(facing[3]),
+              step == 0 ? pieces_.planes_of(place) + Pieces::jitter : later_jitter_[place]);
         }
       }
     }
   }
 
+  /// Gives the listed pieces their second bytes of jitter, in the lanes that are at their ninth
+  /// step.
+  void renew_jitter(int last) {
+    const auto ninth = size_ == Lanes::number(last + 9);
+    for (int listed = 0; listed <= last + 1; ++listed) {
+      Vector* planes = pieces_.planes_of(listed);
+      Vector later[4] = {splat(0), splat(0), splat(0), splat(0)};
+      // Downward, as the places past a hole's end repeat its first cell.
+      for (int place = longest_ - 1; place >= 0; --place) {
+        const auto here = places_[place].cell.number == planes[Pieces::home];
+        for (int k = 0; k < 4; ++k)
+          later[k] = Lanes::select(here, later_jitter_[place][k], later[k]);
+      }
+      for (int k = 0; k < 4; ++k)
+        planes[Pieces::jitter + k] = Lanes::select(ninth, later[k], planes[Pieces::jitter + k]);
+    }
+    step_bit_ = Lanes::count_if(ninth, step_bit_);
+  }
+
+  /// The cell with that number.
+  [[nodiscard]] Cell look_up(Vector number) const {
+    Cell cell = places_[0].cell;
+    for (const Place *pair = places_ + 1, *end = places_ + longest_; pair < end; pair += 2) {
+      for (const Place* place : {pair, pair + 1}) {
+        const auto here = place->cell.number == number;
+        for (int side = 0; side < 4; ++side)
+          cell.facing[side] = Lanes::select(here, place->cell.facing[side], cell.facing[side]);
+      }
+    }
+    cell.number = number;
+    return cell;
+  }
+
+  /// The cell that has `last` more after it in its hole. Holes of one size have it at one place.
+  [[nodiscard]] Cell next_in_order(int last) const {
+    Cell cell = places_[longest_ - 1 - last].cell;
+    for (int size = longest_ - 1; size > last && size >= shortest_; --size) {
+      const auto here = size_ == Lanes::number(size);
+      const Cell& other = places_[size - 1 - last].cell;
+      cell.number = Lanes::select(here, other.number, cell.number);
+      for (int side = 0; side < 4; ++side)
+        cell.facing[side] = Lanes::select(here, other.facing[side], cell.facing[side]);
+    }
+    return cell;
+  }
+
   void fill(int last) {
     const Vector playing = plays(last);
-    const Vector number = cells_.next(last);
-    Vector facing[4];
-    for (int side = 0; side < 4; ++side) facing[side] = facing_[longest_ - 1][side];
-#pragma GCC unroll 4
-    for (int place = longest_ - 2; place >= 0; --place) {
-      const auto here = numbers_[place] == number;
-      for (int side = 0; side < 4; ++side)
-        facing[side] = Lanes::select(here, facing_[place][side], facing[side]);
-    }
-    const Vector old_turns =
-        Lanes::add_if(top_bit(facing[1]), Lanes::count_if(top_bit(facing[0]), splat(0)), splat(2));
-
+    const Cell cell = in_order ? next_in_order(last) : look_up(cells_.next());
     typename Pieces::Demand demand;
+    demand.old_turns = Lanes::add_if(top_bit(cell.facing[1]),
+                                     Lanes::count_if(top_bit(cell.facing[0]), splat(0)), splat(2));
+    Vector outward[4];
     Vector neighbours[4];
     for (int side = 0; side < 4; ++side) {
+      demand.facing[side] = cell.facing[side] & splat(without_turns);
+      outward[side] = ones_if(is_outward(cell.facing[side]));
       // Beyond the rim it takes its own number, which no other cell of the hole has.
-      neighbours[side] = Lanes::select(is_outward(facing[side]), number, number + steps_[side]);
-      demand.outward[side] = Lanes::count_if(is_outward(facing[side]), splat(0));
-      facing[side] = facing[side] & splat(word_colour);
+      neighbours[side] = cell.number + (steps_[side] & (outward[side] ^ splat(-1)));
     }
-    cells_.take(last, playing, neighbours);
-    // From the first step on, as a lane that sat one out has some cell's number there.
-#pragma GCC unroll 2
-    for (int step = longest_ - 1; step > last; --step) {
-      const Vector earlier = Lanes::load(fills_.to[step]);
-      for (int side = 0; side < 4; ++side)
-        facing[side] =
-            Lanes::select(earlier == neighbours[side], shown_[step][side ^ 2], facing[side]);
+    demand.on_rim = (outward[0] | outward[2]) | (outward[1] | outward[3]);
+    demand.in_corner = (outward[0] | outward[2]) & (outward[1] | outward[3]);
+    if constexpr (!in_order) cells_.take(last, playing, neighbours);
+    // From the first step on, as a lane that sat one out has some open cell there.
+    Filled* const own = filled_ + (longest_ - 1 - last);
+    for (const Filled* earlier = filled_; earlier != own; ++earlier) {
+      for (int side = 0; side < 4; ++side) {
+        demand.facing[side] = Lanes::select(earlier->number == neighbours[side],
+                                            earlier->shown[side ^ 2], demand.facing[side]);
+      }
     }
-    for (int side = 0; side < 4; ++side) demand.facing[side] = facing[side];
-    if constexpr (Jitter) {
-      demand.step_bit[1] = step_bit_[1] =
-          Lanes::count_if(top_bit(step_bit_[0]), step_bit_[1] + step_bit_[1]);
-      demand.step_bit[0] = step_bit_[0] =
-          Lanes::count_if(size_ == Lanes::number(last + 1), step_bit_[0] + step_bit_[0]);
+    if constexpr (jitters) {
+      step_bit_ = Lanes::count_if(size_ == Lanes::number(last + 1), step_bit_ + step_bit_);
+      if (last + 9 <= longest_ && last + 9 >= shortest_) renew_jitter(last);
+      demand.step_bit = step_bit_;
     }
 
     auto fit = pieces_.take(last, playing, demand);
     made_ = made_ + (fit.matches & playing);
-    for (int side = 0; side < 4; ++side)
-      fit.piece.plane[side] = fit.piece.plane[side] & (playing & splat(word_colour));
-    rotate(fit.piece.plane, 3, (fit.turns & splat(1)) == splat(1), fit.turns > splat(1),
-           shown_[last]);
+    // A lane that sits out shows an empty cell, and grey shows what no piece has.
+    for (int side = 0; side < 4; ++side) {
+      fit.piece.plane[side] = (fit.piece.plane[side] & (playing & splat(without_turns)));
+    }
+    own->number = cell.number;
+    rotate<Lanes>(fit.piece.plane, 3, (fit.turns & splat(1)) == splat(1), fit.turns > splat(1),
+                  own->shown);
     const Vector from = fit.piece.plane[Pieces::home];
-    report(last, number, from, fit.turns, ((from ^ number) | (fit.turns ^ old_turns)) & playing);
+    report(last, cell.number, from, fit.turns,
+           ((from ^ cell.number) | (fit.turns ^ demand.old_turns)) & playing);
   }
 
   void report(int step, Vector to, Vector from, Vector turns, Vector moved) {
-    Lanes::store(fills_.to[step], to);
-    Lanes::store(fills_.from[step], from);
-    Lanes::store(fills_.turns[step], turns);
+    Lanes::store(fills_.step[step].to, to);
+    Lanes::store(fills_.step[step].from, from);
+    Lanes::store(fills_.step[step].turns, turns);
     moved_ = moved_ | moved;
     moves_ = Lanes::count_if(moved == splat(0), moves_ + moves_);
     if (step % 8 == 0) Lanes::store(fills_.moves[step / 8], moves_ ^ splat(-1));
   }
 
-  const LaneHoles<Lanes> holes_;
+  const LaneHoles<Lanes>& holes_;
   LaneFills& fills_;
   const int longest_;
+  const int shortest_;
   const Vector size_;
   const Vector steps_[4];  // from a cell's number to its neighbours'
   Vector made_ = splat(0);
   Vector moved_ = splat(0);
   Vector moves_ = splat(-1);  // a zero bit for each of the last eight steps that moved a piece
-  Vector step_bit_[2] = {splat(0), splat(0)};
-  // By place in the hole as it was lifted. Each step then reuses a row of `shown_` for its piece.
-  Vector numbers_[room];
-  Vector facing_[room][4];
-  Vector shown_[room][4];
-  Vector inside_[room][4];  // all ones where the neighbour is in the hole
+  Vector step_bit_ = splat(0);
+  Place places_[room + 1];
+  Filled filled_[room];
+  Vector later_jitter_[most_lane_jitter_hole][4];  // by place, from the ninth step on
   LaneCells<Lanes> cells_;
   Pieces pieces_;
 };
 
-template <class Lanes, bool Jitter, bool Shaped>
-[[gnu::flatten, gnu::noinline]] void refill_lanes_as(const HoleBatch& batch, LaneFills& fills) {
-  LaneRefill<Lanes, Jitter, Shaped>(batch, fills).run();
+template <class Lanes, RefillMode Mode, bool Shaped>
+[[gnu::flatten, gnu::noinline]] void refill_lanes_as(const HoleBatch& batch,
+                                                     const LaneHoles<Lanes>& holes,
+                                                     LaneFills& fills) {
+  LaneRefill<Lanes, Mode, Shaped>(batch, holes, fills).run();
+}
+
+template <class Lanes, RefillMode Mode>
+void refill_lanes_in(const HoleBatch& batch, LaneFills& fills) {
+  const LaneHoles<Lanes> holes(batch);
+  batch.shaped ? refill_lanes_as<Lanes, Mode, true>(batch, holes, fills)
+               : refill_lanes_as<Lanes, Mode, false>(batch, holes, fills);
 }
 
 template <class Lanes>
 void refill_lanes(const HoleBatch& batch, LaneFills& fills) {
-  if (batch.mode == RefillMode::jitter) {
-    batch.shaped ? refill_lanes_as<Lanes, true, true>(batch, fills)
-                 : refill_lanes_as<Lanes, true, false>(batch, fills);
-  } else {
-    batch.shaped ? refill_lanes_as<Lanes, false, true>(batch, fills)
-                 : refill_lanes_as<Lanes, false, false>(batch, fills);
-  }
+  if (batch.mode == RefillMode::greedy)
+    return refill_lanes_in<Lanes, RefillMode::greedy>(batch, fills);
+  if (batch.mode == RefillMode::jitter)
+    return refill_lanes_in<Lanes, RefillMode::jitter>(batch, fills);
+  refill_lanes_in<Lanes, RefillMode::in_order>(batch, fills);
 }
 
 }  // namespace

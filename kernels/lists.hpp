@@ -21,30 +21,6 @@ static int list_lanes(const std::uint8_t* plane, int count, int value, bool equa
   return found;
 }
 
-static int list_slots(const std::uint64_t* set, const std::uint64_t* among, int blocks,
-                      std::int16_t* slots) {
-  int found = 0;
-  for (int index = 0; index < blocks; ++index) {
-    std::uint64_t bits = set[index] & among[index];
-    if (bits == 0) continue;
-    std::int16_t* out = slots + found;
-    found += count_bits(bits);
-    // Four at a time, whether or not there are as many: the count is too hard to predict.
-    do {
-      for (int i = 0; i < 4; ++i, bits &= bits - 1) {
-        *out++ = static_cast<std::int16_t>((index + 1) * block + lowest_bit(bits | 1ULL << 63U));
-      }
-    } while (bits != 0);
-  }
-  return found;
-}
-
-static int count_slots(const std::uint64_t* set, const std::uint64_t* among, int blocks) {
-  int found = 0;
-  for (int index = 0; index < blocks; ++index) found += count_bits(set[index] & among[index]);
-  return found;
-}
-
 static int list_unused(const std::uint32_t* used, bool few_pieces, const std::uint32_t* entries,
                        int count, std::uint32_t* out) {
   return static_cast<int>(append_unused(used, few_pieces, entries, count, 0, out) - out);

@@ -6,6 +6,13 @@
 
 namespace e2lab::kernels {
 
+static inline std::size_t plain_sixteen_up_to(const float* values, float limit) {
+  unsigned count = 0;
+#pragma GCC unroll 4
+  for (int i = 0; i < 16; ++i) count += values[i] <= limit ? 1 : 0;
+  return count;
+}
+
 static inline int most_enclosed(const BoardPlanes& board, const std::int16_t* open, int count) {
   int chosen = 0;
   int most = 0;

@@ -24,20 +24,20 @@ inline constexpr int board_blocks = 17;
 inline constexpr int board_slots = (board_blocks + 2) * block;
 
 struct alignas(block) BoardPlanes {
-  std::uint8_t side[4][board_slots];  ///< 0 where grey or empty
-  std::uint8_t shape[board_slots];    ///< the grey sides that a cell demands under `legal`
+  std::uint8_t shape[board_slots];  ///< the grey sides that a cell demands under `legal`
   std::int16_t code[board_slots];
-  /// `side` again, packed. A refill tries its pieces here; the planes change only on acceptance.
+  /// A refill tries its pieces here; the codes change only on acceptance.
   std::uint32_t tile[board_slots];
   std::uint64_t open_mark[board_slots];  ///< a refill's scratch, all zero between refills
   int stride;
   bool shaped;  ///< whether `shape` binds
 };
 
-struct alignas(block) ConflictMap {
+/// An edit marks the four seams of its cell, and the counts are added up when someone asks.
+struct alignas(block) Conflicts {
+  std::uint8_t right[board_slots];  ///< 1 if the seam on that side of the slot is a conflict
+  std::uint8_t below[board_slots];
   std::uint8_t count[board_slots];
-  /// `with_count[n - 1][b]`: the slots of block `b`, from slot `block` on, with n conflicts.
-  std::uint64_t with_count[4][board_blocks];
 };
 
 struct Placement {

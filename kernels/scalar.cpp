@@ -3,44 +3,15 @@
 #include "kernels/beam_grow.hpp"
 #include "kernels/beam_list.hpp"
 #include "kernels/chain_plain.hpp"
+#include "kernels/conflicts.hpp"
 #include "kernels/exact.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/perfect.hpp"
 #include "kernels/ring.hpp"
-#include "kernels/weighted.hpp"
+#include "kernels/roulette.hpp"
 
 namespace e2lab::kernels {
 namespace {
-
-int score_seams(const BoardPlanes& board, int blocks) {
-  int total = 0;
-  for (int slot = block; slot < (blocks + 1) * block; ++slot) {
-    const std::uint8_t right = board.side[1][slot];
-    const std::uint8_t down = board.side[2][slot];
-    if (right != 0 && right == board.side[3][slot + 1]) ++total;
-    if (down != 0 && down == board.side[0][slot + board.stride]) ++total;
-  }
-  return total;
-}
-
-void count_conflicts(const BoardPlanes& board, std::uint32_t blocks, ConflictMap& map) {
-  const int steps[4] = {-board.stride, 1, board.stride, -1};
-  for (; blocks != 0; blocks &= blocks - 1) {
-    const int index = lowest_bit(blocks);
-    for (auto& set : map.with_count) set[index] = 0;
-    for (int lane = 0; lane < block; ++lane) {
-      const int slot = (index + 1) * block + lane;
-      std::uint8_t count = 0;
-      for (int side = 0; side < 4; ++side) {
-        const std::uint8_t own = board.side[side][slot];
-        const std::uint8_t other = board.side[side ^ 2][slot + steps[side]];
-        if (own != 0 && other != 0 && own != other) ++count;
-      }
-      map.count[slot] = count;
-      if (count > 0) map.with_count[count - 1][index] |= std::uint64_t{1} << lane;
-    }
-  }
-}
 
 int rate_candidates(const CandidatePlanes& candidates, std::uint32_t facing, int shape,
                     std::uint8_t* ratings) {
@@ -69,12 +40,13 @@ void draw_targets(const Urn& urn, std::uint64_t noise, std::int32_t* targets) {
 }  // namespace
 
 const Kernels scalar_kernels = {"scalar",
-                                score_seams,
                                 count_conflicts,
                                 list_slots,
                                 count_slots,
+                                list_differences,
                                 draw_targets,
-                                draw_weighted,
+                                key_cells,
+                                spin_roulette,
                                 plain_refill,
                                 refill_exact,
                                 nullptr,

@@ -7,6 +7,14 @@
 
 namespace e2lab::kernels {
 
+static inline std::uint64_t lowest_bit_or_any(std::uint64_t bits) {
+  return lowest_bit(bits | 1ULL << 63U);
+}
+
+static inline std::size_t sixteen_up_to(const float* values, float limit) {
+  return plain_sixteen_up_to(values, limit);
+}
+
 static inline std::uint64_t equal_mask(const std::uint8_t* plane, int value, int lanes = block) {
   std::uint64_t mask = 0;
   for (int at = 0; at < block && at < lanes; ++at) {

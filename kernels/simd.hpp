@@ -54,6 +54,28 @@ static inline std::uint64_t bits_of(ByteMask mask) {
 #endif
 }
 
+/// `lowest_bit`, or any small number if there is none.
+static inline std::uint64_t lowest_bit_or_any(std::uint64_t bits) {
+#if defined(__AVX2__)
+  return _tzcnt_u64(bits);
+#else
+  return lowest_bit(bits | 1ULL << 63U);
+#endif
+}
+
+/// How many of sixteen values are at most `limit`.
+static inline std::size_t sixteen_up_to(const float* values, float limit) {
+#if defined(__AVX2__)
+  const auto eight = [&](int first) {
+    return _mm256_castps_si256(
+        _mm256_cmp_ps(_mm256_set1_ps(limit), _mm256_loadu_ps(values + first), _CMP_GE_OQ));
+  };
+  return _mm_popcnt_u32(_mm256_movemask_epi8(_mm256_packs_epi32(eight(0), eight(8)))) / 2U;
+#else
+  return plain_sixteen_up_to(values, limit);
+#endif
+}
+
 /// The narrowest vectors that hold that many bytes, or else the widest.
 #if defined(__AVX2__)
 template <int Size>

@@ -38,6 +38,17 @@ static inline int matches(std::uint32_t tile, std::uint32_t facing) {
   return count_bits(nonzero_bytes(tile) & ~nonzero_bytes(tile ^ facing));
 }
 
+/// Both tiles show 0 for grey and for an empty cell.
+static inline void mark_seams(Conflicts& conflicts, std::ptrdiff_t slot, std::ptrdiff_t stride,
+                              std::uint32_t tile, std::uint32_t facing) {
+  const std::uint32_t broken =
+      (nonzero_bytes(tile) & nonzero_bytes(facing) & nonzero_bytes(tile ^ facing)) >> 7U;
+  conflicts.below[slot - stride] = side_of(broken, 0);
+  conflicts.right[slot] = side_of(broken, 1);
+  conflicts.below[slot] = side_of(broken, 2);
+  conflicts.right[slot - 1] = side_of(broken, 3);
+}
+
 /// A bit for each grey side. The product gathers the four flags in its top four bits:
 ///
 ///   l....... d....... r....... u.......  ->  ldru.... ........ ........ ........

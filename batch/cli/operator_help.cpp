@@ -21,7 +21,9 @@ std::string range_of(const Parameter& parameter) {
   if (parameter.kind == Parameter::word || parameter.kind == Parameter::token)
     return join(parameter.words, ", ");
   if (parameter.kind == Parameter::pool) return fmt::format("1 to {} operators", max_pool_size);
-  return fmt::format("{} to {}", parameter.least, parameter.most);
+  return fmt::format(
+      "{} to {}{}", parameter.least, parameter.most,
+      parameter.takes_formula() ? ", or a formula of " + join(parameter.words, ", ") : "");
 }
 
 std::vector<std::string> traits_of(const OperatorInfo& info) {
@@ -34,7 +36,7 @@ std::vector<std::string> traits_of(const OperatorInfo& info) {
 std::string parameter_lines(const OperatorInfo& info, std::string_view indent) {
   std::string lines;
   for (const Parameter& parameter : info.parameters) {
-    const std::string about = parameter.kind == Parameter::formula
+    const std::string about = parameter.kind == Parameter::formula || parameter.takes_formula()
                                   ? fmt::format("{}: {}", parameter.about, range_of(parameter))
                                   : std::string(parameter.about);
     lines += fmt::format("\n{}{:<14} {}", indent,
@@ -70,6 +72,7 @@ JsonObject parameter_json(const OperatorInfo& info, const Parameter& parameter) 
                  {"least", parameter.least},
                  {"most", parameter.most}});
   }
+  if (parameter.takes_formula()) json["inputs"] = parameter.words;
   json["sets_work"] = sets_work(info, parameter);
   if (!parameter.within().empty()) json["within"] = parameter.within();
   return json;

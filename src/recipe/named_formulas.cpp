@@ -22,7 +22,8 @@ OperatorInfo named_formula(const nlohmann::json& entry) {
                                each.value("whole", false) ? Parameter::whole : Parameter::real,
                                each.at("default"), each.at("least"), each.at("most")});
   }
-  if (mentions(info.formula, "progress")) info.traits = {Trait::cools};
+  if (mentions(info.formula, "progress") || mentions(info.formula, "stall"))
+    info.traits = {Trait::cools};
   return info;
 }
 

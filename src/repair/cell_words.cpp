@@ -2,117 +2,117 @@
 
 #include <bit>
 
+#include "kernels/tile.hpp"
 #include "src/util/error.hpp"
 
 namespace e2lab {
 namespace {
 
-/// A cell's number, two bits at the top of each of four bytes; and back, by a product whose top
-/// byte gathers them.
-std::uint64_t spread_number(unsigned cell) {
+/// A cell's number, two bits at the top of each of four bytes.
+std::uint32_t spread_number(unsigned cell) {
   return (cell & 3U) << 6U | (cell & 0x0CU) << 12U | (cell & 0x30U) << 18U | (cell & 0xC0U) << 24U;
 }
-unsigned number_in(std::uint64_t word) {
-  return (static_cast<std::uint32_t>(word) >> 6U & 0x03030303U) * 0x01041040U >> 24U;
-}
 
-/// Four bits, one at the top of each of the last four bytes.
-std::uint64_t spread_turns(unsigned bits) {
-  return std::uint64_t{bits * 0x00204081U & 0x01010101U} << 39U;
-}
-int turns_from_upright(std::uint64_t word) {
-  return static_cast<int>((word >> 39U & 1U) | (word >> 46U & 2U));
+constexpr std::uint32_t turn_bits = 0x80808080;
+constexpr std::uint32_t upright_bits = 0x80800000;
+/// Four bits, one at the top of each byte.
+std::uint32_t spread_turns(unsigned bits) { return bits * 0x10204080U & turn_bits; }
+/// The first two of them again: the product gathers them at the top.
+unsigned turns_from_upright(std::uint32_t facing) {
+  return (facing & 0x8080U) * 0x00810000U >> 30U;
 }
 
 static_assert(max_colour <= kernels::word_colour);
-constexpr std::uint32_t own_colours = 0x3F3F3F3F;
-/// The parts of a word that go with the piece and not with the cell.
-constexpr std::uint64_t piece_part = 0x80808080'00000000 | own_colours;
-constexpr std::uint64_t upright_part = 0x80800000'00000000;
+constexpr std::uint32_t colour_bits = 0x3F3F3F3F;
 
 }  // namespace
 
 CellWords::CellWords(WorkBoard& board)
-    : board_(board), stride_(board.stride()), row_factor_(0xFFFF / (stride_ - 1) + 1) {
+    : board_(board), codes_(board.planes().code), seams_(board.seams()), stride_(board.stride()) {
   const Grid grid = board.context().puzzle.grid;
   rim_turns_.fill(-1);
   for (int cell = 0; cell < grid.cells(); ++cell) {
     const int slot = board.slot_of(cell);
     const int outward = grid.outward_sides(cell);
-    words_[slot] = spread_number(cell);
-    invariant(number_in(words_[slot]) == static_cast<unsigned>(cell),
-              "a word holds its cell's number");
-    invariant(slot_of(cell) == slot, "a cell's number gives its slot");
+    words_[slot].own = spread_number(cell);
+    invariant(slot + stride_ < most_slots, "every neighbour has a word");
     for (int side = 0; side < 4; ++side) {
       if ((outward >> side & 1) == 0) continue;
-      words_[slot] |= kernels::word_outward << (32 + 8 * side);
+      words_[slot].facing |= kernels::word_outward << (8 * side);
       if (board.planes().shaped && (outward >> ((side + 3) % 4) & 1) == 0)
         rim_turns_[slot] = static_cast<std::int8_t>(side);
     }
   }
 }
 
-inline void CellWords::put(std::ptrdiff_t slot, std::ptrdiff_t stride, std::uint64_t piece) {
-  const std::uint64_t change = (words_[slot] & piece_part) ^ piece;
-  words_[slot] ^= change;
+inline std::uint32_t CellWords::put(kernels::CellWord* word, std::ptrdiff_t stride,
+                                    std::uint32_t tile, std::uint32_t turns) {
+  const std::uint32_t change = (word->own & colour_bits) ^ tile;
+  const std::uint32_t facing = word->facing;
+  word->own ^= change;
+  word->facing = (facing & ~turn_bits) | turns;
   // Each side faces the opposite one of a neighbour. A slot beyond the rim has a word too, which
   // nothing reads.
-  const std::uint64_t facing = std::uint64_t{std::rotl(static_cast<std::uint32_t>(change), 16)}
-                               << 32U;
-  words_[slot + stride] ^= facing & 0xFFULL << 32U;
-  words_[slot - 1] ^= facing & 0xFFULL << 40U;
-  words_[slot - stride] ^= facing & 0xFFULL << 48U;
-  words_[slot + 1] ^= facing & 0xFFULL << 56U;
+  const std::uint32_t opposite = std::rotl(change, 16);
+  word[stride].facing ^= opposite & 0xFFU;
+  word[-1].facing ^= opposite & 0xFF00U;
+  word[-stride].facing ^= opposite & 0xFF0000U;
+  word[1].facing ^= opposite & 0xFF000000U;
+  return facing & colour_bits;
 }
 
 inline void CellWords::write(int slot) {
-  const kernels::BoardPlanes& planes = board_.planes();
-  const int rotation = rotation_of(planes.code[slot]);
+  const Code code = codes_[slot];
+  const int rotation = rotation_of(code);
   const int turns = rim_turns_[slot] < 0 ? rotation : rim_turns_[slot];
-  put(slot, planes.stride, planes.tile[slot] | spread_turns(turns | ((rotation - turns) & 3) << 2));
+  put(&words_[slot], stride_, board_.tile(code),
+      spread_turns(turns | ((rotation - turns) & 3) << 2));
 }
 
 void CellWords::refresh() {
   for (int cell = 0, cells = board_.context().puzzle.grid.cells(); cell < cells; ++cell)
-    write(slot_of(cell));
+    write(board_.slot_of(cell));
 }
 
 void CellWords::refresh(const Hole& hole) {
   for (int i = 0; i < hole.size; ++i) write(hole.fill[i].slot);
 }
 
-void CellWords::commit(const kernels::LaneFills& fills, int lane, int gain) {
-  std::uint64_t moves = 0;
-  for (int step = 0; step < fills.steps; step += 8)
-    moves |= std::uint64_t{fills.moves[step / 8][lane]} << step;
-  struct Move {
-    std::uint64_t piece;
-    std::int16_t slot;
-    Code code;
-  };
-  std::array<Move, kernels::most_lane_hole> fill;
-  Move* end = fill.data();
-  const Code* codes = board_.planes().code;
-  for (; moves != 0; moves &= moves - 1) {
-    const int step = std::countr_zero(moves);
-    const int from = slot_of(fills.from[step][lane]);
-    const std::uint64_t word = words_[from];
-    const int turns = fills.turns[step][lane];
-    const int further = turns - turns_from_upright(word);
-    const Code code = codes[from];
-    *end++ = {std::rotl(static_cast<std::uint32_t>(word) & own_colours, 8 * further) |
-                  (word & upright_part) | spread_turns(turns),
-              static_cast<std::int16_t>(slot_of(fills.to[step][lane])),
-              code_of(piece_of(code), (code + further) & 3)};
-  }
-  WorkBoard::Moves edits(board_);
-  const int stride = stride_;
-  for (const Move* move = fill.data(); move < end; ++move) {
-    const auto [piece, slot, code] = *move;
-    edits.add(slot, code, static_cast<std::uint32_t>(piece));
-    put(slot, stride, piece);
-  }
-  edits.finish(gain);
+void CellWords::commit(const kernels::LaneFills& fills, int lane, int gain,
+                       const std::int16_t* slot_of) {
+  std::uint64_t moves = fills.moves[0][lane];
+  for (unsigned byte = 1; 8 * byte < static_cast<unsigned>(fills.steps); ++byte)
+    moves |= std::uint64_t{fills.moves[byte][lane]} << (8 * byte);
+  // Every piece is read before any is put. In arrays of their own, or GCC would make vectors.
+  std::array<std::uint32_t, kernels::most_lane_hole> tiles;
+  std::array<std::uint32_t, kernels::most_lane_hole> turnings;
+  std::array<Code, kernels::most_lane_hole> new_codes;
+  std::array<std::int16_t, kernels::most_lane_hole> slots;
+  // By value, as any store of a byte would make the compiler load them again.
+  Code* codes = codes_;
+  Conflicts& seams = seams_;
+  const std::ptrdiff_t stride = stride_;
+  std::size_t count = 0;
+  do {
+    const auto& step = fills.step[static_cast<unsigned>(kernels::lowest_bit(moves))];
+    const std::ptrdiff_t from = slot_of[step.from[lane]];
+    const kernels::CellWord& word = words_[from];
+    const unsigned turns = step.turns[lane];
+    const unsigned further = turns - turns_from_upright(word.facing);
+    const unsigned code = static_cast<std::uint16_t>(codes[from]);
+    tiles[count] = std::rotl(word.own & colour_bits, static_cast<int>(8 * further));
+    turnings[count] = (word.facing & upright_bits) | spread_turns(turns);
+    new_codes[count] = static_cast<Code>((code & ~3U) | ((code + further) & 3U));
+    slots[count++] = slot_of[step.to[lane]];
+  } while ((moves &= moves - 1) != 0);
+  do {
+    const std::ptrdiff_t slot = slots[--count];
+    const std::uint32_t tile = tiles[count];
+    codes[slot] = new_codes[count];
+    kernels::mark_seams(seams, slot, stride, tile,
+                        put(&words_[slot], stride, tile, turnings[count]));
+  } while (count > 0);
+  board_.note_change_of_codes(gain);
 }
 
 }  // namespace e2lab

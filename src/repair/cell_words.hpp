@@ -7,38 +7,40 @@
 
 namespace e2lab {
 
-/// A working board again, as the words that the refill across lanes reads; kernels/hole_batch.hpp
-/// draws one. Whoever changes the board tells it.
+/// A working board as the words that the refill across lanes reads; kernels/hole_batch.hpp draws
+/// one. Whoever changes the board in another way tells it.
 class CellWords {
  public:
   explicit CellWords(WorkBoard& board);
 
   /// By slot.
-  [[nodiscard]] const std::uint64_t* data() const { return words_.data(); }
+  [[nodiscard]] const kernels::CellWord* data() const { return words_.data(); }
 
   /// Catches up with any changes.
   void refresh();
   /// Catches up with the fill of one hole.
   void refresh(const Hole& hole);
-  /// Puts a lane's fill on the board.
-  void commit(const kernels::LaneFills& fills, int lane, int gain);
+  /// Puts a lane's fill on the board; it must move a piece. `slot_of` is the `slots_by_cell` of any
+  /// board of this size: one that all runs use stays in the cache.
+  void commit(const kernels::LaneFills& fills, int lane, int gain, const std::int16_t* slot_of);
 
  private:
-  /// By arithmetic, which is quicker than a table that has left the cache.
-  [[nodiscard]] int slot_of(unsigned cell) const {
-    return static_cast<int>(kernels::block + cell + (cell * row_factor_ >> 16U));
-  }
+  /// For the cells, a slot after each row, and the padding before and after them.
+  static constexpr int most_slots = 2 * kernels::block + kernels::most_lane_cells + max_side;
+
   void write(int slot);
-  /// Gives a cell's word this piece, and tells the words around it.
-  void put(std::ptrdiff_t slot, std::ptrdiff_t stride, std::uint64_t piece);
+  /// Gives a cell's word a piece, and tells the words around it. Returns the colours that face it.
+  static std::uint32_t put(kernels::CellWord* word, std::ptrdiff_t stride, std::uint32_t tile,
+                           std::uint32_t turns);
 
   WorkBoard& board_;
+  Code* codes_;
+  Conflicts& seams_;
   int stride_;
-  std::uint32_t row_factor_;  // a cell's number times this is its row << 16
-  std::array<std::uint64_t, kernels::board_slots> words_{};
+  std::array<kernels::CellWord, most_slots> words_{};
   /// By slot: for a border cell under the legal rules, the turns from upright that its piece has,
   /// or else -1.
-  std::array<std::int8_t, kernels::board_slots> rim_turns_{};
+  std::array<std::int8_t, most_slots> rim_turns_{};
 };
 
 }  // namespace e2lab

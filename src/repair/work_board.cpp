@@ -12,14 +12,17 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
     : context_(context),
       kernels_(context.kernels),
       planes_(std::make_unique<kernels::BoardPlanes>()),
-      conflicts_(std::make_unique<kernels::ConflictMap>()),
+      conflicts_(std::make_unique<Conflicts>()),
       blocks_((context.puzzle.grid.height * (context.puzzle.grid.width + 1) + block - 1) / block),
+      stride_(context.puzzle.grid.width + 1),
+      shaped_(context.rules == Rules::legal),
       tiles_(4 * board.size()),
       places_(board.size()) {
   const Grid grid = context.puzzle.grid;
-  planes_->stride = grid.width + 1;
-  planes_->shaped = context.rules == Rules::legal;
+  planes_->stride = stride_;
+  planes_->shaped = shaped_;
   std::ranges::fill(planes_->tile, kernels::empty_tile);
+  std::ranges::fill(planes_->code, no_piece);
   for (int code = 0; code < std::ssize(tiles_); ++code)
     tiles_[code] = packed(context.puzzle.sides(code));
   for (int cell = 0; cell < grid.cells(); ++cell) {
@@ -40,13 +43,11 @@ WorkBoard::WorkBoard(const Context& context, const Board& board, const Board& fr
 int WorkBoard::cell_of(int slot) const { return slot - block - (slot - block) / stride(); }
 
 void WorkBoard::load(const Board& board) {
+  const std::uint64_t before = changes_;
   for (std::size_t cell = 0; cell < board.size(); ++cell) {
-    planes_->tile[slots_[cell]] = tile(board[cell]);
-    write(*planes_, slots_[cell], board[cell], tile(board[cell]) & ~kernels::empty_tile);
+    if (planes_->code[slots_[cell]] != board[cell]) put(slots_[cell], board[cell]);
   }
-  score_ = kernels_.score_seams(*planes_, blocks_);
-  stale_blocks_ = ~0U;
-  ++changes_;
+  changes_ = before + 1;  // all of it is one change
 }
 
 void WorkBoard::copy_to(Board& board) const {
@@ -54,66 +55,78 @@ void WorkBoard::copy_to(Board& board) const {
   for (std::size_t cell = 0; cell < board.size(); ++cell) board[cell] = planes_->code[slots_[cell]];
 }
 
+void WorkBoard::renew_tiles() {
+  for (const std::int16_t slot : free_slots_) planes_->tile[slot] = tiles_[planes_->code[slot]];
+  stale_tiles_ = false;
+}
+
 void WorkBoard::put(int slot, Code code) {
+  if (stale_tiles_) renew_tiles();
   std::uint32_t& shown = planes_->tile[slot];
   const std::uint32_t facing = kernels::facing_tile(&shown, stride());
   if (planes_->code[slot] != no_piece) score_ -= kernels::matches(shown, facing);
   shown = tile(code);
   if (code != no_piece) score_ += kernels::matches(shown, facing);
-  write(*planes_, slot, code, shown & ~kernels::empty_tile);
-  stale_blocks_ |= blocks_near(slot, stride());
+  planes_->code[slot] = code;
+  mark_seams(slot);
   ++changes_;
 }
 
-void WorkBoard::draw(const Urn& urn, std::uint64_t noise, Hole& hole) {
-  if (urn.groups == 0) {
-    std::copy_n(urn.slots, hole.size = urn.count, hole.slot);
-    return;
-  }
-  std::array<std::int32_t, kernels::max_cells + 16> targets;
-  kernels_.draw_targets(urn, noise, targets.data());
+inline void WorkBoard::mark_seams(int slot) {
+  const std::uint32_t* shown = &planes_->tile[slot];
+  kernels::mark_seams(*conflicts_, slot, stride_, *shown & ~kernels::empty_tile,
+                      kernels::facing_tile(shown, stride_) & ~kernels::empty_tile);
+}
+
+int WorkBoard::draw(const Urn& urn, std::uint64_t noise, std::int16_t* drawn) {
   const std::int16_t* slots = urn.slots;
-  const int count = hole.size = urn.count;
-  // The swaps are done on a list of places, which is then put back in order.
+  const int count = urn.count;
+  if (urn.groups == 0 && urn.classes == nullptr) {
+    std::copy_n(slots, count, drawn);
+    return count;
+  }
+  // The swaps of Fisher and Yates are done on a list of places, which is then put back in order.
   std::int16_t* places = places_.data();
+  std::array<std::int32_t, kernels::max_cells + 16> targets;
+  if (urn.classes == nullptr) {
+    kernels_.draw_targets(urn, noise, targets.data());
 #pragma GCC unroll 4
-  for (int i = 0; i < count; ++i)
-    hole.slot[i] = slots[std::exchange(places[targets[i]], places[i])];
+    for (int i = 0; i < count; ++i) drawn[i] = slots[std::exchange(places[targets[i]], places[i])];
+  } else {
+    const kernels::ClassUrn classes = *urn.classes;
+    std::array<int, kernels::cell_classes> firsts;
+    std::array<std::int32_t, kernels::cell_classes> shares;
+    for (int each = 0, first = 0, sum = 0; each < kernels::cell_classes;
+         first = classes.ends[each++]) {
+      firsts[each] = first;
+      shares[each] = sum += (classes.ends[each] - first) * classes.weights[each];
+    }
+    for (int i = 0; i < count; ++i) {
+      std::uint32_t bits = kernels::draw_word(kernels::draw_counter(noise, i));
+      const std::uint32_t chosen = kernels::take_class(classes.weights, shares.data(), 1, bits);
+      const int first = firsts[chosen]++;
+      targets[i] = first + static_cast<int>(kernels::scale_below<std::uint32_t>(
+                               bits, classes.ends[chosen] - first));
+      drawn[i] = slots[std::exchange(places[targets[i]], places[first])];
+    }
+  }
 #pragma GCC unroll 4
   for (int i = 0; i < count; ++i) places[targets[i]] = static_cast<std::int16_t>(targets[i]);
+  return count;
 }
 
 void WorkBoard::commit(const Hole& hole, int gain) {
-  kernels::BoardPlanes& planes = *planes_;
-  const int stride = planes.stride;
-  std::uint32_t touched = 0;
-  for (int i = 0, size = hole.size; i < size; ++i) {
-    const auto [slot, code] = hole.fill[i];
-    touched |= blocks_near(slot, stride) & -static_cast<std::uint32_t>(planes.code[slot] != code);
-    write(planes, slot, code, planes.tile[slot]);
+  Code* codes = planes_->code;
+  std::array<std::int16_t, kernels::max_cells + 1> moved;
+  int count = 0;
+  for (const auto [slot, code] : std::span(hole.fill).first(hole.size)) {
+    moved[count] = slot;
+    count += std::exchange(codes[slot], code) != code ? 1 : 0;
   }
-  stale_blocks_ |= touched;
-  changes_ += touched != 0 ? 1 : 0;
+  if (count == 0) return;
+  for (int i = 0; i < count; ++i) mark_seams(moved[i]);
   score_ += gain;
-}
-
-void WorkBoard::recount() {
-  kernels_.count_conflicts(*planes_, stale_blocks_ >> 1U & ((1U << blocks_) - 1), *conflicts_);
-  stale_blocks_ = 0;
-}
-
-std::int16_t* WorkBoard::list_conflicted(int count, const SlotSet& among, std::int16_t* out) const {
-  const auto& sets = conflicts_->with_count;
-  if (count > 0) return out + kernels_.list_slots(sets[count - 1], among.blocks(), blocks_, out);
-  std::array<std::uint64_t, kernels::board_blocks> sound;
-  for (int i = 0; i < blocks_; ++i) sound[i] = ~(sets[0][i] | sets[1][i] | sets[2][i] | sets[3][i]);
-  return out + kernels_.list_slots(sound.data(), among.blocks(), blocks_, out);
-}
-
-int WorkBoard::frozen_with(int count) const {
-  return planes_->shaped
-             ? 0
-             : kernels_.count_slots(conflicts_->with_count[count - 1], frozen_.blocks(), blocks_);
+  ++changes_;
 }
 
 }  // namespace e2lab

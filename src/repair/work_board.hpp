@@ -9,6 +9,7 @@
 
 namespace e2lab {
 
+using kernels::Conflicts;
 using kernels::Hole;
 
 /// A parameter that counts cells.
@@ -35,42 +36,25 @@ struct SlotSet {
   std::array<std::uint64_t, kernels::board_blocks + 2> bits{};
 };
 
-/// The board that the repair loop edits, as planes, with its score and conflict counts kept up to
+/// The board that the repair loop edits, with its score and conflicts kept up to
 /// date edit by edit. Cells are addressed by slot; see kernels/planes.hpp.
 class WorkBoard {
  public:
   /// The cells that `frozen` fills never enter a hole.
   WorkBoard(const Context& context, const Board& board, const Board& frozen);
 
-  /// Replaces everything, and rescans.
   void load(const Board& board);
   void copy_to(Board& board) const;
   /// Places a piece, or with `no_piece` lifts one.
   void put(int slot, Code code);
 
-  /// The same for a caller that knows what its moves gain together. It holds what it needs of the
-  /// board by value, as any store of a byte would make the compiler load that again.
-  class Moves {
-   public:
-    explicit Moves(WorkBoard& board)
-        : board_(board), planes_(*board.planes_), stride_(planes_.stride) {}
-    void add(int slot, Code code, std::uint32_t tile) {
-      planes_.tile[slot] = tile;
-      write(planes_, slot, code, tile);
-      touched_ |= blocks_near(slot, stride_);
-    }
-    void finish(int gain) {
-      board_.stale_blocks_ |= touched_;
-      board_.score_ += gain;
-      ++board_.changes_;
-    }
-
-   private:
-    WorkBoard& board_;
-    kernels::BoardPlanes& planes_;
-    int stride_;
-    std::uint32_t touched_ = 0;
-  };
+  /// Counts a change that the caller has written into the codes and the seams itself. The lanes
+  /// read no tiles, so those catch up only when a hole is drawn here, or a piece is put.
+  void note_change_of_codes(int gain) {
+    score_ += gain;
+    ++changes_;
+    stale_tiles_ = true;
+  }
 
   /// Takes over the fill that a refill has left in the tiles.
   void commit(const Hole& hole, int gain);
@@ -79,16 +63,22 @@ class WorkBoard {
     for (int i = 0; i < hole.size; ++i) planes_->tile[hole.slot[i]] = hole.lifted_tile[i];
   }
 
-  /// Draws a hole from `urn`. The same noise gives the same hole.
-  void draw(const Urn& urn, std::uint64_t noise, Hole& hole);
+  /// Draws a hole's slots from `urn`, and returns how many. The same noise gives the same hole.
+  int draw(const Urn& urn, std::uint64_t noise, std::int16_t* drawn);
+  void draw(const Urn& urn, std::uint64_t noise, Hole& hole) {
+    if (stale_tiles_) renew_tiles();
+    hole.size = draw(urn, noise, hole.slot);
+  }
   /// How often the board has changed.
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
 
-  /// Recounts only the blocks that edits have touched since the last call.
-  const kernels::ConflictMap& conflicts() {
-    if (stale_blocks_ != 0) recount();
-    return *conflicts_;
+  /// How many each slot has.
+  const std::uint8_t* conflicts() {
+    if (std::exchange(counted_at_, changes_) != changes_)
+      kernels_.count_conflicts(*conflicts_, blocks_, stride_);
+    return conflicts_->count;
   }
+  [[nodiscard]] Conflicts& seams() const { return *conflicts_; }
   /// Whether the board has changed since the call that left `seen`. Brings the conflicts and
   /// `seen` up to date.
   bool recounted_since(std::uint64_t& seen) {
@@ -98,11 +88,20 @@ class WorkBoard {
     seen = changes_;
     return true;
   }
-  /// Appends the cells `among` those that have exactly `count` conflicts, from 0 to 4. Needs room
-  /// for four more.
-  std::int16_t* list_conflicted(int count, const SlotSet& among, std::int16_t* out) const;
+  /// Appends the cells `among` those that have exactly `count` conflicts, from 0 to 4. Needs
+  /// `cell_list_room`.
+  std::int16_t* list_conflicted(int count, const SlotSet& among, std::int16_t* out) const {
+    return out + kernels_.list_slots(conflicts_->count, count, among.blocks(), blocks_, out);
+  }
+  /// Likewise lists the movable cells whose count is not the one in `earlier`, and returns how
+  /// many.
+  int list_recounted(const std::uint8_t* earlier, std::int16_t* out) const {
+    return kernels_.list_differences(conflicts_->count, earlier, movable_.blocks(), blocks_, out);
+  }
   /// How many of the cells with that many conflicts, from 1 to 4, are choosable but not movable.
-  [[nodiscard]] int frozen_with(int count) const;
+  [[nodiscard]] int frozen_with(int count) const {
+    return shaped_ ? 0 : kernels_.count_slots(conflicts_->count, count, frozen_.blocks(), blocks_);
+  }
   /// Under the study's rules a frozen cell is chosen like any other, and then dropped.
   [[nodiscard]] const SlotSet& choosable() const { return choosable_; }
   [[nodiscard]] const SlotSet& movable() const { return movable_; }
@@ -110,8 +109,12 @@ class WorkBoard {
   HoleLists& hole_lists() { return hole_lists_; }
 
   [[nodiscard]] int score() const { return score_; }
-  [[nodiscard]] int stride() const { return planes_->stride; }
+  [[nodiscard]] int stride() const { return stride_; }
+  /// The blocks that hold its cells, and the slots up to their end.
+  [[nodiscard]] int blocks() const { return blocks_; }
+  [[nodiscard]] int slots() const { return (blocks_ + 1) * kernels::block; }
   [[nodiscard]] int slot_of(int cell) const { return slots_[cell]; }
+  [[nodiscard]] const std::int16_t* slots_by_cell() const { return slots_.data(); }
   [[nodiscard]] int cell_of(int slot) const;
   [[nodiscard]] const std::vector<std::int16_t>& free_slots() const { return free_slots_; }
   [[nodiscard]] kernels::BoardPlanes& planes() const { return *planes_; }
@@ -121,27 +124,22 @@ class WorkBoard {
   [[nodiscard]] const Context& context() const { return context_; }
 
  private:
-  static void write(kernels::BoardPlanes& planes, int slot, Code code, std::uint32_t sides) {
-    planes.code[slot] = code;
-    for (int side = 0; side < 4; ++side)
-      planes.side[side][slot] = static_cast<std::uint8_t>(sides >> (8 * side));
-  }
-  /// A bit for each block whose conflicts an edit of that slot may change. The blocks that pad the
-  /// board count too, from bit 0.
-  static std::uint32_t blocks_near(unsigned slot, unsigned stride) {
-    return (2U << ((slot + stride) / kernels::block)) - (1U << ((slot - stride) / kernels::block));
-  }
-  void recount();
+  /// Marks the seams of a slot as its tile and those around it make them.
+  void mark_seams(int slot);
+  void renew_tiles();
 
   // What every iteration reads comes first, to share a cache line.
   const Context& context_;
   const kernels::Kernels& kernels_;
   std::unique_ptr<kernels::BoardPlanes> planes_;
-  std::unique_ptr<kernels::ConflictMap> conflicts_;
+  std::unique_ptr<Conflicts> conflicts_;
   int blocks_;
+  int stride_;
+  bool shaped_;
+  bool stale_tiles_ = false;
   int score_ = 0;
-  std::uint32_t stale_blocks_ = 0;
   std::uint64_t changes_ = 0;
+  std::uint64_t counted_at_ = 0;
   SlotSet movable_;
   SlotSet frozen_;
   SlotSet choosable_;

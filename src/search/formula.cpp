@@ -13,7 +13,8 @@ std::string_view muparser_module_bytes();
 
 namespace {
 
-const std::vector<std::string> function_names = {"min", "max", "abs", "exp", "log"};
+const std::vector<std::string> function_names = {"min",   "max",  "abs", "exp", "log",
+                                                 "floor", "sqrt", "sin", "cos", "mod"};
 
 /// A name, a number, a sign such as "<=", or a run of letters that are not ASCII.
 std::string_view first_word(std::string_view text) {
@@ -66,30 +67,57 @@ bool mentions(std::string_view formula, std::string_view word) {
   return std::ranges::count(words_in(formula), word) > 0;
 }
 
+void for_some_mixes(std::span<const Tried> inputs,
+                    const std::function<void(std::span<const int>)>& try_mix) {
+  std::vector<int> mix(inputs.size());
+  for (std::size_t varied = 0; varied < inputs.size(); ++varied) {
+    std::size_t mixes = 1;
+    for (std::size_t i = 0; i < inputs.size(); ++i) mixes *= i == varied ? 1 : inputs[i].few.size();
+    for (int value = inputs[varied].least; value <= inputs[varied].most; ++value) {
+      mix[varied] = value;
+      for (std::size_t number = 0; number < mixes; ++number) {
+        for (std::size_t i = 0, digits = number; i < inputs.size(); ++i) {
+          if (i == varied) continue;
+          mix[i] = inputs[i].few[digits % inputs[i].few.size()];
+          digits /= inputs[i].few.size();
+        }
+        try_mix(mix);
+      }
+    }
+  }
+}
+
 Formula::Formula(const Choice& choice) {
   const OperatorInfo& info = *choice.info;
   const bool named = info.runs_as != nullptr;
-  const Parameter& parameter = *std::ranges::find((named ? *info.runs_as : info).parameters,
-                                                  Parameter::formula, &Parameter::kind);
   text_ = named ? info.formula : choice.literal;
+  parse(choice, *std::ranges::find((named ? *info.runs_as : info).parameters, Parameter::formula,
+                                   &Parameter::kind));
+}
+
+Formula::Formula(const Choice& choice, std::string_view parameter) : text_(choice.size_formula) {
+  parse(choice, *std::ranges::find(choice.info->parameters, parameter, &Parameter::name));
+}
+
+void Formula::parse(const Choice& choice, const Parameter& parameter) {
   name_ = parameter.name;
   variables_ = parameter.words;
   values_.resize(variables_.size());
-  for (const Parameter& each : info.parameters) {
-    if (!named && each.kind != Parameter::constant) continue;
+  for (const Parameter& each : choice.info->parameters) {
+    if (choice.info->runs_as == nullptr && each.kind != Parameter::constant) continue;
     variables_.emplace_back(each.name);
     values_.push_back(choice.real(each.name));
   }
   check_words();
 
-  static const auto parse = reinterpret_cast<decltype(&e2lab_parse_expression)>(
+  static const auto parse_expression = reinterpret_cast<decltype(&e2lab_parse_expression)>(
       dlsym(load_module(muparser_module_bytes(), "muParser"), "e2lab_parse_expression"));
   ParsedExpression parsed;
   // muParser wants a function's bracket right after its name. The swap moves no other word.
   std::string tight = text_;
   for (std::size_t at = 0; (at = tight.find(" (", at)) != std::string::npos; at += 2)
     std::swap(tight[at], tight[at + 1]);
-  parse(tight, variables_, parsed);
+  parse_expression(tight, variables_, parsed);
   if ((expression_ = std::move(parsed.expression))) return;
   // muParser points now at a word's start and now past its end, so take the last that begins there.
   const std::string_view blamed = trim(parsed.word);

@@ -17,6 +17,12 @@ double extreme(const double* values, int count) {
                    : std::min_element(values, values + count));
 }
 
+/// The remainder with the sign of the divisor, so that it repeats evenly through 0.
+double modulo(double value, double divisor) {
+  const double rest = std::fmod(value, divisor);
+  return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+}
+
 class MuExpression : public Expression {
  public:
   MuExpression(const std::string& text, const std::vector<std::string>& variables)
@@ -30,6 +36,11 @@ class MuExpression : public Expression {
     parser_.DefineFun("abs", static_cast<mu::fun_type1>([](double x) { return std::abs(x); }));
     parser_.DefineFun("exp", static_cast<mu::fun_type1>([](double x) { return std::exp(x); }));
     parser_.DefineFun("log", static_cast<mu::fun_type1>([](double x) { return std::log(x); }));
+    parser_.DefineFun("floor", static_cast<mu::fun_type1>([](double x) { return std::floor(x); }));
+    parser_.DefineFun("sqrt", static_cast<mu::fun_type1>([](double x) { return std::sqrt(x); }));
+    parser_.DefineFun("sin", static_cast<mu::fun_type1>([](double x) { return std::sin(x); }));
+    parser_.DefineFun("cos", static_cast<mu::fun_type1>([](double x) { return std::cos(x); }));
+    parser_.DefineFun("mod", modulo);
     for (std::size_t i = 0; i < variables.size(); ++i) parser_.DefineVar(variables[i], &values_[i]);
     parser_.SetExpr(text);
     parser_.Eval();  // which parses it
@@ -57,9 +68,9 @@ ParsedExpression failure(const mu::ParserError& error) {
     case mu::ecMISPLACED_COLON:
       return {nullptr, "it follows no '?'", ":", near};
     case mu::ecTOO_MANY_PARAMS:
-      return {nullptr, "it takes one value", word, near};
+      return {nullptr, word == "mod" ? "it takes two values" : "it takes one value", word, near};
     case mu::ecTOO_FEW_PARAMS:
-      return {nullptr, "it needs a value", word, near};
+      return {nullptr, word == "mod" ? "it takes two values" : "it needs a value", word, near};
     case mu::ecUNEXPECTED_ARG:
       return {nullptr, "write a decimal with a point", ",", near};
     default:

@@ -56,7 +56,7 @@ std::string_view argument_name(std::string_view argument) {
 }
 
 bool plays_a_part(const Choice& choice, const Parameter& parameter) {
-  return parameter.kind != Parameter::constant || mentions(choice.literal, parameter.name);
+  return parameter.kind != Parameter::constant || choice.mentions(parameter.name);
 }
 
 }  // namespace
@@ -78,8 +78,12 @@ bool Choice::operator==(const Choice& other) const {
   return join_words(text(), "") == join_words(other.text(), "");
 }
 
+bool Choice::mentions(std::string_view word) const {
+  return e2lab::mentions(literal, word) || e2lab::mentions(size_formula, word);
+}
+
 bool Choice::follows_progress() const {
-  return info->has(Trait::cools) || mentions(literal, "progress") ||
+  return info->has(Trait::cools) || mentions("progress") || mentions("stall") ||
          std::ranges::any_of(pool, &Choice::follows_progress);
 }
 
@@ -136,8 +140,13 @@ void Choice::set(std::string_view parameter, std::string_view value) {
              excerpt(value));
   } else if (described.kind == Parameter::pool) {
     pool = parse_pool(*info, trim(value));
+  } else if (described.takes_formula() && !to_number<double>(trim(value))) {
+    values[index] = described.fallback;
+    size_formula = join_words(value, " ");
+    const Formula parsed(*this, parameter);  // or refused
   } else {
     values[index] = parse_value(*info, described, trim(value));
+    if (described.takes_formula()) size_formula.clear();
   }
   given |= 1U << index;
 }
@@ -149,6 +158,7 @@ bool Choice::is_given(std::string_view parameter) const {
 std::string Choice::spelled(const Parameter& parameter) const {
   if (parameter.kind == Parameter::word) return word(parameter.name);
   if (parameter.kind == Parameter::formula || parameter.kind == Parameter::token) return literal;
+  if (parameter.takes_formula() && !size_formula.empty()) return size_formula;
   if (parameter.kind != Parameter::pool) return fmt::to_string(real(parameter.name));
   std::vector<std::string> members;
   members.reserve(pool.size());

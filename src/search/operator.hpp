@@ -32,7 +32,7 @@ struct Parameter {
   enum Kind : std::uint8_t {
     whole,
     real,
-    cells,     ///< a whole number, at most the board's cells
+    cells,     ///< a whole number, at most the board's cells; or a formula of any `words`
     rows,      ///< likewise its rows
     columns,   ///< and its columns
     word,      ///< an index into `words`
@@ -54,6 +54,8 @@ struct Parameter {
   Zero zero = Zero::itself;
   std::string_view fallback_text;  ///< for a formula, a token or a pool
 
+  /// Whether it is a number that may be given as a formula.
+  [[nodiscard]] bool takes_formula() const { return kind == cells && !words.empty(); }
   /// What of a board limits it: "cells", "rows", "columns" or nothing.
   [[nodiscard]] std::string_view within() const {
     return kind == cells ? "cells" : kind == rows ? "rows" : kind == columns ? "columns" : "";
@@ -119,6 +121,7 @@ struct Choice {
   std::uint32_t given = 0;  ///< a bit for each parameter that was set, even if to its default
   std::string literal;      ///< its formula or token; an operator has one at most
   std::vector<Choice> pool;
+  std::string size_formula;  ///< its number of cells, if that is given as a formula
 
   /// With every parameter at its default.
   static Choice of(const OperatorInfo& info);
@@ -135,6 +138,8 @@ struct Choice {
     return info->revision +
            (info->partial_revisions != nullptr ? info->partial_revisions(*this) : 0);
   }
+  /// Whether a formula that it was given has that word in it.
+  [[nodiscard]] bool mentions(std::string_view word) const;
   /// Whether what it does depends on how far the run has come.
   [[nodiscard]] bool follows_progress() const;
   /// Whether a parameter that gives 0 this meaning is 0.

@@ -41,6 +41,25 @@ class Formulas(ProgramTest):
         self.refuses("is already defined as", "grid",
                      self.write("s.toml", STUDY.replace("a = 2", "a = 3")), "-o a.h5")
 
+    def test_those_that_remember_work_in_sweeps_pools_and_timed_runs_and_replay(self):
+        self.call("grid", self.write("s.toml", """
+            puzzles = "corners-00"
+            seeds = "1-2"
+            seconds = 0.03
+            [[variant]]
+            name = "tabu"
+            parent = "repair-weighted"
+            set = { weight = "(age > 2) / (1 + near)", accept = "formula(exp(gain / (0.4 + stall)))" }
+            sweep = { k = [9, "12 - 6 * progress + mod(256 * stall, 3)"] }
+            [[variant]]
+            name = "pool"
+            parent = "repair-best"
+            set = { pool = ["weighted(4 + 9 * stall, age)", "window(2, 2, 16 - near)", "weighted"] }
+            """), "--variants tabu/*,pool -o a.h5")
+        self.assertIn("6 of 6 replayed", self.call("replay a.h5 --isa scalar").stdout)
+        self.refuses_untouched("gives a size below 1 at progress = ", "run -o a.h5 --variant",
+                               "repair-weighted --set", ["k=9-9*progress"])
+
     def test_a_constant_reaches_every_formula_wherever_its_flag_stands(self):
         def run(*settings):
             [row] = self.rows("run --iterations 500", [word for each in settings

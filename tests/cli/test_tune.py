@@ -70,6 +70,15 @@ class Tune(ProgramTest):
         plain = e2lab.tune("random-destroy", trials=12, race=False, **flags)
         self.assertEqual(set(plain.trials.runs), {8})
 
+    def test_tune_varies_the_constants_of_a_size_that_is_a_formula(self):
+        flags = dict(puzzles="corners-00", iterations=300, trials=3, quiet=True,
+                     set={"k": "a - 4 * stall", "a": 20, "weight": "age + near"})
+        tuned = e2lab.tune("repair-weighted", **flags)
+        self.assertEqual(set(tuned.settings), {"destroy.a", "accept.t0", "accept.t1"})
+        sizes = [7, "6 + 4 * progress"]
+        tuned = e2lab.tune("repair-weighted", parameters={"k": sizes}, **{**flags, "trials": 6})
+        self.assertLessEqual(set(sizes), set(tuned.trials["destroy.k"]))
+
     def test_tune_resumes_and_checks_its_winner_on_fresh_seeds(self):
         flags = dict(variant="random-destroy", set={"accept": "anneal(0.5, 0.1)"}, seeds="1-2",
                      puzzle="official", iterations=500, output="t.h5")

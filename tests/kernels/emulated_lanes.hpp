@@ -50,12 +50,10 @@ struct EmulatedLanes {
     return make([&](int) { return value; });
   }
   static Vector number(int place) { return splat(place); }
-  static Vector draw_up_to(std::uint32_t* counters, const std::uint32_t* steps,
-                           const Vector& most) {
+  static Vector draw_up_to(const std::uint32_t* words, const Vector& most) {
     return make([&](int i) {
-      const int at = i % 4 * (count / 4) + i / 4;
-      return kernels::draw_below(std::exchange(counters[at], counters[at] + steps[at]),
-                                 static_cast<std::uint8_t>(most.lane[i]) + 1U);
+      return kernels::scale_below(words[i % 4 * (count / 4) + i / 4],
+                                  static_cast<std::uint8_t>(most.lane[i]) + 1U);
     });
   }
   static Vector load(const void* from) {
@@ -69,6 +67,7 @@ struct EmulatedLanes {
     return make([&](int i) { return mask.lane[i] != 0 ? yes.lane[i] : no.lane[i]; });
   }
   static Vector min(const Vector& a, const Vector& b) { return select(a > b, b, a); }
+  static Vector max(const Vector& a, const Vector& b) { return select(a > b, a, b); }
   static Vector max_unsigned(const Vector& a, const Vector& b) {
     return apply(a, b, [](std::uint8_t x, std::uint8_t y) { return x > y ? x : y; });
   }

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <memory>
 #include <numeric>
 #include <set>
 #include <span>
@@ -56,18 +58,28 @@ TEST_P(ListKernels, LanesAreListedAtEveryTailLength) {
   }
 }
 
-TEST_P(ListKernels, SlotsAreThoseInBothSets) {
+TEST_P(ListKernels, SlotsAreThoseOfTheSetThatHoldTheValueOrDiffer) {
   for (int blocks = 1; blocks <= board_blocks; ++blocks) {
-    const auto set = random_items<std::uint64_t>(blocks, blocks % 3 == 0 ? 0 : ~0ULL);
+    const auto one = random_items<std::uint8_t>(board_slots, blocks % 3 == 0 ? 0 : 7);
+    const auto other = random_items<std::uint8_t>(board_slots, blocks % 2);
     const auto among = random_items<std::uint64_t>(blocks, ~0ULL);
+    const auto slots_where = [&](const auto& holds) {
+      return indices_where((blocks + 1) * block, [&](int slot) {
+        return slot >= block && (among[slot / block - 1] >> (slot % block) & 1U) != 0 &&
+               holds(slot);
+      });
+    };
     std::vector<std::int16_t> slots(board_slots);
-    slots.resize(table().list_slots(set.data(), among.data(), blocks, slots.data()));
-    ASSERT_EQ(table().count_slots(set.data(), among.data(), blocks), std::ssize(slots));
-    ASSERT_EQ(List(slots.begin(), slots.end()), indices_where((blocks + 1) * block, [&](int slot) {
-                return slot >= block &&
-                       ((set[slot / block - 1] & among[slot / block - 1]) >> (slot % block) & 1U) !=
-                           0;
-              }));
+    const auto listed = [&](int count) { return List(slots.begin(), slots.begin() + count); };
+    for (const int value : {0, 4}) {
+      const List expected = slots_where([&](int slot) { return one[slot] == value; });
+      ASSERT_EQ(listed(table().list_slots(one.data(), value, among.data(), blocks, slots.data())),
+                expected);
+      ASSERT_EQ(table().count_slots(one.data(), value, among.data(), blocks), std::ssize(expected));
+    }
+    ASSERT_EQ(listed(table().list_differences(one.data(), other.data(), among.data(), blocks,
+                                              slots.data())),
+              slots_where([&](int slot) { return one[slot] != other[slot]; }));
   }
 }
 
@@ -158,26 +170,31 @@ TEST_P(ListKernels, RingChildrenTakeOneAvailablePieceFromTheirParent) {
   }
 }
 
-TEST_P(ListKernels, WeightedDrawsAreThoseOfTheScalarTwinAndNeverRepeat) {
-  std::array<std::int16_t, 40> slots{};
-  std::array<std::uint32_t, 40> chances{};
+TEST_P(ListKernels, SpinsAreThoseOfTheScalarTwinAndHitOnlyNewSlotsWithAWeight) {
+  const auto roulette = std::make_unique<Roulette>();
   for (int trial = 0; trial < 500; ++trial) {
-    for (std::int16_t& slot : slots) slot = static_cast<std::int16_t>(block + random_.below(30));
-    for (std::uint32_t& chance : chances) chance = static_cast<std::uint32_t>(random_.bits());
-    const WeightedUrn urn{{1 << 28, 1 << 28, 1 << 29, 1 << 30, INT32_MAX},
-                          {20, 20U << 16U, 20U << 16U | 1U, 21U << 16U | 9U, 30U << 16U | 10U, 0},
-                          slots.data(),
-                          trial % 2 == 0 ? chances.data() : nullptr};
-    const int wanted = 1 + random_.below(25);
-    std::array<std::int16_t, 64> ours{};
-    std::array<std::int16_t, 64> twin{};
-    for (int size = 0, round = 0; size < wanted && round < 3; ++round) {
-      const std::uint64_t noise = random_.bits();
-      const int expected = scalar_kernels.draw_weighted(urn, noise, size, wanted, twin.data());
-      ASSERT_EQ(size = table().draw_weighted(urn, noise, size, wanted, ours.data()), expected);
-      ASSERT_TRUE(std::equal(ours.begin(), ours.begin() + size, twin.begin()));
-      ASSERT_EQ(std::ssize(std::set(ours.begin(), ours.begin() + size)), size);
+    roulette->sectors = 1 + trial % 66;
+    std::ranges::fill(roulette->sector_sums, INFINITY);
+    std::vector<int> weights(board_slots);
+    float total = 0;
+    for (int at = 0; at < roulette->sectors * sector; ++at) {
+      weights[at] = at == 3 ? 1 : random_.below(2) * random_.below(90);
+      roulette->slot_sums[at] =
+          (at % sector == 0 ? 0 : roulette->slot_sums[at - 1]) + static_cast<float>(weights[at]);
+      roulette->sector_sums[at / sector] = total += static_cast<float>(weights[at]);
     }
+    const int wanted = 1 + random_.below(25);
+    const std::uint64_t noise = random_.bits();
+    const auto drawn_by = [&](const Kernels& kernels) {
+      std::vector<std::int16_t> drawn(wanted + list_slack);
+      drawn.resize(kernels.spin_roulette(*roulette, noise, wanted, drawn.data()));
+      return drawn;
+    };
+    const std::vector<std::int16_t> drawn = drawn_by(table());
+    ASSERT_EQ(drawn, drawn_by(scalar_kernels));
+    ASSERT_EQ(std::set(drawn.begin(), drawn.end()).size(), drawn.size());
+    ASSERT_TRUE(roulette->sectors < 16 || std::ssize(drawn) == wanted);
+    for (const int slot : drawn) ASSERT_GT(weights[slot - block], 0);
   }
 }
 

@@ -25,8 +25,7 @@ struct RandomPlanes {
       std::uint32_t tile = 0;
       for (int side = 0; side < 4; ++side) {
         const bool grey = shaped ? outward[side] : random.below(8) == 0;
-        planes->side[side][slot] = grey ? 0 : 1 + random.below(colours);
-        tile |= std::uint32_t{planes->side[side][slot]} << (8 * side);
+        tile |= (grey ? 0U : 1U + random.below(colours)) << (8 * side);
       }
       planes->tile[slot] = tile;
       planes->shape[slot] = shaped ? shape_of(tile) : 0;

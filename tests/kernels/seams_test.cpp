@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include "tests/kernels/each_table.hpp"
 #include "tests/kernels/random_planes.hpp"
@@ -9,19 +8,27 @@ namespace {
 
 class SeamKernels : public EachTable {};
 
-TEST_P(SeamKernels, ScoreAndConflictsEqualTheScalarTwinAtEverySize) {
+TEST_P(SeamKernels, ConflictsAreThoseOfTheTilesAtEverySize) {
   for (int width = 2; width <= 32; ++width) {
     for (int height = 2; height <= 32; ++height) {
       const RandomPlanes board(width, height, width % 2 == 0 ? 3 : 63, height % 2 == 0, random_);
-      ASSERT_EQ(table().score_seams(*board.planes, board.blocks), board.tile_score(*board.planes));
-      const auto blocks =
-          static_cast<std::uint32_t>(random_.bits() | random_.bits()) & ((1U << board.blocks) - 1);
-      ConflictMap fast{};
-      ConflictMap slow{};
-      table().count_conflicts(*board.planes, blocks, fast);
-      scalar_kernels.count_conflicts(*board.planes, blocks, slow);
-      ASSERT_TRUE(std::ranges::equal(fast.count, slow.count)) << width << 'x' << height;
-      ASSERT_EQ(std::memcmp(fast.with_count, slow.with_count, sizeof fast.with_count), 0);
+      const auto tiles_at = [&](int slot) {
+        const std::uint32_t* tile = board.planes->tile + slot;
+        return std::pair(*tile, facing_tile(tile, width + 1) & ~empty_tile);
+      };
+      Conflicts conflicts{};
+      for (const int slot : board.slots)
+        mark_seams(conflicts, slot, width + 1, tiles_at(slot).first, tiles_at(slot).second);
+      table().count_conflicts(conflicts, board.blocks, width + 1);
+      for (const int slot : board.slots) {
+        int expected = 0;
+        for (int side = 0; side < 4; ++side) {
+          const int own = side_of(tiles_at(slot).first, side);
+          const int other = side_of(tiles_at(slot).second, side);
+          if (own != 0 && other != 0 && own != other) ++expected;
+        }
+        ASSERT_EQ(conflicts.count[slot], expected) << width << 'x' << height;
+      }
     }
   }
 }

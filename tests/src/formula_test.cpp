@@ -50,12 +50,12 @@ TEST(Formula, KeepsWithItsChanceWhateverItsTableHolds) {
       Recipe("accept=formula(exp(gain / a) * score / best - progress / b, 9, 4)")[Axis::accept], 0);
   Random random(1);
   for (int step = 0; step < progress_steps; step += 51) {
-    accept.begin_step(step);
+    accept.set_moment({step});
     for (int draw = 0; draw < 5000; ++draw) {
       const int score = 300 + random.below(40);
       const int best = score + random.below(3) * 50;
       const int gain = random.below(80) - 70;
-      const double chance = std::exp(gain / 9.0) * score / best - progress_at(step) / 4;
+      const double chance = std::exp(gain / 9.0) * score / best - Moment{step}.progress() / 4;
       const bool plain =
           static_cast<double>(Random(random).bits() >> 32U) < std::floor(chance * 0x1p32);
       ASSERT_EQ(accept.accepts({score, best}, gain, random), plain);

@@ -132,6 +132,22 @@ TEST(Lanes, HolesThatAreListedAnewOutlastTheirBatch) {
   }
 }
 
+TEST(Lanes, DrawByWeightAndRememberAsThePlainLoopDoes) {
+  for (const char* destroy :
+       {"weighted(11)", "weighted(4, conflicts^4)", "weighted(60, progress + conflicts)",
+        "weighted(3 + 200 * min(stall, 0.1), 1)", "window(weight=age)",
+        "adaptive(pool=[random(3), weighted(6), weighted(5, 1 / (1 + near)), related(4, age)])"}) {
+    for (const Puzzle& puzzle : {instance(1), made_up(16, 16, 2), made_up(8, 8, 3, 5)}) {
+      expect_like_plain(
+          every_table(LoopForm::lanes),
+          fmt::format("destroy={}; repair=in-order; accept=formula(exp(gain / (0.4 + 9 * stall))); "
+                      "restart=kick(90, 5)",
+                      destroy),
+          specs_for(puzzle, puzzle.pins.empty() ? Rules::study : Rules::legal, {700}, 5));
+    }
+  }
+}
+
 TEST(Lanes, ARunMayChangeFormAtAnyTime) {
   const Puzzle puzzle = instance(2);
   for (const char* recipe : {"destroy=random; restart=kick", "destroy=mismatched"}) {
@@ -147,7 +163,8 @@ TEST(Lanes, SixtyFourWorkOnAnyMachine) {
   emulated.lanes = EmulatedLanes::count;
   const Puzzle puzzle = instance(4);
   for (const Rules rules : {Rules::legal, Rules::study}) {
-    for (const char* recipe : {"destroy=random-range", "repair=jitter"}) {
+    for (const char* recipe :
+         {"destroy=random-range", "repair=jitter", "destroy=weighted(7); repair=in-order"}) {
       for (const int runs : {1, 64})
         expect_like_plain({{.kernels = &emulated, .form = LoopForm::lanes}}, recipe,
                           specs_for(puzzle, rules, {12}, runs));

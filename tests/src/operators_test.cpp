@@ -22,7 +22,7 @@ class Holes : public testing::Test {
     for (const Pin& pin : trial_.puzzle.pins) EXPECT_FALSE(cells.contains(pin.cell));
     return cells;
   }
-  int conflicts_at(int cell) { return work_.conflicts().count[work_.slot_of(cell)]; }
+  int conflicts_at(int cell) { return work_.conflicts()[work_.slot_of(cell)]; }
   bool is_free(int cell) const { return trial_.puzzle.pinned_board()[cell] == no_piece; }
 
   Trial trial_{instance(0)};
@@ -96,7 +96,7 @@ TEST_F(Holes, TheRouletteFollowsItsRewards) {
 
 TEST(Accept, AnnealingKeepsALossAtTheBoltzmannRate) {
   AnnealAccept anneal(Recipe("accept=anneal(4, 1)")[Axis::accept]);
-  anneal.begin_step(progress_steps / 2);
+  anneal.set_moment({progress_steps / 2});
   Random random(1);
   int kept = 0;
   for (int draw = 0; draw < 20000; ++draw) kept += anneal.accepts({}, -3, random) ? 1 : 0;

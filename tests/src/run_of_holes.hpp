@@ -15,8 +15,8 @@ class RunOfHoles {
                puzzle.pinned_board()),
         destroy_(make_operator<Destroy>(Recipe("destroy=" + destroy)[Axis::destroy], board_)) {}
 
-  void begin_step(int step) { tell_step(destroy_, step); }
-  int conflicts_at(int cell) { return board_.conflicts().count[board_.slot_of(cell)]; }
+  void begin_step(int step) { tell_moment(destroy_, {step}); }
+  int conflicts_at(int cell) { return board_.conflicts()[board_.slot_of(cell)]; }
   WorkBoard& board() { return board_; }
   /// Its cells in lifting order.
   std::vector<int> hole(std::uint64_t iteration) {

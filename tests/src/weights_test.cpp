@@ -20,6 +20,8 @@ const std::vector<Weighting> weightings = {
     {"1", [](int, int, int, int, double) { return 1.0; }},
     {"1 + 0.1 * conflicts", [](int n, int, int, int, double) { return 1 + 0.1 * n; }},
     {"conflicts^4", [](int n, int, int, int, double) { return std::pow(n, 4); }},
+    {"exp(9 * conflicts)", [](int n, int, int, int, double) { return std::exp(9 * n); }},
+    {"progress + conflicts", [](int n, int, int, int, double at) { return at + n; }},
     {"4 - conflicts", [](int n, int, int, int, double) { return 4.0 - n; }},
     {"row < 2 ? column : 0", [](int, int y, int x, int, double) { return y < 2 ? x * 1.0 : 0; }},
     {"exp(3 * column)", [](int, int, int x, int, double) { return std::exp(3 * x); }},
@@ -34,7 +36,7 @@ Weights weights_in(RunOfHoles& run, const Weighting& weighting, int step) {
   for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
     const auto [row, column] = std::div(cell, puzzle.grid.width);
     weights.push_back(weighting.of(run.conflicts_at(cell), row, column, puzzle.grid.ring_of(cell),
-                                   progress_at(step)));
+                                   Moment{step}.progress()));
   }
   for (const Pin& pin : puzzle.pins) weights[pin.cell] = 0;
   return weights;
@@ -91,6 +93,28 @@ TEST(Weights, CellsAreDrawnAsAPlainRouletteDrawsThem) {
         return hole;
       });
     }
+  }
+}
+
+// One random word picks both a class and a cell of it.
+TEST(Weights, TheCellThatADrawTakesIsIndependentOfItsClass) {
+  constexpr int draws = 600'000;
+  constexpr int cells = 200;
+  constexpr std::int32_t weights[] = {1000, 30'000, 0, 900'000, 5000};
+  std::vector<std::array<int, cells>> counts(kernels::cell_classes);
+  Random random(1);
+  for (int draw = 0; draw < draws; ++draw) {
+    std::array<std::int32_t, kernels::cell_classes> shares{};
+    std::partial_sum(std::begin(weights), std::end(weights), shares.begin());
+    std::uint32_t bits = kernels::draw_word(kernels::draw_counter(random.bits(), 0));
+    const std::uint32_t chosen = kernels::take_class(weights, shares.data(), 1, bits);
+    ++counts[chosen][kernels::scale_below<std::uint32_t>(bits, cells)];
+  }
+  for (int each = 0; each < kernels::cell_classes; ++each) {
+    const double expected = 1.0 * draws * weights[each] / 936'000 / cells;
+    double squares = 0;
+    for (const int count : counts[each]) squares += (count - expected) * (count - expected);
+    EXPECT_NEAR(squares, cells * expected, 4.5 * std::sqrt(2 * cells) * expected) << each;
   }
 }
 

@@ -12,7 +12,7 @@ void expect_rescan_agrees(WorkBoard& work) {
   work.copy_to(board);
   const Edges edges = puzzle.edges(board);
   ASSERT_EQ(work.score(), score(puzzle.grid, edges));
-  const kernels::ConflictMap& map = work.conflicts();
+  const std::uint8_t* counts = work.conflicts();
   for (int cell = 0; cell < puzzle.grid.cells(); ++cell) {
     int conflicts = 0;
     for (int side = 0; side < 4; ++side) {
@@ -20,10 +20,7 @@ void expect_rescan_agrees(WorkBoard& work) {
       const Colour faced = other < 0 ? grey : edges[other][opposite(side)];
       if (faced != grey && edges[cell][side] != grey && faced != edges[cell][side]) ++conflicts;
     }
-    const int slot = work.slot_of(cell);
-    ASSERT_EQ(map.count[slot], conflicts) << "cell " << cell;
-    for (int n = 1; n <= 4; ++n)
-      ASSERT_EQ(map.with_count[n - 1][slot / 64 - 1] >> (slot % 64) & 1U, n == conflicts ? 1U : 0U);
+    ASSERT_EQ(counts[work.slot_of(cell)], conflicts) << "cell " << cell;
   }
 }
 

@@ -40,7 +40,8 @@ def _range(key: str, described: Described, value: Value, given: Any,
     if isinstance(given, (list, range)) or described["kind"] == "word":
         return Range(words=tuple(spelled(word) if isinstance(word, (list, tuple)) else word
                                  for word in given or described["words"]))
-    if described["kind"] in ("formula", "pool", "token"):
+    if described["kind"] in ("formula", "pool", "token") or (
+            given is None and isinstance(value, str)):
         raise InputError(f"{key} is no number, so give a list of its values to try")
     least = described["least"]
     most = min(described["most"], limits.get(described.get("within", ""), float("inf")))
@@ -122,7 +123,7 @@ class Space:
         # More work always scores more, and 0 or -1 means that a parameter is off or automatic.
         return [key for key, operator, each in self._parameters()
                 if each["kind"] in ("whole", "real") and not each.get("sets_work")
-                and (value := self._parent_value(key, operator)) is not None
+                and isinstance(value := self._parent_value(key, operator), (int, float))
                 and (float(value) > 0 or each["name"] in CONSTANTS)]
 
     def _add_parameter(self, name: str, given: Any) -> None:

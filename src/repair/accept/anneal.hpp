@@ -23,8 +23,8 @@ class AnnealAccept {
   explicit AnnealAccept(const Choice& choice)
       : first_(choice.real("t0")), last_(choice.real("t1")) {}
 
-  void begin_step(int step) {
-    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, progress_at(step))));
+  void set_moment(Moment moment) {
+    const double odds = std::exp(-1 / (first_ * std::pow(last_ / first_, moment.progress())));
     double chance = 0x1p32;
     for (std::uint64_t& threshold : thresholds_) {
       threshold = static_cast<std::uint64_t>(chance);
@@ -33,17 +33,21 @@ class AnnealAccept {
   }
 
   bool accepts(Scores /*scores*/, int gain, Random& random) const {
-    // A loss beyond the table must pass it in several parts, which multiplies the chances.
-    int loss = std::max(-gain, 0);
-    for (; loss > most_tabled; loss -= most_tabled) {
-      if (!passes(most_tabled, random)) return false;
-    }
-    return passes(loss, random);
+    if (gain < -most_tabled) [[unlikely]]
+      return passes_in_parts(-gain, random);
+    return passes(std::max(-gain, 0), random);
   }
 
  private:
   static constexpr int most_tabled = 63;
   bool passes(int loss, Random& random) const { return random.bits() >> 32U < thresholds_[loss]; }
+  /// A loss beyond the table must pass it in several parts, which multiplies the chances.
+  [[nodiscard, gnu::cold, gnu::noinline]] bool passes_in_parts(int loss, Random random) const {
+    for (; loss > most_tabled; loss -= most_tabled) {
+      if (!passes(most_tabled, random)) return false;
+    }
+    return passes(loss, random);
+  }
 
   double first_;
   double last_;

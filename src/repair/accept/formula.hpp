@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/repair/accept/scores.hpp"
+#include "src/repair/progress.hpp"
 #include "src/search/formula.hpp"
 #include "src/util/random.hpp"
 
@@ -13,10 +14,13 @@ class FormulaAccept {
   static const OperatorInfo& info();
   FormulaAccept(const Choice& choice, int start_score);
 
-  void begin_step(int step) { step_ = step; }
+  void set_moment(Moment moment) {
+    moment_ = moment;
+    time_ = moment.step << 8 | moment.stalled;
+  }
 
   bool accepts(Scores scores, int gain, Random& random) {
-    const std::uint64_t inputs = packed(step_, scores.best, scores.now, gain) & used_;
+    const std::uint64_t inputs = packed(time_, scores.best, scores.now, gain) & used_;
     // Like scores and gains, which come together, get entries of their own.
     Entry& entry = table_[(inputs + (inputs >> 16U << 6U)) % table_size];
     if (entry.inputs != inputs) [[unlikely]]
@@ -31,16 +35,17 @@ class FormulaAccept {
     std::uint64_t chance = 0;  // of 2^32
   };
 
-  static std::uint64_t packed(std::uint64_t step, std::uint64_t best, std::uint64_t score,
+  static std::uint64_t packed(std::uint64_t time, std::uint64_t best, std::uint64_t score,
                               int gain) {
-    return step << 48U | best << 32U | score << 16U | static_cast<std::uint16_t>(gain);
+    return time << 48U | best << 32U | score << 16U | static_cast<std::uint16_t>(gain);
   }
   std::uint64_t chance_of(Scores scores, int gain);
 
   Formula keep_;
   std::uint64_t used_;  // the bits of `packed` that the formula depends on
   int start_;
-  int step_ = 0;
+  int time_ = 0;  // the moment, in two bytes
+  Moment moment_;
   std::vector<Entry> table_{table_size};
 };
 

@@ -8,7 +8,7 @@
 namespace e2lab {
 
 /// The accept axis: whether a fill that changes the score by `gain` is kept. Each has
-/// `bool accepts(Scores, int gain, Random&)`, and may have `void begin_step(int)`.
+/// `bool accepts(Scores, int gain, Random&)`, and may have `void set_moment(Moment)`.
 using Accept = std::variant<NotWorseAccept, StrictAccept, AnnealAccept, LateAccept, FormulaAccept>;
 
 }  // namespace e2lab

@@ -49,15 +49,21 @@ class AdaptiveDestroy {
     set_roulette();
   }
 
-  void begin_step(int step) {
-    for (Member& member : members_) tell_step(member, step);
+  void set_moment(Moment moment) {
+    for (Member& member : members_) tell_moment(member, moment);
   }
 
   Urn urn(WorkBoard& board, Random& random) {
+    if (std::exchange(followed_at_, board.changes()) != board.changes()) follow(board);
     const std::uint64_t spin = random.bits() >> 32U;
     int drawn = 0;
     for (const std::uint64_t edge : edges_) drawn += spin >= edge ? 1 : 0;
     Urn urn = std::visit([&](auto& member) { return member.urn(board, random); }, members_[drawn]);
+    // The lanes cannot mix draws by class with others.
+    if (urn.classes != nullptr) {
+      const int size = board.draw(urn, random.bits(), board.hole_lists().next());
+      urn = listed_urn(board.hole_lists().keep(size), size);
+    }
     urn.tag = drawn;
     return urn;
   }
@@ -72,6 +78,16 @@ class AdaptiveDestroy {
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
 
  private:
+  void follow(WorkBoard& board) {
+    for (Member& member : members_) {
+      std::visit(
+          [&](auto& op) {
+            if constexpr (requires { op.follow(board); }) op.follow(board);
+          },
+          member);
+    }
+  }
+
   void set_roulette() {
     const double all = std::accumulate(weights_.begin(), weights_.end(), 0.0);
     double sum = 0;
@@ -85,6 +101,7 @@ class AdaptiveDestroy {
   std::vector<std::uint64_t> edges_;  // between the members' shares of 2^32
   double reaction_;
   std::uint64_t learned_ = 0;
+  std::uint64_t followed_at_ = 0;
 };
 
 }  // namespace e2lab

@@ -24,6 +24,7 @@ class BandDestroy {
     std::partial_sum(free_above_.begin(), free_above_.end(), free_above_.begin());
   }
 
+  static bool is_steady() { return true; }
   Urn urn(WorkBoard& board, Random& /*random*/) {
     if (board.recounted_since(found_at_)) find_worst_rows(board);
     return urn_;
@@ -33,7 +34,7 @@ class BandDestroy {
   void find_worst_rows(WorkBoard& board) {
     std::array<int, max_side + 1> above{};  // the conflicts above each row
     for (int y = 0; y < grid_.height; ++y) {
-      const std::uint8_t* row = board.conflicts().count + board.slot_of(y * grid_.width);
+      const std::uint8_t* row = board.conflicts() + board.slot_of(y * grid_.width);
       above[y + 1] = std::accumulate(row, row + grid_.width, above[y]);
     }
     int top = 0;

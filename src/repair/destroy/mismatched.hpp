@@ -18,6 +18,7 @@ class MismatchedDestroy {
   explicit MismatchedDestroy(const Choice& choice)
       : wanted_(choice.whole("k")), ranked_(cell_list_room) {}
 
+  [[nodiscard]] bool is_steady() const { return edge_.frozen == 0; }
   [[gnu::always_inline]] Urn urn(WorkBoard& board, Random& random) {
     if (board.recounted_since(ranked_at_)) rank(board);
     // A frozen cell that is chosen and dropped only makes the hole smaller. So the list has none,

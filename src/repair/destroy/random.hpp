@@ -24,6 +24,7 @@ class RandomDestroy {
   RandomDestroy(const Choice& choice, const WorkBoard& board)
       : urn_(urn_of_free_cells(board, choice.whole("k"))) {}
 
+  static bool is_steady() { return true; }
   Urn urn(WorkBoard& /*board*/, Random& /*random*/) const { return urn_; }
 
  private:

@@ -22,7 +22,7 @@ const OperatorInfo& RelatedDestroy::info() {
       .name = "related",
       .about = "a cell that is drawn by weight, and those whose pieces share most colours with it",
       .parameters = with_weight({cell_count("k", "the cells to lift", 12)}, "1 + conflicts"),
-      .revision = draw_revision,
+      .revision = weight_revision,
       .check = WeightTable::check};
   return info;
 }
@@ -52,13 +52,14 @@ RelatedDestroy::RelatedDestroy(const Choice& choice, const WorkBoard& board)
 }
 
 Urn RelatedDestroy::urn(WorkBoard& board, Random& random) {
-  std::int16_t* list = board.hole_lists().next();
-  if (cells_.draw(board, random, 1, list) == 0) return listed_urn(nullptr, 0);
+  const std::optional<int> drawn = cells_.draw_one(board, random);
+  if (!drawn) return listed_urn(nullptr, 0);
   const Code* codes = board.planes().code;
   if (std::exchange(located_at_, board.changes()) != board.changes()) {
     for (const std::int16_t slot : board.free_slots()) slots_[piece_of(codes[slot])] = slot;
   }
-  const Family family = families_[piece_of(codes[list[0]])];
+  const Family family = families_[piece_of(codes[*drawn])];
+  std::int16_t* list = board.hole_lists().next();
   std::copy_n(&relatives_[family.first], family.count, list);
   random.sample(list + family.certain, family.count - family.certain, wanted_ - family.certain);
   for (int i = 0; i < wanted_; ++i) list[i] = slots_[list[i]];

@@ -12,7 +12,8 @@ class RelatedDestroy {
   static const OperatorInfo& info();
   RelatedDestroy(const Choice& choice, const WorkBoard& board);
 
-  void begin_step(int step) { cells_.begin_step(step); }
+  void set_moment(Moment moment) { cells_.set_moment(moment); }
+  void follow(WorkBoard& board) { cells_.follow(board); }
   Urn urn(WorkBoard& board, Random& random);
 
  private:

@@ -18,7 +18,7 @@ class ScatteredDestroy {
   explicit ScatteredDestroy(const Choice& choice) : wanted_(choice.whole("k")) {}
 
   Urn urn(WorkBoard& board, Random& random) {
-    const std::uint8_t* conflicts = board.conflicts().count;
+    const std::uint8_t* conflicts = board.conflicts();
     std::array<bool, kernels::board_slots> barred{};
     random.shuffle(shuffled_ = board.free_slots());
     std::int16_t* chosen = board.hole_lists().next();

@@ -2,49 +2,65 @@
 
 #include <memory>
 
+#include "src/repair/progress.hpp"
 #include "src/search/formula.hpp"
 
 namespace e2lab {
 
-/// A cell has 0 to 4 conflicts.
-inline constexpr int conflict_counts = 5;
-
 /// `own`, then `weight` and its constants.
 std::vector<Parameter> with_weight(std::vector<Parameter> own, std::string_view fallback);
 
-/// The value of an operator's `weight` for every input that it uses, on boards of one size.
+/// The values of an operator's `weight`, on boards of one size.
+///
+/// A **key** stands for what the formula asks about a cell: 1, plus each such input times its
+/// stride. Key 0 has no weight. There is a row of keys for each moment that the formula tells
+/// apart.
 class WeightTable {
  public:
-  /// Refuses a formula that gives any of them a weight that is negative, infinite or no number.
+  /// An input that has the values 0 to `count` - 1. If it is not used, it has 0 alone and no
+  /// stride.
+  struct Input {
+    int count = 1;
+    int stride = 0;
+  };
+
+  /// Refuses a formula that gives a weight that is negative, infinite or no number.
   WeightTable(const Choice& choice, Grid grid);
   /// The same, shared by all runs.
   static std::shared_ptr<const WeightTable> shared(const Choice& choice, Grid grid);
   static void check(const Choice& choice, Grid grid) { shared(choice, grid); }
 
-  /// From 0 to 1: only their ratios within a step matter.
-  [[nodiscard]] double at(int step, int cell, int conflicts) const {
-    return of_cell(step, cell)[follows_conflicts() ? conflicts : 0];
+  /// Whether it holds every row. If the inputs have too many mixes, it holds none, and has checked
+  /// only some.
+  [[nodiscard]] bool is_whole() const { return !weights_.empty(); }
+  [[nodiscard]] int row_number(Moment moment) const {
+    return moment.step * steps_.stride + moment.stalled * stalls_.stride;
   }
-  /// With any count of conflicts.
-  [[nodiscard]] double least(int step, int cell) const {
-    return std::ranges::min(of_cell(step, cell));
+  [[nodiscard]] const float* row(Moment moment) const {
+    return &weights_[row_number(moment) * keys_];
   }
-  [[nodiscard]] bool follows_progress() const { return steps_ > 1; }
-  [[nodiscard]] bool follows_place() const { return cells_ > 1; }
-  [[nodiscard]] bool follows_conflicts() const { return counts_ > 1; }
+  /// Works one out, with the caller's own copy of the formula, or refuses it.
+  float weigh(Formula& formula, Moment moment, std::uint32_t key) const;
+
+  /// Whether a cell's conflicts and the step alone give its weight, and the weights lie so close
+  /// that whole numbers can stand for them.
+  [[nodiscard]] bool goes_by_class() const { return goes_by_class_; }
+
+  Input conflicts;
+  Input ages;
+  Input nears;
+  Input cells;
 
  private:
-  [[nodiscard]] std::span<const double> of_cell(int step, int cell) const {
-    const std::size_t place =
-        (follows_progress() ? step : 0) * cells_ + (follows_place() ? cell : 0);
-    return std::span(weights_).subspan(place * counts_, counts_);
-  }
+  /// Tries every value of each input against the ends and the middle of the others.
+  void check_some(Formula& formula) const;
 
-  // Each is 1 for an input that the formula does not use.
-  int steps_;
-  int cells_;
-  int counts_;
-  std::vector<double> weights_;
+  Grid grid_;
+  Input steps_;
+  Input stalls_;
+  std::size_t keys_ = 0;
+  bool goes_by_class_ = false;
+  std::vector<float> weights_;
 };
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "src/repair/destroy/hole_size.hpp"
 #include "src/repair/destroy/weighted_cells.hpp"
 
 namespace e2lab {
@@ -12,23 +13,28 @@ class WeightedDestroy {
     static OperatorInfo info{
         .name = "weighted",
         .about = "k free cells, each drawn in proportion to its weight",
-        .parameters = with_weight({cell_count("k", "the cells to lift", 12)}, "0.03 + conflicts^3"),
-        .revision = draw_revision,
-        .check = WeightTable::check};
+        .parameters = with_weight({HoleSize::parameter(12)}, "0.03 + conflicts^3"),
+        .revision = weight_revision,
+        .check = [](const Choice& choice, Grid grid) {
+          HoleSize::check(choice, grid);
+          WeightTable::check(choice, grid);
+        }};
     return info;
   }
   WeightedDestroy(const Choice& choice, const WorkBoard& board)
-      : wanted_(choice.whole("k")), cells_(choice, board) {}
+      : size_(choice, board.context().puzzle.grid), cells_(choice, board) {}
 
-  void begin_step(int step) { cells_.begin_step(step); }
-
-  Urn urn(WorkBoard& board, Random& random) {
-    const int size = cells_.draw(board, random, wanted_, board.hole_lists().next());
-    return listed_urn(board.hole_lists().keep(size), size);
+  void set_moment(Moment moment) {
+    size_.set_moment(moment);
+    cells_.set_moment(moment);
   }
+  void follow(WorkBoard& board) { cells_.follow(board); }
+  [[nodiscard]] bool is_steady() const { return cells_.is_steady(); }
+
+  Urn urn(WorkBoard& board, Random& random) { return cells_.urn(board, random, size_.cells()); }
 
  private:
-  int wanted_;
+  HoleSize size_;
   WeightedCells cells_;
 };
 

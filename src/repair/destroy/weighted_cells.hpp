@@ -1,48 +1,51 @@
 #pragma once
 
-#include "src/repair/destroy/weight_table.hpp"
-#include "src/repair/work_board.hpp"
+#include "src/repair/destroy/cell_classes.hpp"
+#include "src/repair/destroy/cell_roulette.hpp"
 
 namespace e2lab {
 
-/// Draws free cells in proportion to their `weight`.
-///
-/// A cell's weight is a base, the least that it can have, and an excess for its present conflicts.
-/// The bases make one group of an urn, which outlasts any change of the board, and the excesses
-/// make a group for each count of conflicts. A group's share is its size times its highest weight,
-/// and a try keeps its cell with the ratio of its weight to that. Where too many tries fail, a walk
-/// along the weights draws the rest.
+/// The revision of the operators that draw by weight.
+inline constexpr int weight_revision = draw_revision + 1;
+
+/// Draws distinct free cells in proportion to their `weight`: by class where the formula allows,
+/// which the lanes can do, and otherwise by a roulette of all cells.
 class WeightedCells {
  public:
-  WeightedCells(const Choice& choice, const WorkBoard& board);
+  WeightedCells(const Choice& choice, const WorkBoard& board) {
+    std::shared_ptr table = WeightTable::shared(choice, board.context().puzzle.grid);
+    if (table->goes_by_class()) {
+      classes_.emplace(std::move(table), board);
+    } else {
+      roulette_ = std::make_unique<CellRoulette>(std::move(table), choice, board);
+    }
+  }
 
-  void begin_step(int step);
-  /// Writes up to `wanted` distinct cells into a list with `cell_list_room`, and returns how many.
-  int draw(WorkBoard& board, Random& random, int wanted, std::int16_t* drawn);
+  void set_moment(Moment moment) {
+    classes_ ? classes_->set_moment(moment) : roulette_->set_moment(moment);
+  }
+  void follow(WorkBoard& board) { classes_ ? classes_->follow(board) : roulette_->follow(board); }
+  [[nodiscard]] bool is_steady() const { return classes_.has_value(); }
+
+  /// Gives up to `wanted` cells.
+  Urn urn(WorkBoard& board, Random& random, int wanted) {
+    follow(board);
+    if (classes_) return classes_->urn(wanted);
+    const int size = roulette_->draw(board, random, wanted, board.hole_lists().next());
+    return listed_urn(board.hole_lists().keep(size), size);
+  }
+  /// One slot, or nothing if no cell has a weight.
+  std::optional<int> draw_one(WorkBoard& board, Random& random) {
+    follow(board);
+    std::int16_t* slot = board.hole_lists().next();
+    const int size = classes_ ? board.draw(classes_->urn(1), random.bits(), slot)
+                              : roulette_->draw(board, random, 1, slot);
+    return size > 0 ? std::optional<int>(*slot) : std::nullopt;
+  }
 
  private:
-  struct Group {
-    SlotSet weighty;  ///< the cells that would have a weight in it
-    double highest = 0;
-    std::vector<std::uint32_t> chances;  ///< by slot, if places matter
-  };
-
-  void weigh_groups(const WorkBoard& board);
-  /// Lists a group's cells from `first` on.
-  void note_listed(int group, std::size_t first, const std::int16_t* end);
-  void list_excesses(const WorkBoard& board);
-  int draw_by_walk(WorkBoard& board, Random& random, int size, int wanted,
-                   std::int16_t* drawn) const;
-
-  kernels::WeightedUrn urn_{};
-  int listed_ = 0;
-  int step_ = 0;
-  bool weighed_ = false;
-  std::uint64_t listed_at_ = 0;
-  std::shared_ptr<const WeightTable> table_;
-  std::vector<std::int16_t> slots_;
-  std::vector<std::uint32_t> chances_;
-  std::array<Group, kernels::weight_groups> groups_;  // the base, and then by conflicts
+  std::optional<CellClasses> classes_;
+  std::unique_ptr<CellRoulette> roulette_;
 };
 
 }  // namespace e2lab

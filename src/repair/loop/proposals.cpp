@@ -26,6 +26,17 @@ Proposals::Proposals(const Context& context, kernels::RefillMode mode)
   }
 }
 
+void Proposals::refill_batch(const kernels::LaneHole* const* holes, int count, int longest,
+                             kernels::LaneFills& fills) {
+  // A lane without a hole of its own has the first one's.
+  std::array<const kernels::LaneHole*, kernels::block> padded;
+  if (count < kernels_.lanes)
+    std::fill(std::copy_n(holes, count, padded.begin()), padded.end(), holes[0]);
+  batch_.holes = count < kernels_.lanes ? padded.data() : holes;
+  batch_.longest = std::max(longest, 1);
+  kernels_.refill_lanes(batch_, fills);
+}
+
 void Proposals::refill(int count, int longest) {
   const auto is_large = [](const kernels::LaneHole& hole) {
     return hole.urn.count > largest_small_hole;
@@ -34,11 +45,9 @@ void Proposals::refill(int count, int longest) {
       (longest > largest_small_hole &&
        !std::all_of(holes_.begin(), holes_.begin() + count, is_large)))
     return refill_by_size(count);
-  batch_.holes = in_order_.data();
-  batch_.count = count;
-  batch_.longest = std::max(longest, 1);
   kernels::LaneFills& fills = fills_.front();
-  kernels_.refill_lanes(batch_, fills);
+  refill_batch(in_order_.data(), count, longest, fills);
+  any_left_out_ = false;
   std::ranges::copy(fills.made, made_.begin());
   std::ranges::copy(fills.lost, lost_.begin());
   std::ranges::copy(fills.moved, moved_.begin());
@@ -60,13 +69,13 @@ void Proposals::refill_by_size(int count) {
 
   // From the largest down, so that a batch that is not full is the cheapest.
   std::uint8_t batches = 0;
+  int refilled = 0;
   const auto refill_range = [&](int first, int end, int fewest) {
-    for (; end - first >= fewest; end -= batch_.count, ++batches) {
-      const int taken = batch_.count = std::min(end - first, kernels_.lanes);
-      const kernels::LaneHole* const* chosen = batch_.holes = &sorted[end - taken];
-      batch_.longest = std::max(size_of(*sorted[end - 1]), 1);
+    for (int taken = 0; end - first >= fewest; end -= taken, ++batches) {
+      refilled += taken = std::min(end - first, kernels_.lanes);
+      const kernels::LaneHole* const* chosen = &sorted[end - taken];
       kernels::LaneFills& fills = fills_[batches];
-      kernels_.refill_lanes(batch_, fills);
+      refill_batch(chosen, taken, size_of(*sorted[end - 1]), fills);
       for (int lane = 0; lane < taken; ++lane) {
         const auto number = chosen[lane] - holes_.data();
         made_[number] = fills.made[lane];
@@ -78,6 +87,7 @@ void Proposals::refill_by_size(int count) {
   };
   refill_range(0, ends[largest_small_hole], 1);
   refill_range(ends[largest_small_hole], ends[largest_hole_], fewest_large_holes);
+  any_left_out_ = refilled < count;
 }
 
 }  // namespace e2lab

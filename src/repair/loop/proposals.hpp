@@ -15,12 +15,14 @@ class Proposals {
   Proposals(const Context& context, kernels::RefillMode mode);
 
   kernels::LaneHole& hole(int number) { return holes_[number]; }
+  [[nodiscard]] const kernels::LaneHole& hole(int number) const { return holes_[number]; }
   /// Refills the first `count`, which may be up to `most_batches` times the lanes. None has more
   /// cells than `longest`.
   void refill(int count, int longest);
 
   /// Whether its hole was left out, to be refilled alone if its turn comes.
   [[nodiscard]] bool is_left_out(int number) const { return lost_[number] == left_out; }
+  [[nodiscard]] bool any_left_out() const { return any_left_out_; }
   [[nodiscard]] int gain(int number) const { return made_[number] - lost_[number]; }
   /// 0 if its fill puts every piece back as it was.
   [[nodiscard]] int moved(int number) const { return moved_[number]; }
@@ -40,10 +42,13 @@ class Proposals {
 
   /// All lanes wait for the largest hole, so this puts holes of like size together.
   void refill_by_size(int count);
+  void refill_batch(const kernels::LaneHole* const* holes, int count, int longest,
+                    kernels::LaneFills& fills);
 
   const kernels::Kernels& kernels_;
   kernels::HoleBatch batch_;
   int largest_hole_;
+  bool any_left_out_ = false;
   std::array<const kernels::LaneHole*, kernels::block> in_order_;
   std::array<Place, kernels::block> places_in_order_;
 

@@ -59,6 +59,7 @@ void RepairRun::note_best() {
   best_at_ = result_.iterations;
   restart_at_ = later_by(best_at_, patience_);
   plan_pause();
+  if (moment_.stalled > 0) set_moment({moment_.step, 0});
   board_.copy_to(result_.board);
   result_.events.push_back({result_.iterations, context_.clock.wall_seconds(), best_});
 }
@@ -83,6 +84,12 @@ RepairRun::RepairRun(Context& context, Choices choices, const Opening& opening)
 void RepairRun::allow(std::uint64_t iterations) {
   allowed_until_ = result_.iterations + iterations;
   plan_pause();
+}
+
+void RepairRun::set_moment(Moment moment) {
+  moment_ = moment;
+  tell_moment(destroy_, moment);
+  tell_moment(accept_, moment);
 }
 
 void RepairRun::plan_pause() {

@@ -29,10 +29,7 @@ class RepairRun {
   }
   /// 1, unless an operator changes over the run.
   [[nodiscard]] int steps() const { return steps_; }
-  void begin_step(int step) {
-    tell_step(destroy_, step);
-    tell_step(accept_, step);
-  }
+  void begin_step(int step) { set_moment({step, moment_.stalled + step - moment_.step}); }
 
   [[nodiscard]] Context& context() const { return context_; }
   LoopResult take_result() { return std::move(result_); }
@@ -46,6 +43,7 @@ class RepairRun {
   void conclude(const Urn& urn, Outcome outcome);
   void note_best();
   void plan_pause();
+  void set_moment(Moment moment);
 
   Context& context_;
   WorkBoard board_;
@@ -61,6 +59,7 @@ class RepairRun {
   std::uint64_t patience_;
   std::uint64_t stall_limit_;
   int steps_;
+  Moment moment_;
   int target_;
   int best_ = 0;
   std::uint64_t best_at_ = 0;

@@ -1,5 +1,8 @@
 #include "src/repair/loop/speculation.hpp"
+
 #include <numeric>
+
+#include "kernels/tile.hpp"
 
 namespace e2lab {
 namespace {
@@ -18,6 +21,19 @@ constexpr bool lists_holes = requires {
 
 template <class Destroyer>
 constexpr bool learns = std::is_same_v<Destroyer, AdaptiveDestroy>;
+
+/// The operator of an axis whose type is known, without a check.
+template <class Operator, class AxisVariant>
+Operator& held(AxisVariant& axis) {
+  if (!std::holds_alternative<Operator>(axis)) __builtin_unreachable();
+  return *std::get_if<Operator>(&axis);
+}
+
+template <class Destroyer>
+bool is_steady(const Destroyer& destroy) {
+  if constexpr (requires { destroy.is_steady(); }) return destroy.is_steady();
+  return false;
+}
 
 }  // namespace
 
@@ -52,7 +68,7 @@ double Speculation::iterations_a_change() const {
 }
 
 void Speculation::prepare_lanes(int share) {
-  if (!words_) words_ = std::make_unique<CellWords>(run.board_);
+  if (!words_) words_.emplace(run.board_);
   if (!std::exchange(in_lanes_, true)) words_->refresh();
   constexpr std::uint64_t remembered = 4096;
   while (run.result_.iterations - earlier_iterations_ > remembered) {
@@ -62,37 +78,46 @@ void Speculation::prepare_lanes(int share) {
   // The lanes after a change are wasted; but with few lanes each, many boards crowd the cache. With
   // a change every n iterations, the two balance at about the root of n.
   const double unchanged = std::min(iterations_a_change(), 1e4);
-  depth_ = std::max(share, static_cast<int>(0.6 * std::sqrt(unchanged)));
+  depth_ = std::max(share, static_cast<int>(0.85 * std::sqrt(unchanged)));
   most_depth_ = std::max(depth_, static_cast<int>(2 * unchanged));
 }
 
 template <class Destroyer>
-int Speculation::propose(Proposals& proposals, int first, int room, int& longest) {
-  Destroyer& destroy = *std::get_if<Destroyer>(&run.destroy_);
-  std::uint64_t iteration = run.result_.iterations;
-  std::uint64_t end = std::min({iteration + room, run.pause_at_, run.restart_at_});
-  if constexpr (learns<Destroyer>)
-    end = std::min(end, (iteration / Destroyer::segment + 1) * Destroyer::segment);
-  const Random stream = run.destroy_random_;
-  const bool jitters = mode == kernels::RefillMode::jitter;
-  const std::uint64_t* words = words_->data();
-  if constexpr (lists_holes<Destroyer>) run.board_.hole_lists().clear();
-  for (; iteration < end; ++iteration, ++first) {
-    if (lists_holes<Destroyer> && run.board_.hole_lists().full()) break;
-    Random random = stream.for_iteration(iteration);
-    const Urn urn = destroy.urn(run.board_, random);
-    longest = std::max<int>(longest, urn.count);
-    kernels::LaneHole& hole = proposals.hole(first);
-    // Part by part, or the compiler would copy it through memory, and stall.
-    hole.urn.slots = urn.slots;
-    hole.urn.groups = urn.groups;
-    hole.urn.count = urn.count;
-    hole.urn.tag = urn.tag;
-    hole.noise = random.bits();
-    if (jitters) hole.jitter = run.repair_random_.for_iteration(iteration).bits();
-    hole.words = words;
+int Speculation::propose_all(std::span<Turn> turns, Proposals& proposals) {
+  const bool jitters = turns.front().run->mode == kernels::RefillMode::jitter;
+  int longest = 0;
+  kernels::LaneHole* hole = &proposals.hole(0);
+  for (Turn& turn : turns) {
+    RepairRun& run = turn.run->run;
+    auto& destroy = held<Destroyer>(run.destroy_);
+    const std::uint64_t began = run.result_.iterations;
+    std::uint64_t end = std::min({began + turn.depth, run.pause_at_, run.restart_at_});
+    if constexpr (learns<Destroyer>)
+      end = std::min(end, (began / Destroyer::segment + 1) * Destroyer::segment);
+    if constexpr (lists_holes<Destroyer>) run.board_.hole_lists().clear();
+    std::uint64_t iteration = began;
+    do {
+      Random random = run.destroy_random_.for_iteration(iteration);
+      const Urn urn = destroy.urn(run.board_, random);
+      longest = std::max<int>(longest, urn.count);
+      const std::uint64_t last = is_steady(destroy) ? end - 1 : iteration;
+      do {
+        // Part by part, or the compiler would copy it through memory, and stall.
+        hole->urn.slots = urn.slots;
+        hole->urn.groups = urn.groups;
+        hole->urn.count = urn.count;
+        hole->urn.tag = urn.tag;
+        hole->urn.classes = urn.classes;
+        hole->noise = Random(random).bits();
+        hole++->words = turn.run->words_->data();
+        random = random.for_iteration(1);
+      } while (iteration++ < last);
+    } while (iteration < end && !(lists_holes<Destroyer> && run.board_.hole_lists().full()));
+    for (std::uint64_t each = began; jitters && each < iteration; ++each)
+      (hole - (iteration - each))->jitter = run.repair_random_.for_iteration(each).bits();
+    turn.end = static_cast<int>(hole - &proposals.hole(0));
   }
-  return first;
+  return longest;
 }
 
 bool Speculation::refill_alone(const kernels::LaneHole& proposal, Hole& hole) {
@@ -104,56 +129,102 @@ bool Speculation::refill_alone(const kernels::LaneHole& proposal, Hole& hole) {
   return true;
 }
 
-void Speculation::conclude(Proposals& proposals, int number, bool kept) {
+inline void Speculation::conclude(const Proposals& proposals, const Verdict& verdict,
+                                  const std::int16_t* slot_of) {
+  const int number = verdict.number;
   const int gain = proposals.gain(number);
-  if (kept && proposals.moved(number) != 0)
-    words_->commit(proposals.fills(number), proposals.lane(number), gain);
-  run.conclude(proposals.hole(number).urn,
-               !kept ? Outcome::rejected : (gain > 0 ? Outcome::improved : Outcome::accepted));
+  if (verdict.kept != 0 && proposals.moved(number) != 0)
+    words_->commit(proposals.fills(number), proposals.lane(number), gain, slot_of);
+  run.conclude(
+      proposals.hole(number).urn,
+      verdict.kept == 0 ? Outcome::rejected : (gain > 0 ? Outcome::improved : Outcome::accepted));
   follow_restarts();
 }
 
 template <bool Learns, class Accepter>
-inline void Speculation::settle(LoopScratch& scratch, int first, int end) {
-  Accepter& accept = *std::get_if<Accepter>(&run.accept_);
-  Proposals& proposals = *scratch.proposals;
+[[gnu::always_inline]] inline Speculation::Verdict Speculation::judge(const Proposals& proposals,
+                                                                      int first, int end) {
+  auto& accept = held<Accepter>(run.accept_);
   LoopResult& result = run.result_;
-  const Scores scores{run.board_.score(), run.best_};
-  const Random stream = run.accept_random_;
-  for (int next = first; next < end;) {
-    if (proposals.is_left_out(next)) [[unlikely]] {
-      if (refill_alone(proposals.hole(next++), scratch.hole)) return;
-      continue;
+  // Most iterations leave the board as it is, and need only be counted.
+  int number = first;
+  int kept = 0;
+  int moved = 0;
+  do {
+    Random random = run.accept_random_.for_iteration(result.iterations++);
+    kept = accept.accepts({run.board_.score(), run.best_}, proposals.gain(number), random) ? 1 : 0;
+    result.accepted += kept;
+    result.lifted += proposals.hole(number).urn.count;
+    moved = -kept & proposals.moved(number);
+    if constexpr (Learns) {
+      if (moved == 0 && result.iterations != run.restart_at_)
+        held<AdaptiveDestroy>(run.destroy_)
+            .learn(proposals.hole(number).urn, static_cast<Outcome>(kept));
     }
-    // Most iterations leave the board as it is, and need only be counted.
-    std::uint64_t iterations = result.iterations;
-    int accepted = 0;
-    int lifted = 0;
-    int kept = 0;
-    bool changes = false;
-    do {
-      Random random = stream.for_iteration(iterations++);
-      kept = accept.accepts(scores, proposals.gain(next), random) ? 1 : 0;
-      accepted += kept;
-      lifted += proposals.hole(next).urn.count;
-      changes = (-kept & proposals.moved(next)) != 0;
-      if constexpr (Learns) {
-        if (!changes && iterations != run.restart_at_)
-          std::get_if<AdaptiveDestroy>(&run.destroy_)
-              ->learn(proposals.hole(next).urn, static_cast<Outcome>(kept));
-      }
-    } while (++next < end && !changes && !proposals.is_left_out(next));
-    result.iterations = iterations;
-    result.accepted += accepted;
-    result.lifted += lifted;
-    if (changes || iterations == run.restart_at_) return conclude(proposals, next - 1, kept != 0);
+  } while (++number < end && moved == 0);
+  return {number - 1, kept, moved | static_cast<int>(result.iterations == run.restart_at_)};
+}
+
+template <bool Learns, class Accepter>
+[[gnu::noinline]] void Speculation::settle_with_gaps(LoopScratch& scratch, int first, int end) {
+  const Proposals& proposals = *scratch.proposals;
+  for (int gap = first; first < end; first = ++gap) {
+    while (gap < end && !proposals.is_left_out(gap)) ++gap;
+    if (first < gap) {
+      const Verdict verdict = judge<Learns, Accepter>(proposals, first, gap);
+      if (verdict.open != 0) return conclude(proposals, verdict, run.board_.slots_by_cell());
+    }
+    if (gap < end && refill_alone(proposals.hole(gap), scratch.hole)) return;
   }
 }
 
 template <bool Learns, class Accepter>
-void Speculation::iterate_in_lanes_as(std::span<Speculation* const> runs, LoopScratch& scratch,
-                                      Propose propose, int room) {
-  Proposals& proposals = *scratch.proposals;
+void Speculation::settle_all(std::span<const Turn> turns, LoopScratch& scratch) {
+  const Proposals& proposals = *scratch.proposals;
+  int first = 0;
+  if (proposals.any_left_out()) {
+    for (const Turn& turn : turns)
+      turn.run->settle_with_gaps<Learns, Accepter>(scratch, std::exchange(first, turn.end),
+                                                   turn.end);
+    return;
+  }
+  // The changes wait until all are judged, as no processor could guess which runs have one.
+  std::array<Verdict, kernels::block> verdicts;
+  std::uint64_t open = 0;
+  for (std::size_t i = 0; i < turns.size(); ++i) {
+    verdicts[i] = turns[i].run->judge<Learns, Accepter>(
+        proposals, std::exchange(first, turns[i].end), turns[i].end);
+    open |= std::uint64_t{verdicts[i].open != 0} << i;
+  }
+  const std::int16_t* slot_of = turns.front().run->run.board_.slots_by_cell();
+  for (; open != 0; open &= open - 1) {
+    const int i = kernels::lowest_bit(open);
+    turns[i].run->conclude(proposals, verdicts[i], slot_of);
+  }
+}
+
+void Speculation::iterate_in_lanes(std::span<Speculation* const> runs, LoopScratch& scratch) {
+  const Speculation& any = *runs.front();
+  if (!scratch.proposals) scratch.proposals.emplace(any.run.context_, *any.mode);
+  // Holes that vary sort better by size in more batches at once, if few of their lanes are wasted.
+  const int lanes = any.run.context_.kernels.lanes;
+  double unchanged = 0;
+  for (const Speculation* each : runs) unchanged += each->iterations_a_change();
+  const auto batches =
+      static_cast<int>(std::clamp<double>(unchanged / (6 * lanes), 1, Proposals::most_batches));
+  const auto [propose, room] = std::visit(
+      [&]<class Destroyer>(const Destroyer&) {
+        return std::pair(&propose_all<Destroyer>, lanes * (sizes_vary<Destroyer> ? batches : 1));
+      },
+      any.run.destroy_);
+  const auto settle = std::visit(
+      [&]<class Accepter>(const Accepter&) {
+        return std::holds_alternative<AdaptiveDestroy>(any.run.destroy_)
+                   ? &settle_all<true, Accepter>
+                   : &settle_all<false, Accepter>;
+      },
+      any.run.accept_);
+
   const auto count_of_runs = static_cast<int>(runs.size());
   std::vector<Speculation*> queue(runs.begin(), runs.end());
   for (Speculation* each : queue) {
@@ -167,55 +238,30 @@ void Speculation::iterate_in_lanes_as(std::span<Speculation* const> runs, LoopSc
     return std::pair(std::min(each->depth_, 3), result.lifted * 16 / (result.iterations + 1));
   });
 
-  std::array<Speculation*, kernels::block> busy;
-  std::array<int, kernels::block + 1> first{};  // proposal, for each of those
-  int count = 0;
-  int taken = 0;
+  std::array<Turn, kernels::block> places;
+  std::span<Turn> turns(places.data(), 0);
+  const auto paused = [](const Turn& turn) { return turn.run->run.paused(); };
   for (auto waiting = queue.begin();;) {
-    for (; waiting != queue.end() && taken + (*waiting)->depth_ <= room; ++waiting) {
-      if (!(*waiting)->run.paused()) taken += (busy[count++] = *waiting)->depth_;
+    // The runs that have paused make room for those that wait.
+    auto count = static_cast<int>(std::ranges::remove_if(turns, paused).begin() - turns.begin());
+    int spare = room;
+    for (const Turn& turn : turns.first(count)) spare -= turn.run->depth_;
+    for (; waiting != queue.end() && (*waiting)->depth_ <= spare; ++waiting) {
+      if (!(*waiting)->run.paused()) spare -= (places[count++].run = *waiting)->depth_;
     }
     if (count == 0) return;
+    turns = std::span(places).first(count);
     // The lanes that are left over go to the runs that waste them least, which stand last.
-    const int more = (room - taken) / count;
-    const int without_one_more = count - (room - taken) % count;
-    int longest = 0;
     for (int i = 0; i < count; ++i) {
-      Speculation& each = *busy[i];
-      const int depth =
-          std::min(each.depth_ + more + (i < without_one_more ? 0 : 1), each.most_depth_);
-      first[i + 1] = (each.*propose)(proposals, first[i], depth, longest);
+      const Speculation& each = *turns[i].run;
+      turns[i].depth = std::min(each.depth_ + (spare + i) / count, each.most_depth_);
     }
-    proposals.refill(first[count], longest);
-
-    int still_busy = 0;
-    for (int i = 0; i < count; ++i) {
-      Speculation* each = busy[still_busy] = busy[i];
-      each->settle<Learns, Accepter>(scratch, first[i], first[i + 1]);
-      const bool paused = each->run.paused();
-      taken -= paused ? each->depth_ : 0;
-      still_busy += paused ? 0 : 1;
-    }
-    count = still_busy;
+    do {
+      const int longest = propose(turns, *scratch.proposals);
+      scratch.proposals->refill(turns.back().end, longest);
+      settle(turns, scratch);
+    } while (std::ranges::none_of(turns, paused));
   }
-}
-
-void Speculation::iterate_in_lanes(std::span<Speculation* const> runs, LoopScratch& scratch) {
-  const Speculation& any = *runs.front();
-  if (!scratch.proposals) scratch.proposals.emplace(any.run.context_, *any.mode);
-  // Holes that vary sort better by size in more batches at once, if few of their lanes are wasted.
-  const int lanes = any.run.context_.kernels.lanes;
-  double unchanged = 0;
-  for (const Speculation* each : runs) unchanged += each->iterations_a_change();
-  const auto batches =
-      static_cast<int>(std::clamp<double>(unchanged / (6 * lanes), 1, Proposals::most_batches));
-  std::visit(
-      [&]<class Destroyer, class Accepter>(const Destroyer&, const Accepter&) {
-        iterate_in_lanes_as<learns<Destroyer>, Accepter>(
-            runs, scratch, &Speculation::propose<Destroyer>,
-            lanes * (sizes_vary<Destroyer> ? batches : 1));
-      },
-      any.run.destroy_, any.run.accept_);
 }
 
 }  // namespace e2lab

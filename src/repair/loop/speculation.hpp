@@ -37,25 +37,36 @@ class Speculation {
   [[nodiscard]] double iterations_a_change() const;
   /// `share` is its even part of the lanes.
   void prepare_lanes(int share);
-  using Propose = int (Speculation::*)(Proposals& proposals, int first, int room, int& longest);
-  /// `room` is the number of proposals that are refilled together.
-  template <bool Learns, class Accepter>
-  static void iterate_in_lanes_as(std::span<Speculation* const> runs, LoopScratch& scratch,
-                                  Propose propose, int room);
-  /// Proposes at most `room` iterations from number `first` on, and returns the number after them.
-  /// It raises `longest` to their largest hole.
+  /// A run's part in a refill.
+  struct Turn {
+    Speculation* run;
+    int depth;  ///< the most iterations that it proposes
+    int end;    ///< the number after its last proposal; the first follows the turn before
+  };
+  /// Proposes the next iterations of every run, and returns the size of the largest hole.
   template <class Destroyer>
-  int propose(Proposals& proposals, int first, int room, int& longest);
-  /// Accepts or rejects their fills in order, up to the first that changes the board.
+  static int propose_all(std::span<Turn> turns, Proposals& proposals);
   template <bool Learns, class Accepter>
-  void settle(LoopScratch& scratch, int first, int end);
+  static void settle_all(std::span<const Turn> turns, LoopScratch& scratch);
+
+  /// How a run has judged a proposal.
+  struct Verdict {
+    int number;
+    int kept;  ///< 1 or 0
+    int open;  ///< not 0 if the iteration changes the board, or a restart is due after it
+  };
+  /// Accepts or rejects fills in order, at least one, up to the first that changes the board.
+  template <bool Learns, class Accepter>
+  Verdict judge(const Proposals& proposals, int first, int end);
+  /// The same and `conclude`, for proposals of which the lanes may have left some out.
+  template <bool Learns, class Accepter>
+  void settle_with_gaps(LoopScratch& scratch, int first, int end);
   /// Does an iteration that the lanes left out. Returns whether the board changed.
   bool refill_alone(const kernels::LaneHole& proposal, Hole& hole);
   /// Ends an iteration that changes the board, or after which a restart is due.
-  void conclude(Proposals& proposals, int number, bool kept);
+  void conclude(const Proposals& proposals, const Verdict& verdict, const std::int16_t* slot_of);
   void follow_restarts();
 
-  std::unique_ptr<CellWords> words_;
   bool in_lanes_ = false;
   int depth_ = 1;       // the lanes that it takes while other runs wait
   int most_depth_ = 1;  // and the most that are worth filling
@@ -63,6 +74,7 @@ class Speculation {
   std::uint64_t earlier_iterations_ = 0;
   std::uint64_t earlier_changes_ = 0;
   std::uint64_t restarts_seen_ = 0;
+  std::optional<CellWords> words_;
 };
 
 }  // namespace e2lab
