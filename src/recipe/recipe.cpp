@@ -14,12 +14,9 @@
 namespace e2lab {
 
 const std::vector<const OperatorInfo*>& operators_of(Axis axis) {
-  static const std::array all = [] {
-    std::array lists = {infos_of<Start>(), infos_of<Destroy>(), infos_of<Repair>(),
-                        infos_of<Accept>(), infos_of<Restart>()};
-    std::ranges::copy(named_formulas(), std::back_inserter(lists[index_of(Axis::accept)]));
-    return lists;
-  }();
+  static const std::array all = {infos_of<Start>(), with_named_formulas(infos_of<Destroy>()),
+                                 infos_of<Repair>(), with_named_formulas(infos_of<Accept>()),
+                                 infos_of<Restart>()};
   return all[index_of(axis)];
 }
 

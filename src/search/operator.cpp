@@ -74,7 +74,8 @@ Choice Choice::of(const OperatorInfo& info) {
 
 bool Choice::operator==(const Choice& other) const {
   if (info != other.info || pool != other.pool) return false;
-  if (literal.empty()) return values == other.values;
+  if (literal.empty() && size_formula.empty() && other.size_formula.empty())
+    return values == other.values;
   return join_words(text(), "") == join_words(other.text(), "");
 }
 

@@ -25,7 +25,7 @@ void CellClasses::set_moment(Moment moment) {
     const double weight = weights[each * table_->conflicts.stride];
     urn_.weights[each] = weight > 0 ? static_cast<int>(std::lround(weight / most * heaviest_)) : 0;
   }
-  count_weighty();
+  add_up();
 }
 
 void CellClasses::move_changed_cells(WorkBoard& board) {
@@ -51,13 +51,16 @@ void CellClasses::move_changed_cells(WorkBoard& board) {
     } while ((at += step) != target);
     places[slot] = static_cast<std::int16_t>(place);
   }
-  count_weighty();
+  add_up();
 }
 
-void CellClasses::count_weighty() {
+void CellClasses::add_up() {
   weighty_ = 0;
-  for (int each = 0, first = 0; each < kernels::cell_classes; first = urn_.ends[each++])
-    weighty_ += urn_.weights[each] > 0 ? urn_.ends[each] - first : 0;
+  for (int each = 0, first = 0, sum = 0; each < kernels::cell_classes; first = urn_.ends[each++]) {
+    const int cells = urn_.ends[each] - first;
+    shares_[each] = sum += cells * urn_.weights[each];
+    weighty_ += urn_.weights[each] > 0 ? cells : 0;
+  }
 }
 
 }  // namespace e2lab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "src/repair/destroy/weight_table.hpp"
 #include "src/repair/work_board.hpp"
 
@@ -19,13 +21,23 @@ class CellClasses {
   [[nodiscard]] Urn urn(int wanted) const {
     return {.slots = slots_.data(), .count = std::min(wanted, weighty_), .classes = &urn_};
   }
+  /// One slot, or nothing if no cell has a weight.
+  [[nodiscard]] std::optional<int> draw_one(std::uint64_t bits) const {
+    if (weighty_ == 0) return std::nullopt;
+    const int ticket = Random::take_below(bits, shares_.back());
+    int chosen = 0;
+    for (const int share : shares_) chosen += ticket >= share ? 1 : 0;
+    const int first = chosen > 0 ? urn_.ends[chosen - 1] : 0;
+    return slots_[first + Random::take_below(bits, urn_.ends[chosen] - first)];
+  }
 
  private:
   void move_changed_cells(WorkBoard& board);
-  void count_weighty();
+  void add_up();
 
   kernels::ClassUrn urn_{};
-  int weighty_ = 0;  // the cells that have a weight
+  int weighty_ = 0;                                  // the cells that have a weight
+  std::array<int, kernels::cell_classes> shares_{};  // the weight up to the end of each class
   std::uint64_t followed_at_ = 0;
   std::vector<std::int16_t> slots_;
   std::vector<std::int16_t> places_;   // in that list, by slot

@@ -37,10 +37,9 @@ class WeightedCells {
   /// One slot, or nothing if no cell has a weight.
   std::optional<int> draw_one(WorkBoard& board, Random& random) {
     follow(board);
+    if (classes_) return classes_->draw_one(random.bits());
     std::int16_t* slot = board.hole_lists().next();
-    const int size = classes_ ? board.draw(classes_->urn(1), random.bits(), slot)
-                              : roulette_->draw(board, random, 1, slot);
-    return size > 0 ? std::optional<int>(*slot) : std::nullopt;
+    return roulette_->draw(board, random, 1, slot) > 0 ? std::optional<int>(*slot) : std::nullopt;
   }
 
  private:
