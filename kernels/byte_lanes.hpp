@@ -32,12 +32,14 @@ struct ByteLanes {
     using Rest [[gnu::vector_size(count)]] = char;
 
     Vector() = default;
+#ifndef __clang__
     // Spelled out, or GCC copies a struct of vectors by halves, and the next load stalls.
     Vector(const Vector& other) : data(other.data) {}
     Vector& operator=(const Vector& other) {
       data = other.data;
       return *this;
     }
+#endif
     Vector(Batch batch) : data(reinterpret_cast<Rest>(batch.data)) {}
     [[nodiscard]] Batch batch() const { return as<Batch>(*this); }
 

@@ -75,8 +75,8 @@ void Speculation::prepare_lanes(int share) {
     earlier_iterations_ = std::midpoint(earlier_iterations_, run.result_.iterations);
     earlier_changes_ = std::midpoint(run.board_.changes(), earlier_changes_);
   }
-  // The lanes after a change are wasted; but with few lanes each, many boards crowd the cache. With
-  // a change every n iterations, the two balance at about the root of n.
+  // The lanes after a change are wasted; but each run in a batch has a cost of its own. With a
+  // change every n iterations, the two balance at about the root of n.
   const double unchanged = std::min(iterations_a_change(), 1e4);
   depth_ = std::max(share, static_cast<int>(0.85 * std::sqrt(unchanged)));
   most_depth_ = std::max(depth_, static_cast<int>(2 * unchanged));
@@ -110,7 +110,7 @@ int Speculation::propose_all(std::span<Turn> turns, Proposals& proposals) {
         hole->urn.classes = urn.classes;
         hole->noise = Random(random).bits();
         hole++->words = turn.run->words_->data();
-        random = random.for_iteration(1);
+        random = random.for_iteration(1);  // the next one's, as the urn took no number
       } while (iteration++ < last);
     } while (iteration < end && !(lists_holes<Destroyer> && run.board_.hole_lists().full()));
     for (std::uint64_t each = began; jitters && each < iteration; ++each)
@@ -243,7 +243,8 @@ void Speculation::iterate_in_lanes(std::span<Speculation* const> runs, LoopScrat
   const auto paused = [](const Turn& turn) { return turn.run->run.paused(); };
   for (auto waiting = queue.begin();;) {
     // The runs that have paused make room for those that wait.
-    auto count = static_cast<int>(std::ranges::remove_if(turns, paused).begin() - turns.begin());
+    auto count =
+        static_cast<int>(std::remove_if(turns.begin(), turns.end(), paused) - turns.begin());
     int spare = room;
     for (const Turn& turn : turns.first(count)) spare -= turn.run->depth_;
     for (; waiting != queue.end() && (*waiting)->depth_ <= spare; ++waiting) {
