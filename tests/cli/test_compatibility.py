@@ -71,8 +71,9 @@ class VersionThree(OldFiles):
         added = self.rows(RESUME, "killed.h5")
         self.assertEqual(self.rows("export killed.h5"), old + added)
         self.assert_exports_as_written("kinds")
+        # The beam and `window` have been revised since, and the other kinds never replay.
         self.assertCountEqual([row["identical"] for row in self.rows("replay kinds.h5")],
-                              [True] + [None] * 6)
+                              [None] * 7)
         self.call("merge killed.h5 solve-1.h5 hunt.h5 kinds.h5 -o all.h5")
         self.call("report all.h5")
 

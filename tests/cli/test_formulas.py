@@ -55,8 +55,8 @@ class Formulas(ProgramTest):
             name = "pool"
             parent = "repair-best"
             set = { pool = ["weighted(4 + 9 * stall, age)", "window(2, 2, 16 - near)", "weighted"] }
-            """), "--variants tabu/*,pool -o a.h5")
-        self.assertIn("6 of 6 replayed", self.call("replay a.h5 --isa scalar").stdout)
+            """), "-o a.h5")
+        self.assertIn("10 of 10 replayed", self.call("replay a.h5 --isa scalar").stdout)
         self.refuses_untouched("gives a size below 1 at progress = ", "run -o a.h5 --variant",
                                "repair-weighted --set", ["k=9-9*progress"])
 

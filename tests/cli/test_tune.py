@@ -51,7 +51,7 @@ class Tune(ProgramTest):
                          set(zip(own.seed, own.score, own.accept_rate)))
 
     def test_tune_chooses_among_operators_and_their_constants(self):
-        flags = dict(puzzles="corners-00,corners-01", iterations=300, output="t.h5", quiet=True,
+        flags = dict(puzzles="corners-00,corners-01", iterations=900, output="t.h5", quiet=True,
                      set={"destroy": "adaptive", "pool": ["weighted(8, a + conflicts)", "band"]},
                      parameters={"accept": ["threshold", "formula(exp(gain / b))", "record(1)"],
                                  "t0": (20, 30), "a": (0.1, 3), "b": [0.25, 0.5]})

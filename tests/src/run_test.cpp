@@ -12,6 +12,7 @@ const std::vector<std::string> recipes = {
     "destroy=weighted; accept=threshold",
     "destroy=window; accept=record; restart=kick(50, 4)",
     "destroy=related; accept=deluge",
+    "destroy=recent; repair=in-order; accept=anneal",
     "destroy=adaptive(pool=[weighted(weight=row * progress), related]); accept=formula(exp(gain))",
     "start=greedy",
     "start=board; destroy=none",
