@@ -4,8 +4,8 @@
 #include "kernels/roulette_data.hpp"
 #include "kernels/urn.hpp"
 
-// Draws by a weight for each cell. These are plain loops, which the compiler turns into each
-// instruction set's vectors; none adds floats, so all give the same cells.
+// Draws by a weight for each cell. The compiler turns these loops into each instruction set's
+// vectors; none adds floats, so all give the same cells.
 
 namespace e2lab::kernels {
 
@@ -81,7 +81,7 @@ static int spin_roulette(const Roulette& roulette, std::uint64_t noise, int want
 #pragma GCC unroll 1
     for (int i = 0; i < 2 * spins; ++i)
       fractions[i] = fraction_of(draw_word(draw_counter(noise, 2 * spins * round + i)));
-    // A sector first, and then a slot of it. Apart, the loops keep the processor busy.
+    // A sector first, and then a slot of it. In loops of their own, no spin waits for another.
     std::size_t landed[spins];
     for (int i = 0; i < spins; ++i)
       landed[i] = sixteen_up_to(roulette.sector_sums, fractions[i] * total);

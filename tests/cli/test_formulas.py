@@ -49,7 +49,7 @@ class Formulas(ProgramTest):
             [[variant]]
             name = "tabu"
             parent = "repair-weighted"
-            set = { weight = "(age > 2) / (1 + near)", accept = "formula(exp(gain / (0.4 + stall)))" }
+            set = { weight = "(age > 2) / (1 + near)", accept = "formula(exp(gain / 2) + stall)" }
             sweep = { k = [9, "12 - 6 * progress + mod(256 * stall, 3)"] }
             [[variant]]
             name = "pool"
