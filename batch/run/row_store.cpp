@@ -35,11 +35,14 @@ void RowStore::deliver(Job job, Record record, Catalog more) {
   waiting_.push_back({std::move(job), std::move(record), std::move(more), std::move(entry)});
   if (std::exchange(storing_, true)) return;
   std::exception_ptr error;
-  const auto attempt = [&](const auto& work) {
+  // It returns the result: GCC 12 drops the first value of a variable that a throwing call would
+  // have overwritten, and a row that was not stored would seem to be.
+  const auto attempt = [&]<class Work>(const Work& work) {
     try {
-      work();
+      return work();
     } catch (...) {
       if (!error) error = std::current_exception();
+      return std::invoke_result_t<Work>();
     }
   };
   while (!waiting_.empty()) {
@@ -47,8 +50,7 @@ void RowStore::deliver(Job job, Record record, Catalog more) {
     lock.unlock();
     taken_.notify_all();
     for (const Row& row : rows) {
-      std::optional<std::uint64_t> number;
-      attempt([&] { number = add(row); });
+      const std::optional<std::uint64_t> number = attempt([&] { return add(row); });
       attempt([&] { source_.finished(row.job, row.record, number); });
     }
     lock.lock();

@@ -8,6 +8,7 @@
 #include "batch/report/report.hpp"
 #include "batch/run/grid.hpp"
 #include "batch/run/replay.hpp"
+#include "batch/run/row_store.hpp"
 #include "batch/store/merge.hpp"
 #include "batch/store/reader.hpp"
 #include "batch/store/writer.hpp"
@@ -54,6 +55,27 @@ class Store : public testing::Test {
   Plan plan_{read_study({"study", "variants = ['cas-baseline', 'cas']\nframes = 2"}), {50}, {}};
   std::vector<Record> records_;
 };
+
+TEST_F(Store, ARowThatFailsRightAfterAStoredOneIsToldWithNoNumber) {
+  struct Source : GridSource {
+    using GridSource::GridSource;
+    void finished(const Job&, const Record&, std::optional<std::uint64_t> row) override {
+      numbers.push_back(row);
+      if (numbers.size() == 1) meanwhile();
+    }
+    std::function<void()> meanwhile;
+    std::vector<std::optional<std::uint64_t>> numbers;
+  } source(plan_);
+  RowStore store(source, {&kernels::best_kernels()}, {.path = path_});
+  Catalog conflicting = plan_.catalog();
+  conflicting.variants.front().iterations += 1;
+  source.meanwhile = [&] {
+    store.deliver({}, records_[1]);
+    store.deliver({}, records_[2], conflicting);
+  };
+  EXPECT_THROW(store.deliver({}, records_[0]), InputError);
+  EXPECT_EQ(source.numbers, (decltype(source.numbers){0, 1, std::nullopt}));
+}
 
 TEST_F(Store, EveryFieldComesBackFromTheJournalAndFromTheFile) {
   write(path_, std::span(records_).first(2), true);

@@ -82,7 +82,8 @@ class Stages(ProgramTest):
         rows = self.rows(hunt, "--rounds 6 --target max")
         self.assertEqual([(row["same_as_start"], row["new_best"]) for row in rows],
                          [(True, False)] * 6)
-        self.assertIn("None found a new board", self.call(hunt, "--rounds 6").stderr)
+        summary = " ".join(self.call(hunt, "--rounds 6").stderr.split())
+        self.assertIn("None found a new board", summary)
         self.assertEqual(self.rows("report a.h5")[0]["repeats"], 6)
         self.assertIn("found no new board", " ".join(self.call("report a.h5").stdout.split()))
         self.call("report a.h5 --html a.html")
