@@ -10,8 +10,6 @@
 namespace e2lab {
 namespace {
 
-using Side = LinkKind::Side;
-
 /// A key's nats for each nat of the chain, at a `foresight` of 1.
 constexpr double chain_weight = 1.1;
 /// What the fills that break a known side are worth, beside the 1 that its colour promises.
@@ -102,9 +100,9 @@ kernels::ChainLink ChainPlan::link_of(const ForestCell& cell, int filled) const 
     add_known(seam.side);
   }
   for (int side = 0; side < 4; ++side) {
-    if (cell.kind.role[side] == Side::parent)
+    if (cell.kind.role[side] == LinkKind::Side::parent)
       link.parent_kind = pieces_.seam_kind(around.outward, side);
-    if (cell.kind.role[side] != Side::fixed) continue;
+    if (cell.kind.role[side] != LinkKind::Side::fixed) continue;
     link.fixed_colour[link.known] = around.fixed_colour[side];
     add_known(side);
   }
@@ -133,14 +131,14 @@ std::shared_ptr<const ChainTables> ChainPlan::at(int filled) {
       is_worth_a_chain(filled) ? frontier_forest(frontier_, filled) : std::vector<ForestCell>();
   for (int at = 0; at < std::ssize(forest); ++at) {
     const ForestCell& cell = forest[at];
-    if (std::ranges::count(cell.kind.role, Side::parent) > 0) continue;
+    if (std::ranges::count(cell.kind.role, LinkKind::Side::parent) > 0) continue;
     if (cell.depth > filled || filled == frontier_.steps()) {
       add_links(forest, at, filled, *made);
       continue;
     }
     for (const int child : cell.children) add_links(forest, child, filled, *made);
     for (int side = 0; side < 4; ++side) {
-      if (cell.kind.role[side] == Side::child) made->message_sides.push_back(side);
+      if (cell.kind.role[side] == LinkKind::Side::child) made->message_sides.push_back(side);
     }
   }
 

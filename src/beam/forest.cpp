@@ -5,22 +5,22 @@
 namespace e2lab {
 namespace {
 
-using LinkSide = LinkKind::Side;
-
 /// What is known of a cell's sides.
 LinkKind known_sides(const Frontier::Cell& cell, int filled) {
   LinkKind kind{.fixed_colour = cell.fixed_colour};
   for (int side = 0; side < 4; ++side) {
     const int other = cell.neighbour[side];
-    kind.role[side] = (cell.outward >> side & 1) != 0 ? LinkSide::outward
-                      : other < 0                     ? LinkSide::fixed
-                      : other < filled                ? LinkSide::varying
-                                                      : LinkSide::free;
+    kind.role[side] = (cell.outward >> side & 1) != 0 ? LinkKind::Side::outward
+                      : other < 0                     ? LinkKind::Side::fixed
+                      : other < filled                ? LinkKind::Side::varying
+                                                      : LinkKind::Side::free;
   }
   return kind;
 }
 
-bool has(const LinkKind& kind, LinkSide role) { return std::ranges::count(kind.role, role) > 0; }
+bool has(const LinkKind& kind, LinkKind::Side role) {
+  return std::ranges::count(kind.role, role) > 0;
+}
 
 }  // namespace
 
@@ -38,16 +38,17 @@ std::vector<ForestCell> frontier_forest(const Frontier& frontier, int filled) {
       LinkKind kind = known_sides(cells[depth], filled);
       // A cell beside a given piece joins too, but no further ones by way of it: a kept part may
       // have a long border, whose far end says little.
-      const bool joins = has(kind, LinkSide::varying) ||
-                         (has(kind, LinkSide::fixed) && (has(parent.kind, LinkSide::varying) ||
-                                                         !has(parent.kind, LinkSide::parent)));
+      const bool joins =
+          has(kind, LinkKind::Side::varying) ||
+          (has(kind, LinkKind::Side::fixed) && (has(parent.kind, LinkKind::Side::varying) ||
+                                                !has(parent.kind, LinkKind::Side::parent)));
       const int slot = parent.slot + static_cast<int>(parent.children.size());
       if (!joins || parent.children.size() == most_children ||
           slot == kernels::most_stacked_messages)
         continue;
       in_forest[depth] = true;
-      kind.role[opposite(side)] = LinkSide::parent;
-      parent.kind.role[side] = LinkSide::child;
+      kind.role[opposite(side)] = LinkKind::Side::parent;
+      parent.kind.role[side] = LinkKind::Side::child;
       parent.children.push_back(static_cast<int>(forest.size()));
       forest.push_back({depth, kind, {}, slot});
     }
