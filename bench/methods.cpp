@@ -79,12 +79,12 @@ void add_method_benchmarks() {
     add_runs("break_one", "nodes", 2e7, Recipe("start=dfs(2e7); destroy=none"), Rules::study,
              *table);
     for (const int width : {1024, 10'240, 102'400}) {
-      const auto beam = [&](const char* start) {
-        return Recipe(fmt::format("start={}({}); destroy=none", start, width));
+      const auto beam = [&](const char* start, const char* more = "") {
+        return Recipe(fmt::format("start={}({}{}); destroy=none", start, width, more));
       };
       add_runs(fmt::format("ring_beam/{}", width), "frames", 1, beam("cas"), Rules::legal, *table);
-      add_runs(fmt::format("guided_beam/{}", width), "states", width * free_cells, beam("guided"),
-               Rules::legal, *table);
+      add_runs(fmt::format("guided_beam/{}", width), "states", width * free_cells,
+               beam("guided", ", polish=0"), Rules::legal, *table);
     }
   }
 }

@@ -18,7 +18,7 @@ namespace e2lab::kernels {
 ///   a bit for each available piece | a tally for each colour | colours that face cells to come |
 ///   the worth of its chain | the messages that the next cell gets
 struct RecordLayout {
-  std::size_t bytes;  ///< a multiple of 32
+  std::size_t bytes;  ///< a multiple of 16
   int colours;        ///< with grey
   int classes;        ///< the bytes of a message
   /// A tally is the colour's unused sides << `open_bits`, plus its open sides.

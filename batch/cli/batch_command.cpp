@@ -145,8 +145,7 @@ void BatchCommand::describe(Plan& plan, const Machine& machine) const {
   const double seconds =
       core_seconds / std::clamp<double>(static_cast<double>(backlog.missing()), 1, machine.threads);
   const std::size_t megabytes =
-      job_megabytes(std::min(largest_group(plan, machine) * machine.threads,
-                             machine.shares_memory ? machine.search_memory : SIZE_MAX),
+      job_megabytes(std::min(largest_group(plan, machine) * machine.threads, machine.shared_memory),
                     machine.threads);
   if (json) {
     return print_line(Fields()

@@ -79,16 +79,16 @@ void MachineFlags::declare(Flags& flags) {
             "auto (the default), scalar, sse4, avx2, avx512 or neon; boards are the same")
       .offer({"auto", "scalar", "sse4", "avx2", "avx512", "neon"});
   flags.whole("--memory", "MB", megabytes_, 16, 1 << 24,
-              fmt::format("The most that its searches may take together (default: {} for each, or "
-                          "for all of a hunt's)",
-                          default_search_memory >> 20U));
+              fmt::format("The most that its searches may take together (default: {} for each; "
+                          "a hunt's share that, or {} for each thread if that is more)",
+                          default_search_memory >> 20U, hunt_memory_a_thread >> 20U));
 }
 
 Machine MachineFlags::machine(bool timed) const {
   const HostLimits limits = host_limits();
   const int wanted = threads_ > 0 ? threads_ : limits.cores;
-  Machine machine{&kernels_named(isa_), wanted,
-                  megabytes_ > 0 ? megabytes_ << 20U : default_search_memory, megabytes_ > 0};
+  Machine machine{&kernels_named(isa_), wanted};
+  if (megabytes_ > 0) machine.search_memory = machine.shared_memory = megabytes_ << 20U;
   if (!limits.from_slurm.empty())
     tell(fmt::format("keeping to {}; unset what is left over from another job",
                      listed(limits.from_slurm, 3)));

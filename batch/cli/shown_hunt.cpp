@@ -30,9 +30,10 @@ void ShownHunt::found(const Record& record) {
 void ShownHunt::begin(const Catalog& /*stored*/) {
   if (command_.quiet) return;
   tell(fmt::format("rounds of {}{}; {} already in {}{}; threads {}, {}", hunt_.variant.name,
-                   hunt_.rounds > 0 ? fmt::format(", {} to do", planned() - done_) : "", done_,
-                   command_.output, best_ < 0 ? "" : fmt::format(", with a best of {}", best_),
-                   machine_.threads, machine_.kernels->name));
+                   hunt_.rounds > 0 ? fmt::format(", {} to do", hunt_.own_rounds() - done_) : "",
+                   done_, command_.output,
+                   best_ < 0 ? "" : fmt::format(", with a best of {}", best_), machine_.threads,
+                   machine_.kernels->name));
   // Ever more seldom, so that a week's log stays short.
   ticker_.emplace(1, [this, clock = Stopwatch(), next = 2.0](const Stop& /*stop*/) mutable {
     if (clock.seconds() < next) return;
@@ -68,7 +69,7 @@ void ShownHunt::conclude() {
         "{}: {} holds a {}.",
         hunt_.target > 0 && best_ >= hunt_.target ? "The target is met" : "No board is better",
         command_.output, best_));
-  } else if (hunt_.rounds == 0 || done_ < planned()) {
+  } else if (hunt_.rounds == 0 || done_ < hunt_.own_rounds()) {
     tell(yield_.rounds() == 0 ? "No round of this hunt has ended yet. The same command resumes."
                               : "The same command resumes.");
   }

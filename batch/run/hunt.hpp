@@ -16,6 +16,11 @@ inline constexpr std::int64_t max_hunt_seed = 9'000'000'000;
 
 /// Seeded rounds of one beam on one puzzle.
 struct Hunt {
+  /// How many of its `rounds` are this shard's.
+  [[nodiscard]] std::int64_t own_rounds() const {
+    return (rounds + shard.count - 1 - shard.index) / shard.count;
+  }
+
   Puzzle puzzle;
   Variant variant;
   /// The rounds take these in turn. Each has the part that stays as `given`, and says where it came
@@ -58,10 +63,6 @@ class HuntSource : public JobSource {
   [[nodiscard]] bool is_own(const Record& record) const {
     return record.puzzle == hunt_.puzzle.name && record.variant == hunt_.variant.name &&
            record.revision == hunt_.variant.recipe.revision();
-  }
-  /// How many of the hunt's `rounds` are this shard's.
-  [[nodiscard]] std::int64_t planned() const {
-    return (hunt_.rounds + hunt_.shard.count - 1 - hunt_.shard.index) / hunt_.shard.count;
   }
 
   const Hunt& hunt_;

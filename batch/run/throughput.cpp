@@ -44,8 +44,9 @@ std::vector<Workload> workloads(const Puzzle& puzzle) {
   };
   const auto free_cells = static_cast<double>(puzzle.pieces.size() - puzzle.pins.size());
   all.push_back({"cas", "cas", "frames", start("cas", bench_width), 1});
-  all.push_back(
-      {"guided", "guided", "states", start("guided", bench_width), bench_width * free_cells});
+  Recipe beam = start("guided", bench_width);
+  beam.set("polish", "0");  // its states are not counted
+  all.push_back({"guided", "guided", "states", beam, bench_width * free_cells});
   all.push_back({"break-1", "dfs", "nodes", start("dfs", bench_nodes), bench_nodes});
   return all;
 }

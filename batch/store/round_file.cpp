@@ -22,7 +22,7 @@ namespace {
 // The line ends in "|" and the round's progress: its seed, its filled cells and all its cells.
 constexpr std::string_view mark = "e2lab round\n";
 /// Rises whenever the layout of those bytes changes.
-constexpr int layout_version = 4;
+constexpr int layout_version = 5;
 constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
 
 std::uint32_t with_bytes(std::uint32_t checksum, std::string_view bytes) {
@@ -76,7 +76,7 @@ std::vector<RoundProgress> saved_rounds(const std::string& results) {
       std::istringstream figures(heading.substr(std::min(heading.find('|'), heading.size())));
       RoundProgress round{.search = heading.substr(0, heading.find('|')), .path = entry.path()};
       if (figures.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&
-          round.filled < round.cells && round.cells <= max_side * max_side)
+          round.filled <= round.cells && round.cells > 0 && round.cells <= max_side * max_side)
         rounds.push_back(round);
     } catch (const std::system_error&) {
       continue;  // the round has just ended
@@ -154,9 +154,9 @@ void RoundFile::save(const Contents& contents) const {
 
 void RoundFile::offer(const Contents& contents, bool last) {
   // The first offer is of what the round began with, which is not worth saving.
-  if (saved_ < 0) saved_ = filled_;
-  if (!usable_ || filled_ == saved_ || (!last && unsaved_.seconds() < options_.seconds)) return;
-  saved_ = filled_;
+  if (!saved_) saved_ = done_;
+  if (!usable_ || done_ == saved_ || (!last && unsaved_.seconds() < options_.seconds)) return;
+  saved_ = done_;
   try {
     save(contents);
   } catch (const std::system_error& error) {

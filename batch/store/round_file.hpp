@@ -45,7 +45,8 @@ class RoundFile : public Checkpoint {
 
   void restore(const Contents& contents) override;
   void offer(const Contents& contents, bool last) override;
-  void note(int cells_filled, int cells) override {
+  void note(int cells_filled, int cells, std::uint64_t polish_work) override {
+    done_ = cells_filled + polish_work;
     filled_ = cells_filled;
     cells_ = cells;
   }
@@ -66,7 +67,8 @@ class RoundFile : public Checkpoint {
   Stopwatch unsaved_;
   bool usable_ = true;
   std::int64_t seed_;
-  int saved_ = -1;  // the filled cells that the file has
+  std::uint64_t done_ = 0;              // rises with any progress
+  std::optional<std::uint64_t> saved_;  // what the file has of that
   std::atomic<int> filled_ = 0;
   std::atomic<int> cells_ = 0;
 };

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "src/beam/guided_beam.hpp"
+#include "src/beam/mender.hpp"
 #include "src/beam/pace.hpp"
 #include "src/beam/planner.hpp"
-#include "src/puzzle/score.hpp"
 
 namespace e2lab {
 namespace {
@@ -11,60 +11,118 @@ namespace {
 /// After a stop, a run that must still give a board goes on at this width.
 constexpr std::size_t width_after_stop = 256;
 
+/// About the time of `most_polish_work`.
+constexpr double most_polish_core_seconds = 40;
+/// The polish gets a board of the last layer for each so much work.
+constexpr std::uint64_t work_a_board = 2048;
+/// Noise is part of a key, so the highest key need not have the fewest breaks.
+constexpr std::size_t fewest_boards = 8;
+/// A try of the polish takes a few milliseconds.
+constexpr double least_polish_seconds = 0.01;
+
 class BeamDriver {
  public:
-  BeamDriver(Context& context, GuidedBeam& beam, const BeamOptions& options)
+  BeamDriver(Context& context, GuidedBeam& beam, Mender& mender, const BeamOptions& options)
       : context_(context),
         beam_(beam),
+        mender_(mender),
         options_(options),
         planner_(beam.record_bytes()),
+        cells_(beam.cells_left()),
         // The repair loop, if any, gets the last tenth of the time.
-        pace_(context.clock.seconds(), context.budget.seconds * (context.loops ? 0.9 : 0.99)) {
+        deadline_(context.budget.seconds * (context.loops ? 0.9 : 0.99)),
+        pace_(context.clock.seconds(), deadline_ - polish_seconds()) {
     context.machine.require_memory(planner_.bytes(size_at(options.width, options)),
                                    fmt::format("a beam of width {}", options.width));
   }
 
   Opening run() {
-    Clock& clock = context_.clock;
-    const auto contents = [this](const Transfer& move) {
-      context_.clock.transfer(move);
-      move(&exhaustive_, sizeof exhaustive_);
-      beam_.transfer(move);
-    };
-    const int cells = beam_.cells_left();
-    if (context_.checkpoint != nullptr) context_.checkpoint->restore(contents);
-    Tape sizes;
-    while (const int before = beam_.cells_left()) {
-      const bool stopped = clock.stop().requested();
-      if (context_.checkpoint != nullptr) {
-        context_.checkpoint->note(cells - before, cells);
-        context_.checkpoint->offer(contents, stopped);
-      }
-      if (stopped) throw Interrupted();
-      const bool replays = paced() && clock.replaying();
-      const std::uint64_t decision = replays ? clock.decide(0) : packed(choose());
-      advance(unpacked(decision));
-      // The tape has a size for each cell filled. A stretch fills several, or none if it is
-      // stopped.
-      for (int cell = 0; cell < before - beam_.cells_left(); ++cell) {
-        sizes.push_back(decision);
-        if (paced() && (cell > 0 || !replays)) clock.decide(decision);
-      }
-    }
-    return {.board = best_board(),
+    if (context_.checkpoint != nullptr) context_.checkpoint->restore(contents_);
+    if (!polishing_) fill();
+    polish();
+    return {.board = mender_.best(),
             .exhaustive = exhaustive_,
-            .stopped_tape = narrowed_ ? std::optional(sizes) : std::nullopt};
+            .stopped_tape = cut_short_ ? std::optional(decisions_) : std::nullopt};
   }
 
  private:
   [[nodiscard]] bool paced() const { return options_.width == 0; }
+  [[nodiscard]] bool replays() const { return paced() && context_.clock.replaying(); }
+  /// A run that a stop ends has no use for a hasty finish, and must not save one.
+  [[nodiscard]] bool must_hurry() const {
+    return context_.machine.stop->requested() && !context_.clock.stop().requested();
+  }
+  [[nodiscard]] double polish_seconds() const {
+    const double share = deadline_ * options_.polish / (1 + options_.polish);
+    return share < least_polish_seconds
+               ? 0
+               : std::min(share, most_polish_core_seconds / context_.machine.threads);
+  }
+
+  void save_or_stop() {
+    const bool stopped = context_.clock.stop().requested();
+    if (context_.checkpoint != nullptr) {
+      context_.checkpoint->note(polishing_ ? cells_ : cells_ - beam_.cells_left(), cells_,
+                                mender_.work());
+      context_.checkpoint->offer(contents_, stopped);
+    }
+    if (stopped) throw Interrupted();
+  }
+
+  void fill() {
+    Clock& clock = context_.clock;
+    while (const int before = beam_.cells_left()) {
+      save_or_stop();
+      const std::uint64_t decision = replays() ? clock.decide(0) : packed(choose());
+      advance(unpacked(decision));
+      // The tape has a size for each cell filled. A stretch fills several, or none if it is
+      // stopped.
+      for (int cell = 0; cell < before - beam_.cells_left(); ++cell) {
+        decisions_.push_back(decision);
+        if (paced() && (cell > 0 || !replays())) clock.decide(decision);
+      }
+    }
+  }
+
+  /// The last decision of a beam is the work of its polish.
+  void polish() {
+    Clock& clock = context_.clock;
+    // The widths, and not the time, choose the boards, so a replay has the same.
+    const auto width = static_cast<double>(polishing_ ? options_.width : median_width(decisions_));
+    const auto planned =
+        static_cast<std::uint64_t>(exhaustive_ ? 0 : polish_work(options_.polish, width, cells_));
+    if (!std::exchange(polishing_, true)) {
+      for (const std::size_t state : beam_.best_by_key(
+               std::clamp<std::size_t>(planned / work_a_board, fewest_boards, Mender::most_boards)))
+        mender_.offer(beam_.board(state));
+    }
+
+    const std::uint64_t budget = replays() ? clock.decide(0) : planned;
+    double took = 0;
+    const auto goes_on = [&] {
+      if (!paced() || replays()) return mender_.work() < budget;
+      return planned > 0 && polish_seconds() > 0 && clock.seconds() + took < deadline_ &&
+             static_cast<double>(mender_.work()) < most_polish_work;
+    };
+    while (mender_.has_hope() && goes_on()) {
+      save_or_stop();
+      if (!replays() && must_hurry()) {
+        cut_short_ = true;
+        break;
+      }
+      const double before = clock.seconds();
+      mender_.advance();
+      took = clock.seconds() - before;
+    }
+    decisions_.push_back(mender_.work());
+    if (paced() && !replays()) clock.decide(mender_.work());
+  }
 
   BeamSize choose() {
     std::size_t width = paced() ? pace_.width(beam_.cells_left()) : options_.width;
-    // A run that a stop ends has no use for a narrow beam, and must not save one.
-    if (context_.machine.stop->requested() && !context_.clock.stop().requested()) {
+    if (must_hurry()) {
       width = std::min(width, width_after_stop);
-      narrowed_ = true;
+      cut_short_ = true;
     }
     const BeamSize size = size_at(width, options_);
     return paced() ? planner_.nearest(context_.machine.memory(), size) : size;
@@ -85,21 +143,24 @@ class BeamDriver {
                  static_cast<int>(widths.size()));
   }
 
-  /// Noise is part of a key, so the highest key need not have the fewest breaks.
-  [[nodiscard]] Board best_board() const {
-    const Puzzle& puzzle = context_.puzzle;
-    return beam_.board(std::ranges::min(beam_.best_by_key(8), {}, [&](std::size_t state) {
-      return breaks(puzzle.grid, puzzle.edges(beam_.board(state))).size();
-    }));
-  }
-
   Context& context_;
   GuidedBeam& beam_;
+  Mender& mender_;
   const BeamOptions& options_;
   BeamPlanner planner_;
+  int cells_;
+  double deadline_;
   Pace pace_;
+  Tape decisions_;
   bool exhaustive_ = true;
-  bool narrowed_ = false;
+  bool polishing_ = false;
+  bool cut_short_ = false;
+  const Checkpoint::Contents contents_ = [this](const Transfer& move) {
+    context_.clock.transfer(move);
+    move(&exhaustive_, sizeof exhaustive_);
+    move(&polishing_, sizeof polishing_);
+    polishing_ ? mender_.transfer(move) : beam_.transfer(move);
+  };
 };
 
 }  // namespace
@@ -107,7 +168,8 @@ class BeamDriver {
 Opening run_guided_beam(Context& context, const Board& start, std::vector<int> order,
                         const BeamOptions& options, Random random) {
   GuidedBeam beam(context.puzzle, start, std::move(order), options, context.kernels, random);
-  return BeamDriver(context, beam, options).run();
+  Mender mender(context.puzzle, start, context.kernels, Random(random.bits()));
+  return BeamDriver(context, beam, mender, options).run();
 }
 
 }  // namespace e2lab

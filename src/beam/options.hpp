@@ -21,6 +21,7 @@ struct BeamOptions {
   double shake = 0.1;
   double foresight = 1;
   std::string prices{built_in_prices};  ///< as `prices_of` takes them
+  double polish = 0.3;                  ///< the work of its `Mender`, as a share of the beam's
 
   [[nodiscard]] OrderShape order() const { return {tail, turn, flank}; }
 };

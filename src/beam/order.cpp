@@ -94,4 +94,22 @@ std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape) {
   return order;
 }
 
+std::vector<int> most_known_first(Grid grid, std::vector<int> cells) {
+  std::vector<int> empty_neighbours(grid.cells());
+  const auto count_around = [&](int cell, int change) {
+    for (int side = 0; side < 4; ++side) {
+      if (const int other = grid.neighbour(cell, side); other >= 0)
+        empty_neighbours[other] += change;
+    }
+  };
+  for (const int cell : cells) count_around(cell, 1);
+  for (auto next = cells.begin(); next != cells.end(); ++next) {
+    std::iter_swap(next, std::ranges::min_element(next, cells.end(), {}, [&](int cell) {
+                     return empty_neighbours[cell];
+                   }));
+    count_around(*next, -1);
+  }
+  return cells;
+}
+
 }  // namespace e2lab

@@ -28,4 +28,7 @@ std::vector<int> fill_order(Grid grid, const Board& board, OrderShape shape);
 /// Where that order begins: "at the bottom right, by rows (turn 3)".
 std::string describe_turn(Grid grid, const Board& board, OrderShape shape);
 
+/// An order for scattered empty cells: each has the fewest empty neighbours of those that are left.
+std::vector<int> most_known_first(Grid grid, std::vector<int> cells);
+
 }  // namespace e2lab

@@ -35,8 +35,8 @@ BeamPlanner::BeamPlanner(const Puzzle& puzzle, const Board& start, const BeamOpt
 BeamPlanner::BeamPlanner(const Puzzle& puzzle)
     : BeamPlanner(puzzle, puzzle.pinned_board(), {.prices = std::string(no_prices)}) {}
 
-// The 120 are for a state's path and children, and for the gaps in the heap.
-std::size_t BeamPlanner::state_bytes() const { return layers_bytes(record_bytes_) + 120; }
+// The 104 are for a state's path and children, and for the gaps in the heap.
+std::size_t BeamPlanner::state_bytes() const { return layers_bytes(record_bytes_) + 104; }
 
 // The smallest pilot widens as the beam does, and most from a layer that is only a third full.
 std::size_t BeamPlanner::pilot_bytes_a_widening() const {

@@ -28,7 +28,7 @@ inline kernels::RecordLayout record_layout(const RecordContents& contents) {
   layout.messages_at = layout.worth_at + 4;
   layout.counted_bytes = rounded(layout.frontier_at, 32);
   layout.inherited_bytes = rounded(layout.worth_at, 32);
-  layout.bytes = rounded(layout.messages_at + kernels::most_kept_messages * contents.classes, 32);
+  layout.bytes = rounded(layout.messages_at + kernels::most_kept_messages * contents.classes, 16);
   return layout;
 }
 

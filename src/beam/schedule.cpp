@@ -1,6 +1,7 @@
 #include "src/beam/schedule.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace e2lab {
 namespace {
@@ -35,6 +36,17 @@ std::vector<std::size_t> next_stretch(BeamSize beam_size, std::size_t size, int 
     *step = std::min(*step, limit);
   }
   return widths;
+}
+
+double planned_states(BeamSize beam_size, int cells) {
+  double states = 0;
+  while (cells > 0) {
+    std::vector<std::size_t> widths = next_stretch(beam_size, beam_size.kept, cells);
+    if (widths.empty()) widths = {beam_size.kept};
+    states = std::accumulate(widths.begin(), widths.end(), states);
+    cells -= static_cast<int>(widths.size());
+  }
+  return states;
 }
 
 }  // namespace e2lab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -32,5 +33,14 @@ std::size_t median_width(std::vector<std::uint64_t> tape);
 /// The widths of the next stretch, a cell each, for a layer of `size` states with `cells` still to
 /// fill. Empty if one plain step is the better way on.
 std::vector<std::size_t> next_stretch(BeamSize beam_size, std::size_t size, int cells);
+
+/// How many states a beam of that size makes in all.
+double planned_states(BeamSize beam_size, int cells);
+
+/// A polish remembers each of its tries, and this keeps that within a few megabytes.
+inline constexpr double most_polish_work = 3e8;
+inline double polish_work(double share, double width, int cells) {
+  return std::min(share * width * cells, most_polish_work);
+}
 
 }  // namespace e2lab

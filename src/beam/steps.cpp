@@ -11,6 +11,9 @@ namespace e2lab {
 namespace {
 
 constexpr int shaken_cells = 16;
+/// What prices count on an empty board, where little else tells states apart. It falls to 1 by the
+/// time that half is filled.
+constexpr double first_price_weight = 1.7;
 /// Each step sees another window of one table of noise.
 constexpr int noise_windows = 4096;
 
@@ -49,8 +52,7 @@ BeamSteps::BeamSteps(const Puzzle& puzzle, const Board& start, const std::vector
                              .open_bits = estimate_.open_bits,
                              .frontier = frontier_.bytes()})),
       chains_(pieces_, frontier_, layout_, options.foresight) {
-  for (const double price : pieces_.prices) prices_.insert(prices_.end(), 4, to_key(price));
-  noise_.resize(prices_.size() + noise_windows);
+  noise_.resize(4 * pieces_.prices.size() + noise_windows);
   for (std::int32_t& key : noise_) key = draw_key(random_, options_.noise);
   tabulate_taking();
 }
@@ -102,7 +104,12 @@ Layer BeamSteps::root() const {
 void BeamSteps::add_own_keys(int depth, Step& step) {
   Random ahead = random_;
   ahead.skip(depth);
-  auto keys = std::make_shared<std::vector<std::int32_t>>(prices_);
+  const double left = static_cast<double>(std::ssize(pieces_.unused) - depth) /
+                      static_cast<double>(pieces_.prices.size());
+  const double weight = 1 + (first_price_weight - 1) * std::max(0.0, 2 * left - 1);
+  auto keys = std::make_shared<std::vector<std::int32_t>>(4 * pieces_.prices.size());
+  for (const int piece : pieces_.unused)
+    std::fill_n(&(*keys)[code_of(piece, 0)], 4, to_key(weight * pieces_.prices[piece]));
   std::transform(keys->begin(), keys->end(), noise_.begin() + ahead.below(noise_windows),
                  keys->begin(), std::plus());
   if (options_.shake > 0 && depth < shaken_cells) {

@@ -50,7 +50,6 @@ class BeamSteps {
   ColourEstimate estimate_;
   kernels::RecordLayout layout_;
   ChainPlan chains_;
-  std::vector<std::int32_t> prices_;  // by code
   std::vector<std::int32_t> noise_;
   Buffer<std::uint8_t> taking_;
   std::map<CellKind, std::shared_ptr<const CellLists>> lists_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/beam/mender.hpp"
 #include "src/beam/planner.hpp"
 #include "src/engine/solve.hpp"
 #include "src/exact/bounded_tree.hpp"
@@ -14,6 +15,8 @@ namespace {
 // The work of the first round, for each region. The two kinds of search take about equal times.
 constexpr std::size_t first_width = 32;
 constexpr std::uint64_t first_nodes = 2048;
+/// The mender gets the work of this many beams over the whole board.
+constexpr std::size_t mender_beams = 8;
 constexpr std::size_t effort_growth = 4;
 /// The rest is for proofs, which any change of the board may undo.
 constexpr double beam_share = 0.85;
@@ -31,9 +34,11 @@ class Polisher {
   Polished run(Board board) {
     board_ = std::ranges::count(board, no_piece) > 0 ? beam(board, first_width) : std::move(board);
     score_ = score_of(board_);
+    mender_.offer(board_);
     for (std::size_t effort = 1; !over();
          effort = std::min(effort * effort_growth, std::size_t{1} << 32U)) {
-      mend_broken_cells(first_nodes * effort * 16);
+      search_broken_cells(first_nodes * effort * 16);
+      try_mender(first_width * effort);
       try_beams(first_width * effort);
       // The last round has too little time for all its squares, so the cheap ones come first.
       for (std::size_t less = 1; less <= effort && clock_.seconds() > seconds_ * beam_share;
@@ -103,7 +108,7 @@ class Polisher {
   }
 
   /// Pieces that are in each other's cells have many breaks each, however far apart they are.
-  void mend_broken_cells(std::uint64_t nodes) {
+  void search_broken_cells(std::uint64_t nodes) {
     for (int least = 3; least > 0 && !over();) {
       const BestFill fill = better_fill(broken_cells(puzzle_, board_, least), nodes);
       least = fill.board && offer(*fill.board) ? 3 : least - 1;
@@ -131,8 +136,16 @@ class Polisher {
       states_a_second_ = 0.8 * static_cast<double>(width) * region.size() / took;
   }
 
+  void try_mender(std::size_t width) {
+    if (score_of(mender_.best()) < score_) mender_.offer(board_);
+    const std::uint64_t end = mender_.work() + width * board_.size() * mender_beams;
+    while (mender_.has_hope() && mender_.work() < end && !over() &&
+           clock_.seconds() < seconds_ * beam_share)
+      mender_.advance();
+    offer(mender_.best());
+  }
+
   void try_beams(std::size_t width) {
-    try_beam(broken_cells(puzzle_, board_, 1), width);
     for (const Window& window : beam_windows(puzzle_.grid)) {
       if (!settled(window)) try_beam(window.free_cells(puzzle_), width);
     }
@@ -173,6 +186,7 @@ class Polisher {
   const Stop time_up_{machine_.stop, seconds_};
   std::uint64_t seed_;
   int bound_;
+  Mender mender_{puzzle_, puzzle_.pinned_board(), *machine_.kernels, Random(seed_)};
   Board board_;
   int score_ = 0;
   std::vector<Window> proved_;

@@ -26,9 +26,6 @@ std::vector<Window> squares(Grid grid, int side);
 /// What a beam may fill again: the inside of each ring, and blocks at each side and corner.
 std::vector<Window> beam_windows(Grid grid);
 
-/// The cells with at least that many breaks.
-std::vector<int> broken_cells(const Puzzle& puzzle, const Board& board, int least);
-
 struct Polished {
   Board board;
   int score = 0;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "src/puzzle/score.hpp"
-
 namespace e2lab {
 
 std::vector<int> Window::free_cells(const Puzzle& puzzle) const {
@@ -47,20 +45,6 @@ std::vector<Window> beam_windows(Grid grid) {
     }
   }
   return windows;
-}
-
-std::vector<int> broken_cells(const Puzzle& puzzle, const Board& board, int least) {
-  std::vector<int> count(board.size());
-  for (const auto [cell, side] : breaks(puzzle.grid, puzzle.edges(board))) {
-    ++count[cell];
-    ++count[puzzle.grid.neighbour(cell, side)];
-  }
-  for (const Pin& pin : puzzle.pins) count[pin.cell] = 0;
-  std::vector<int> cells;
-  for (int cell = 0; cell < std::ssize(count); ++cell) {
-    if (count[cell] >= least) cells.push_back(cell);
-  }
-  return cells;
 }
 
 }  // namespace e2lab

@@ -46,7 +46,7 @@ SolvePolicy::SolvePolicy(const BeamOptions& options, const RunSpec& spec, int fi
       few_cells_ || rough_nodes_to_solve(puzzle, start) < hopeless_nodes_a_second * budget_.seconds;
   most_score_ =
       puzzle.grid.max_score() - static_cast<int>(breaks(puzzle.grid, puzzle.edges(start)).size());
-  bound_ = std::min(score_bound(puzzle), most_score_);
+  bound_ = score_bound(puzzle, start);
   options_.width = 0;
   budget_.target = budget_.target_on(puzzle.grid);
 }

@@ -5,7 +5,7 @@
 
 namespace e2lab {
 
-// What `solve` and `hunt` decide: which beams to run.
+// What `solve` decides: which searches to run.
 
 /// The guided beam alone, which is the strongest search.
 Recipe beam_recipe(const BeamOptions& options = {});
@@ -48,24 +48,5 @@ class SolvePolicy {
   double next_short_seconds_;
   double exact_seconds_ = 0;
 };
-
-struct HuntGoal {
-  int target = 0;      ///< or 0, for the best that the time gives
-  double seconds = 0;  ///< or 0, for no end
-};
-
-/// The beam of a hunt's rounds: `recipe`, with a width, `kept` and `shake` chosen where it gives
-/// none. The choice reads neither the clock nor the host's free memory, only `search_memory`, so
-/// that every shard and every resumed hunt makes the same one. `start` has what a round begins
-/// with.
-BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board& start,
-                        HuntGoal goal, const Machine& machine);
-
-/// `widest`, halved while that finds a target more often for the work. A shortfall is a distance
-/// below the best possible score; the trials' is that of the mean of 24 beams of width 2048.
-std::size_t width_for_target(double trial_shortfall, int target_shortfall, std::size_t widest);
-
-/// About the core-seconds of one round, on a processor of today.
-double nominal_round_seconds(const Board& start, std::size_t width);
 
 }  // namespace e2lab

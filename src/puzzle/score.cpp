@@ -47,6 +47,11 @@ int score_bound(const Puzzle& puzzle) {
   return std::min(pairs, puzzle.grid.max_score());
 }
 
+int score_bound(const Puzzle& puzzle, const Board& start) {
+  const auto broken = static_cast<int>(breaks(puzzle.grid, puzzle.edges(start)).size());
+  return std::min(score_bound(puzzle), puzzle.grid.max_score() - broken);
+}
+
 int rim_faults(Grid grid, const Edges& edges) {
   int total = 0;
   for_each_rim_fault(grid, edges, [&](int, int) { ++total; });
@@ -59,6 +64,20 @@ std::vector<Seam> breaks(Grid grid, const Edges& edges) {
     if (!scores && edges[seam.cell] != Sides{} && edges[other] != Sides{}) broken.push_back(seam);
   });
   return broken;
+}
+
+std::vector<int> broken_cells(const Puzzle& puzzle, const Board& board, int least) {
+  std::vector<int> count(board.size());
+  for (const auto [cell, side] : breaks(puzzle.grid, puzzle.edges(board))) {
+    ++count[cell];
+    ++count[puzzle.grid.neighbour(cell, side)];
+  }
+  for (const Pin& pin : puzzle.pins) count[pin.cell] = 0;
+  std::vector<int> cells;
+  for (int cell = 0; cell < std::ssize(count); ++cell) {
+    if (count[cell] >= least) cells.push_back(cell);
+  }
+  return cells;
 }
 
 std::vector<int> breaks_by_ring(Grid grid, const Edges& edges) {

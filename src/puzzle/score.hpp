@@ -16,6 +16,9 @@ int score(Grid grid, const Edges& edges);
 /// No board scores more: each matched seam takes two sides of one colour.
 int score_bound(const Puzzle& puzzle);
 
+/// The same for the boards that have the pieces of `start`, and so its breaks.
+int score_bound(const Puzzle& puzzle, const Board& start);
+
 /// Coloured sides that face outward.
 int rim_faults(Grid grid, const Edges& edges);
 
@@ -26,6 +29,9 @@ struct Seam {
 
 /// The seams between two placed pieces that do not score.
 std::vector<Seam> breaks(Grid grid, const Edges& edges);
+
+/// The cells with at least that many breaks, but for the pins.
+std::vector<int> broken_cells(const Puzzle& puzzle, const Board& board, int least);
 
 /// The breaks that each ring answers for: inside it, and against the ring around it.
 std::vector<int> breaks_by_ring(Grid grid, const Edges& edges);

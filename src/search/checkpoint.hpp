@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace e2lab {
@@ -20,8 +21,8 @@ class Checkpoint {
   virtual void restore(const Contents& contents) = 0;
   /// Saves if a save is due, and always if the run is about to be stopped, which `last` says.
   virtual void offer(const Contents& contents, bool last) = 0;
-  /// Told how far the search has come, before each offer.
-  virtual void note(int /*cells_filled*/, int /*cells*/) {}
+  /// Told how far the search has come, before each offer. Its polish follows the last cell.
+  virtual void note(int /*cells_filled*/, int /*cells*/, std::uint64_t /*polish_work*/) {}
 };
 
 }  // namespace e2lab

@@ -13,6 +13,8 @@
 namespace e2lab {
 
 inline constexpr std::size_t default_search_memory = std::size_t{1800} << 20U;
+/// Without a limit from the user, the rounds of a hunt share the above, or this for each thread.
+inline constexpr std::size_t hunt_memory_a_thread = std::size_t{256} << 20U;
 inline constexpr int max_beam_width = 100'000'000;
 
 /// How the repair loop refills: a hole at a time, or a hole in each lane. Tests force each.
@@ -23,16 +25,15 @@ struct Machine {
   const kernels::Kernels* kernels = nullptr;
   int threads = 1;
   std::size_t search_memory = default_search_memory;  ///< the bytes that one search may take
-  /// Whether the searches that run at once share those bytes.
-  bool shares_memory = false;
-  std::size_t host_memory = SIZE_MAX;  ///< the bytes that the host has for all runs together
+  std::size_t shared_memory = SIZE_MAX;  ///< the bytes that all may take that run at once
+  std::size_t host_memory = SIZE_MAX;    ///< the bytes that the host has for all runs together
   const Stop* stop = &never_stop;
   LoopForm form = LoopForm::fastest;
 
   /// What one search can get.
   [[nodiscard]] std::size_t memory() const { return std::min(search_memory, host_memory); }
   /// What all that run at once can get.
-  [[nodiscard]] std::size_t room() const { return shares_memory ? memory() : host_memory; }
+  [[nodiscard]] std::size_t room() const { return std::min(shared_memory, host_memory); }
   /// How many threads may each run a search of that many bytes at once.
   [[nodiscard]] int threads_for(std::size_t bytes) const {
     return static_cast<int>(std::clamp<std::size_t>(room() / bytes, 1, threads));

@@ -57,7 +57,7 @@ const OperatorInfo& CasStart::info() {
       .traits = {Trait::builds_on_given, Trait::starts_from_frame, Trait::legal_only,
                  Trait::uses_threads},
       .partial_revisions =
-          [](const Choice& choice) { return choice.word("shell") == "guided" ? 2 : 0; },
+          [](const Choice& choice) { return choice.word("shell") == "guided" ? 3 : 0; },
       .memory =
           [](const Choice& choice, const RunSpec& spec, std::size_t /*limit*/) {
             const Puzzle& puzzle = *spec.puzzle;
@@ -98,9 +98,10 @@ Opening CasStart::open(Context& context) const {
     if (beam) {
       beam->fill(board, walk);
     } else {
-      board = run_guided_beam(context, before, walk, {.width = static_cast<int>(width_)},
-                              context.stream(-1 - walk.front()))
-                  .board;
+      board =
+          run_guided_beam(context, before, walk, {.width = static_cast<int>(width_), .polish = 0},
+                          context.stream(-1 - walk.front()))
+              .board;
     }
     const MipProof proof = shell_ == Shell::mip ? improve_ring_by_mip(context, board, walk, limit_)
                                                 : MipProof{-1, false};

@@ -36,7 +36,7 @@ const OperatorInfo& ExactStart::info() {
                      {"breaks", "the most breaks of a board that it looks for", Parameter::whole,
                       99, 0, 9999}},
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
-      .revision = 3,
+      .revision = 4,
       .shorten = [](Choice& choice) { return choice.cap("nodes", 1e6); }};
   return info;
 }

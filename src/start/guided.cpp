@@ -25,7 +25,7 @@ struct BeamParameter {
   }
 };
 
-constexpr std::array<BeamParameter, 12> beam_parameters = {
+constexpr std::array<BeamParameter, 13> beam_parameters = {
     {{&BeamOptions::width, "width", 0, max_beam_width,
       "the states that it keeps; 0 fits them to the run's seconds"},
      {&BeamOptions::break_cost, "break", 0, 50, "what a broken seam costs a state's key"},
@@ -46,9 +46,13 @@ constexpr std::array<BeamParameter, 12> beam_parameters = {
      {&BeamOptions::kept, "kept", 0, max_beam_width,
       "the states that it stores between stretches, for a width beyond memory; 0 is all"},
      {&BeamOptions::shake, "shake", 0, 10,
-      "more noise in the first cells, so that beams differ from seed to seed; 0.2 in a hunt"},
+      "more noise in the first cells, so that beams differ from seed to seed; 0.3 in a hunt"},
      {&BeamOptions::foresight, "foresight", 0, 4,
-      "the weight of the ways to fill the cells to come with the unused pieces"}}};
+      "the weight of the ways to fill the cells to come with the unused pieces"},
+     {&BeamOptions::polish, "polish", 0, 100,
+      "the work of polishing its best boards in the end, as a share of the beam's own"}}};
+/// The one parameter that is no number stands at this place.
+constexpr std::ptrdiff_t prices_place = 12;
 
 std::vector<Parameter> guided_parameters() {
   std::vector<Parameter> parameters;
@@ -58,12 +62,13 @@ std::vector<Parameter> guided_parameters() {
                           each.member.index() == 0 ? Parameter::whole : Parameter::real,
                           each.value_in({}), each.least, each.most});
   }
-  parameters.push_back({.name = "prices",
-                        .about = "which pieces to use up early; auto goes by their colours, or by "
-                                 "a table for the official ones",
-                        .kind = Parameter::token,
-                        .words = {"auto", "none", "what `e2lab learn` prints"},
-                        .fallback_text = built_in_prices});
+  parameters.insert(parameters.begin() + prices_place,
+                    {.name = "prices",
+                     .about = "which pieces to use up early; auto goes by their colours, or by "
+                              "a table for the official ones",
+                     .kind = Parameter::token,
+                     .words = {"auto", "none", "what `e2lab learn` prints"},
+                     .fallback_text = built_in_prices});
   parameters.front().zero = Parameter::Zero::follows_seconds;
   return parameters;
 }
@@ -86,7 +91,7 @@ const OperatorInfo& GuidedStart::info() {
           "a beam over the whole board, ranked by breaks and by how the unused pieces still fit",
       .parameters = guided_parameters(),
       .traits = {Trait::builds_on_given, Trait::legal_only, Trait::uses_threads},
-      .revision = 4,
+      .revision = 5,
       .memory = guided_memory,
       .shorten = [](Choice& choice) { return choice.cap("width", 1024); }};
   return info;
@@ -94,8 +99,10 @@ const OperatorInfo& GuidedStart::info() {
 
 Choice GuidedStart::choice_of(const BeamOptions& options) {
   Choice choice = Choice::of(info());
-  std::ranges::transform(beam_parameters, choice.values.begin(),
-                         [&](const BeamParameter& each) { return each.value_in(options); });
+  for (std::ptrdiff_t place = 0; const BeamParameter& each : beam_parameters) {
+    if (place == prices_place) ++place;
+    choice.values[place++] = each.value_in(options);
+  }
   choice.literal = options.prices;
   return choice;
 }

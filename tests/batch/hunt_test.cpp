@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "batch/store/round_file.hpp"
+#include "src/engine/hunt_rounds.hpp"
 #include "src/engine/solve.hpp"
 #include "tests/support.hpp"
 
@@ -54,13 +55,14 @@ class SavedRound : public testing::Test {
 
 TEST_F(SavedRound, GoesOnFromEachSaveToTheSameBoard) {
   for (const char* recipe :
-       {"start=guided(2000, kept=300); destroy=none", "start=guided(500); destroy=none"}) {
+       {"start=guided(2000, kept=300); destroy=none", "start=guided(500); destroy=none",
+        "start=guided(8, polish=100); destroy=none"}) {
     recipe_ = recipe;
     const Board expected = Trial(trial_.puzzle).run(recipe).loop.board;
     std::optional<Board> board;
     int stops = 0;
     double last_began = 0;
-    for (; !board && stops < 100; ++stops) {
+    for (; !board && stops < 200; ++stops) {
       StoppingFile file(results_, 2, warnings_, recipe);
       last_began = cpu_seconds_here();
       board = run(file);
@@ -109,7 +111,7 @@ TEST(HuntWidth, GrowsWithTheTargetAndShrinksWithTheTime) {
   };
   EXPECT_EQ(width(40, 0), 256);
   EXPECT_GT(width(0, 0), 256);
-  EXPECT_LE(nominal_round_seconds(trial.puzzle.pinned_board(), width(0, 0.04)), 0.01);
+  EXPECT_LE(nominal_round_seconds(trial.puzzle.pinned_board(), {.width = width(0, 0.04)}), 0.01);
 }
 
 }  // namespace

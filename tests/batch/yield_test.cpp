@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "src/engine/solve.hpp"
+#include "src/engine/round_model.hpp"
 #include "tests/support.hpp"
 
 namespace e2lab {
@@ -96,21 +96,52 @@ TEST(Yield, TheForecastComesFromTheBetterWidthAndNotFromALuckyFind) {
   EXPECT_GE(right, 190);
 }
 
+std::vector<int> trial_scores(Random& random, double mean, double spread) {
+  std::vector<int> scores(RoundModel::trials);
+  for (int& score : scores) score = round_score(random, mean, spread);
+  return scores;
+}
+
 TEST(HuntWidth, ALuckyTrialMovesItByOneDoublingAtMost) {
-  constexpr int trials = 24;
   Random random(3);
-  int moved = 0;
   for (int hunt = 0; hunt < 200; ++hunt) {
-    double others = 0;
-    for (int trial = 1; trial < trials; ++trial) others += round_score(random, 456.8, 1.2);
+    std::vector<int> scores = trial_scores(random, 456.8, 1.2);
     const auto width = [&](int first_score) {
-      return width_for_target(480 - (others + first_score) / trials, 480 - 463, 1U << 26U);
+      scores.front() = first_score;
+      return RoundModel(scores, 480).width_for(463, 256, 1U << 26U);
     };
     EXPECT_GE(2 * width(463), width(457));
     EXPECT_GT(width(463), 100'000U);  // far from the width of the trial that met the target
-    moved += width(463) != width(457) ? 1 : 0;
   }
-  RecordProperty("moved", moved);
+}
+
+TEST(ExpectedBest, ItsIntervalIsShortAndHoldsTheBestOfSimulatedRounds) {
+  Random random(4);
+  for (const int rounds : {1, 30, 1000}) {
+    int held = 0;
+    int near = 0;
+    for (int hunt = 0; hunt < 200; ++hunt) {
+      const RoundModel model(trial_scores(random, 459.7, 0.9), 480);
+      const ExpectedBest expected = model.best_of(RoundModel::trial_width, rounds, rounds, rounds);
+      int best = 0;
+      for (int round = 0; round < rounds; ++round)
+        best = std::max(best, round_score(random, 459.7, 0.9));
+      held += expected.low <= best && best <= expected.high ? 1 : 0;
+      near += std::abs(best - expected.score) <= 1 ? 1 : 0;
+      EXPECT_LE(expected.high - expected.low, 6);
+    }
+    EXPECT_GE(held, 180) << rounds;
+    EXPECT_GE(near, 170) << rounds;
+  }
+}
+
+TEST(ExpectedBest, RisesWithTheWidthAndNeverPassesTheBound) {
+  Random random(5);
+  const RoundModel model(trial_scores(random, 459.7, 0.9), 480);
+  EXPECT_GT(model.best_of(1U << 22U, 9, 9, 9).low, model.best_of(256, 9, 9, 9).score);
+  const RoundModel solved(std::vector(RoundModel::trials, 60), 60);
+  const ExpectedBest best = solved.best_of(1U << 22U, 1e9, 1e9, 1e9);
+  EXPECT_EQ(std::tuple(best.low, best.score, best.high), std::tuple(60, 60, 60));
 }
 
 }  // namespace

@@ -128,7 +128,7 @@ class SavedByReleaseOneOne(OldFiles):
         self.call("solve --puzzle p.json --width 30 --start board.json --keep-last-rows 4",
                   "-o start.h5")
         *_, old, new = self.rows("export start.h5")
-        self.assertEqual((old["variant"], old["revision"], new["revision"]), (new["variant"], 2, 4))
+        self.assertEqual((old["variant"], old["revision"], new["revision"]), (new["variant"], 2, 5))
         self.assertEqual([row["identical"] for row in self.rows("replay start.h5")][-2:],
                          [None, True])
 

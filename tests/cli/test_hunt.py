@@ -150,11 +150,11 @@ class Hunt(ProgramTest):
         rounds = self.rows(HUNT, "-o a.h5")
         best = max(rounds, key=lambda row: row["score"])
         self.shell(best["repeat"] + " -o a.h5")
-        good = {row["board_edges"] for row in rounds if row["score"] == best["score"]}
+        good = [row["board_edges"] for row in rounds if row["score"] == best["score"]]
         harvest = f"export a.h5 --min-score {best['score']}"
         self.assertEqual(len(self.rows(harvest)), len(good) + 1)
         self.assertCountEqual([row["board_edges"] for row in self.rows(harvest, "--distinct")],
-                              good)
+                              set(good))
 
     def test_mistakes_are_refused_before_anything_is_written(self):
         for flags, message in (("--puzzle corners", "needs one puzzle"),

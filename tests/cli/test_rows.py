@@ -53,7 +53,7 @@ class Rows(PackageTest):
     def test_a_near_copy_of_a_start_is_no_find_unless_it_is_better(self):
         [start] = self.rows("solve --width 3000 -o a.h5")
         hunt = "hunt --keep-last-rows 15 --rounds 6 --start"
-        rows = self.rows(hunt, "a.h5 --width 1 --set noise=3 -o near.h5")
+        rows = self.rows(hunt, "a.h5 --width 1 --set noise=3 --set polish=0 -o near.h5")
         self.assertEqual({(row["near_copy"], row["new_best"]) for row in rows}, {(True, False)})
         for row in rows:
             [verdict] = self.rows("verify", row["url"], "--known a.h5")

@@ -164,7 +164,7 @@ class LongHunts(ProgramTest):
         self.refuses("such as 90s, 36h or 7d", "hunt --seconds 7w")
 
     def test_a_dry_run_gives_memory_that_is_enough_and_names_the_corner(self):
-        hunt = "hunt --width 1.4e6 --threads 2 --dry-run"
+        hunt = "hunt --width 2e6 --threads 2 --dry-run"
         [plan] = self.rows(hunt)
         self.assertGreater(plan["job_memory_mb"], 2 * plan["memory_mb"])
         done = self.call(hunt, env={"SLURM_MEM_PER_NODE": str(plan["job_memory_mb"])})
@@ -173,6 +173,31 @@ class LongHunts(ProgramTest):
             plan = self.call(hunt, f"--set turn={turn}").stdout
             corner = re.search(r"at the (\w+ \w+), by", plan)
             self.assertIn(f"{turn} {corner[1]}", self.call("hunt --help").stdout)
+
+    def test_a_dry_run_says_how_many_rounds_fit_and_the_best_to_expect(self):
+        self.call("generate --size 10 --colours 18 -o p.json")
+        hunt = "hunt --puzzle p.json --width 3000 --threads 2"
+        [plan] = self.rows(hunt, "--dry-run --seconds 1h")
+        self.assertAlmostEqual(plan["rounds"], 2 * 3600 / plan["core_seconds"], delta=2)
+        [few] = self.rows(hunt, "--dry-run --seconds 1h --rounds 20 --shard 1/2")
+        self.assertEqual(few["rounds"], 10)
+        self.assertLess(few["expected_best"], plan["expected_best"])
+        best = max(row["score"] for row in self.rows(hunt, "--rounds 20 --shard 1/2 -o a.h5"))
+        self.assertTrue(few["expected_best_low"] <= best <= few["expected_best_high"], (few, best))
+        self.assertIn(f"expect a best of {plan['expected_best']} (95% interval",
+                      self.call(hunt, "--dry-run --seconds 1h").stdout)
+        [short] = self.rows("hunt --width 1e6 --dry-run --seconds 0.1")
+        self.assertEqual((short["rounds"], short.get("expected_best")), (0, None))
+
+    def test_many_threads_get_a_round_each_of_the_same_rounds(self):
+        def plan(flags):
+            return self.call("hunt --width 500000 --dry-run", flags).stdout
+
+        self.assertIn("64 rounds at once on 64 threads", plan("--threads 64"))
+        self.assertIn("8 rounds at once on 64 threads", plan("--threads 64 --memory 1800"))
+        names = {self.rows("hunt --dry-run --seconds 7d --threads", threads)[0]["variant"]
+                 for threads in ("1", "64")}
+        self.assertEqual(len(names), 1)
 
     def test_the_progress_line_and_the_report_show_how_far_a_round_has_come(self):
         process = self.start("hunt --width 4e6 --memory 200 --threads 1 --save-every 0 -o a.h5")

@@ -267,14 +267,14 @@ TEST(BeamPlanner, KeepsAFixedNumberOfStatesInTheDefaultMemory) {
   EXPECT_EQ(BeamPlanner(puzzle, puzzle.pinned_board(), {})
                 .within(default_search_memory, {.width = 1 << 25})
                 .kept,
-            2'775'642);
+            3'044'252);
 }
 
 // From a width of 262,144, a stretch corrects its cuts between waves of sub-beams.
 TEST(FullSizeGuidedBeam, ABeamThatRunsInWavesKeepsItsBoard) {
   on_threads(2, [] {
     for (const auto& [beam, hash] : {std::pair("300000, shake=0", "cc2cd1ff04c8ff06"),
-                                     {"600000, kept=60000, shake=0.05", "00d102c6a483a159"}}) {
+                                     {"600000, kept=60000, shake=0.05", "dcff5cd813a24c90"}}) {
       const Board board =
           Trial(official_puzzle())
               .run(fmt::format("start=guided({}, foresight=0, prices=none); destroy=none", beam))

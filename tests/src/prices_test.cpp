@@ -49,8 +49,11 @@ TEST(Prices, AddToAKeyForEachPiecePlaced) {
   const auto plain = keys_with("none");
   const auto priced = keys_with(prices_text(puzzle.pieces, prices));
   ASSERT_EQ(priced.size(), 32U);
-  for (const auto& [board, key] : priced)
-    EXPECT_NEAR(key - plain.at(board), to_key(0.05 * (piece_of(board[0]) + piece_of(board[1]))), 1);
+  // They count 1.7 times on the empty board, and once when half of its 16 cells are filled.
+  for (const auto& [board, key] : priced) {
+    const double pieces = 1.7 * piece_of(board[0]) + (1.7 - 0.7 / 8) * piece_of(board[1]);
+    EXPECT_NEAR(key - plain.at(board), to_key(0.05 * pieces), 1);
+  }
 }
 
 TEST(Prices, ByColourAreForTheColoursThatLieOnFewestPieces) {

@@ -24,13 +24,14 @@ const std::vector<Behaviour> behaviours = {
     {Axis::start, "board", 1, "b5656561f157263b"},
     {Axis::start, "frame", 1, "c124fdb6bb3eb982"},
     {Axis::start, "cas(width=32, rings=2)", 1, "6d8b3ac0a8fef030"},
-    {Axis::start, "cas(width=32, shell=guided)", 3, "87e3ac274839562b"},
-    {Axis::start, "guided(width=300, shake=0, foresight=0, prices=none)", 4, "ef68fa6a6ffff379"},
-    {Axis::start, "guided(width=300, kept=40, shake=0, foresight=0, prices=none)", 4,
-     "3020932aaa542aff"},
-    {Axis::start, "guided(width=300, shake=0.1, foresight=0, prices=none)", 4, "b75344032aad852e"},
-    {Axis::start, "guided(width=300)", 4, "bbbacb8259cd92c1"},
-    {Axis::start, "exact(nodes=1000)", 3, "053ec69cd6f1e177"},
+    {Axis::start, "cas(width=32, shell=guided)", 4, "484e3c803a20cffb"},
+    {Axis::start, "guided(width=300, shake=0, foresight=0, prices=none)", 5, "ef68fa6a6ffff379"},
+    {Axis::start, "guided(width=300, kept=40, shake=0, foresight=0, prices=none)", 5,
+     "057d6fbc92ce18fe"},
+    {Axis::start, "guided(width=300, shake=0.1, foresight=0, prices=none)", 5, "b75344032aad852e"},
+    {Axis::start, "guided(width=300)", 5, "cd07ed15741c020e"},
+    {Axis::start, "guided(width=30, polish=40)", 5, "83db2cc2d0467655"},
+    {Axis::start, "exact(nodes=1000)", 4, "0ef9df9799456189"},
     {Axis::destroy, "mismatched", 2, "6a5c3f87f85232e3"},
     {Axis::destroy, "random", 2, "34b9f1f66663adcd"},
     {Axis::destroy, "random-range", 2, "9d612d4f9404897a"},
@@ -110,7 +111,7 @@ TEST(Registry, EveryOperatorAndParameterDescribesItself) {
 
 TEST(Revisions, TheGuidedShellHasOneOfItsOwn) {
   EXPECT_EQ(Recipe("start=cas; destroy=none").revision(), 1);
-  EXPECT_EQ(Recipe("start=cas(shell=guided); destroy=none").revision(), 3);
+  EXPECT_EQ(Recipe("start=cas(shell=guided); destroy=none").revision(), 4);
 }
 
 TEST(Recipe, IsComparedByMeaning) {

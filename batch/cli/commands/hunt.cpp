@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "batch/cli/board_input.hpp"
@@ -9,6 +10,7 @@
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
 #include "src/beam/planner.hpp"
+#include "src/engine/hunt_rounds.hpp"
 #include "src/engine/solve.hpp"
 #include "src/util/error.hpp"
 
@@ -35,7 +37,9 @@ class HuntCommand : public SearchCommand {
     flags.seconds("--save-every", hunt_.save_seconds, 0, max_seconds,
                   "The seconds between saves of a long round's progress (default 60)");
     settings_.declare(flags);
-    flags.toggle("--dry-run", dry_run_, "Only say what a round would be");
+    flags.toggle(
+        "--dry-run", dry_run_,
+        "Only say what a round would be; with --seconds, how many fit and the best to expect");
     declare_search(flags);
     flags.explain(parameter_help(*beam_recipe()[Axis::start].info));
   }
@@ -43,7 +47,9 @@ class HuntCommand : public SearchCommand {
   int run() override {
     const Stopwatch stopwatch;
     Machine machine = machine_flags.machine();
-    machine.shares_memory = true;
+    if (machine.shared_memory == SIZE_MAX)
+      machine.shared_memory =
+          std::max(machine.search_memory, machine.threads * hunt_memory_a_thread);
     const Recipe recipe = given_recipe();
     read_puzzle_and_starts();
     hunt_.target = goal_.target_on(hunt_.puzzle.grid);
@@ -159,26 +165,53 @@ class HuntCommand : public SearchCommand {
 
   [[nodiscard]] int describe(const BeamOptions& beam, const Board& start, std::size_t bytes,
                              const Machine& machine) const {
-    const double seconds = nominal_round_seconds(start, beam.width);
+    const double seconds = nominal_round_seconds(start, beam);
     const std::size_t megabytes = chunks_of(bytes, 1U << 20U);
     const std::size_t at_once =
-        std::clamp<std::size_t>(machine.search_memory / bytes, 1, machine.threads);
+        std::clamp<std::size_t>(machine.shared_memory / bytes, 1, machine.threads);
     const std::size_t job = job_megabytes(at_once * bytes, machine.threads);
-    print_line(json ? Fields()
-                          .add("variant", hunt_.variant.name)
-                          .add("width", beam.width)
-                          .add("core_seconds", seconds)
-                          .add("memory_mb", megabytes)
-                          .add("job_memory_mb", job)
-                          .json()
-                    : fmt::format("rounds of {}, each of roughly {} on one core and {} MB of "
-                                  "memory\nthey begin {}\n"
-                                  "{} at once on {}; give its job {} MB",
-                                  hunt_.variant.name, duration(seconds), megabytes,
-                                  describe_turn(hunt_.puzzle.grid, start, beam.order()),
-                                  counted(at_once, "round"), counted(machine.threads, "thread"),
-                                  job));
+    Fields fields;
+    fields.add("variant", hunt_.variant.name)
+        .add("width", beam.width)
+        .add("core_seconds", seconds)
+        .add("memory_mb", megabytes)
+        .add("job_memory_mb", job);
+    std::string text = fmt::format(
+        "rounds of {}, each of roughly {} on one core and {} MB of memory\nthey begin {}\n"
+        "{} at once on {}; give its job {} MB",
+        hunt_.variant.name, duration(seconds), megabytes,
+        describe_turn(hunt_.puzzle.grid, start, beam.order()), counted(at_once, "round"),
+        counted(machine.threads, "thread"), job);
+    if (seconds_ > 0) {
+      const double turns = seconds_ * machine.threads / (seconds * static_cast<double>(at_once));
+      text += '\n' + forecast(beam, start, turns, at_once, machine, fields);
+    }
+    print_line(json ? fields.json() : text);
     return 0;
+  }
+
+  /// What comes of that many turns of `at_once` rounds each. Adds the figures to `fields`.
+  std::string forecast(const BeamOptions& beam, const Board& start, double turns,
+                       std::size_t at_once, const Machine& machine, Fields& fields) const {
+    const auto rounds_at = [&](double speed) {
+      const auto planned =
+          static_cast<double>(hunt_.rounds > 0 ? hunt_.own_rounds() : seeds_a_hunt);
+      return std::min(std::floor(speed * turns) * static_cast<double>(at_once), planned);
+    };
+    const auto rounds = static_cast<std::size_t>(rounds_at(1));
+    fields.add("rounds", rounds);
+    if (rounds == 0) return fmt::format("no round ends within {}", duration(seconds_));
+    const RoundModel model = try_rounds(beam, hunt_.puzzle, start, machine);
+    // A processor may be half or twice as fast as the nominal one.
+    ExpectedBest best =
+        model.best_of(beam.width, std::max(1.0, rounds_at(0.5)), rounds_at(1), rounds_at(2));
+    if (hunt_.target > 0) best = best.until(hunt_.target, model.best_of(beam.width, 1, 1, 1));
+    fields.add("expected_best", best.score)
+        .add("expected_best_low", best.low)
+        .add("expected_best_high", best.high);
+    return fmt::format("about {} in {}; expect a best of {} (95% interval {} to {})",
+                       counted(rounds, "round"), duration(seconds_), best.score, best.low,
+                       best.high);
   }
 
   Hunt hunt_;

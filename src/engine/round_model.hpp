@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+namespace e2lab {
+
+/// The best score of some rounds: its median, and its 95% interval.
+struct ExpectedBest {
+  /// If the rounds end with the first that meets a target. `of_one` is for a single round.
+  [[nodiscard]] ExpectedBest until(int target, ExpectedBest of_one) const {
+    return {std::min(score, std::max(target, of_one.score)),
+            std::min(low, std::max(target, of_one.low)),
+            std::min(high, std::max(target + 1, of_one.high))};
+  }
+
+  int score = 0;
+  int low = 0;
+  int high = 0;
+};
+
+/// What rounds of any width will score, judged by a few narrow ones. docs/hunt.md has the rules and
+/// what they rest on.
+class RoundModel {
+ public:
+  static constexpr std::size_t trial_width = 1024;
+  static constexpr int trials = 24;
+
+  /// `scores` are those of the trials. No board scores more than `bound`.
+  RoundModel(std::span<const int> scores, int bound);
+
+  [[nodiscard]] double mean(std::size_t width) const;
+  /// `widest`, or that power of two below it which finds the target most often for the work.
+  [[nodiscard]] std::size_t width_for(int target, std::size_t narrowest, std::size_t widest) const;
+  /// `fewest` and `most` allow for a processor on which other numbers of rounds fit.
+  [[nodiscard]] ExpectedBest best_of(std::size_t width, double fewest, double rounds,
+                                     double most) const;
+
+ private:
+  /// The standard deviation of a score, before it is rounded.
+  [[nodiscard]] double spread(std::size_t width) const;
+  /// The lowest score that the best of those rounds passes with a chance of at most 1 - `share`.
+  [[nodiscard]] int quantile(double share, std::size_t width, double rounds) const;
+
+  int bound_;
+  double trial_mean_;
+  double trial_spread_;
+};
+
+}  // namespace e2lab
