@@ -113,7 +113,7 @@ class Hunt(ProgramTest):
         self.assertEqual(self.rows("solve --seconds 0.01")[0]["kind"], "attempt")
 
     def test_rounds_are_shaken_unless_told_otherwise(self):
-        for flags, name in [("--width 300", "hunt/width=300/shake=0.2"),
+        for flags, name in [("--width 300", "hunt/width=300/shake=0.3"),
                             ("--width 300 --set shake=0", "hunt/width=300"),
                             ("--set start=guided(300,shake=0.1)", "hunt/width=300/shake=0.1"),
                             ("--set start=guided(4096,shake=0)", "hunt/width=4096")]:
