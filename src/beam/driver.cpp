@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 
 #include "src/beam/guided_beam.hpp"
 #include "src/beam/mender.hpp"
@@ -22,13 +23,14 @@ constexpr double least_polish_seconds = 0.01;
 
 class BeamDriver {
  public:
-  BeamDriver(Context& context, GuidedBeam& beam, Mender& mender, const BeamOptions& options)
+  BeamDriver(Context& context, std::unique_ptr<GuidedBeam> beam, Mender& mender,
+             const BeamOptions& options)
       : context_(context),
-        beam_(beam),
+        beam_(std::move(beam)),
         mender_(mender),
         options_(options),
-        planner_(beam.record_bytes()),
-        cells_(beam.cells_left()),
+        planner_(beam_->record_bytes()),
+        cells_(beam_->cells_left()),
         // The repair loop, if any, gets the last tenth of the time.
         deadline_(context.budget.seconds * (context.loops ? 0.9 : 0.99)),
         pace_(context.clock.seconds(), deadline_ - polish_seconds()) {
@@ -62,7 +64,7 @@ class BeamDriver {
   void save_or_stop() {
     const bool stopped = context_.clock.stop().requested();
     if (context_.checkpoint != nullptr) {
-      context_.checkpoint->note(polishing_ ? cells_ : cells_ - beam_.cells_left(), cells_,
+      context_.checkpoint->note(polishing_ ? cells_ : cells_ - beam_->cells_left(), cells_,
                                 mender_.work());
       context_.checkpoint->offer(contents_, stopped);
     }
@@ -71,13 +73,13 @@ class BeamDriver {
 
   void fill() {
     Clock& clock = context_.clock;
-    while (const int before = beam_.cells_left()) {
+    while (const int before = beam_->cells_left()) {
       save_or_stop();
       const std::uint64_t decision = replays() ? clock.decide(0) : packed(choose());
       advance(unpacked(decision));
       // The tape has a size for each cell filled. A stretch fills several, or none if it is
       // stopped.
-      for (int cell = 0; cell < before - beam_.cells_left(); ++cell) {
+      for (int cell = 0; cell < before - beam_->cells_left(); ++cell) {
         decisions_.push_back(decision);
         if (paced() && (cell > 0 || !replays())) clock.decide(decision);
       }
@@ -92,10 +94,11 @@ class BeamDriver {
     const auto planned =
         static_cast<std::uint64_t>(exhaustive_ ? 0 : polish_work(options_.polish, width, cells_));
     if (!std::exchange(polishing_, true)) {
-      for (const std::size_t state : beam_.best_by_key(
+      for (const std::size_t state : beam_->best_by_key(
                std::clamp<std::size_t>(planned / work_a_board, fewest_boards, Mender::most_boards)))
-        mender_.offer(beam_.board(state));
+        mender_.offer(beam_->board(state));
     }
+    beam_.reset();
 
     const std::uint64_t budget = replays() ? clock.decide(0) : planned;
     double took = 0;
@@ -119,7 +122,7 @@ class BeamDriver {
   }
 
   BeamSize choose() {
-    std::size_t width = paced() ? pace_.width(beam_.cells_left()) : options_.width;
+    std::size_t width = paced() ? pace_.width(beam_->cells_left()) : options_.width;
     if (must_hurry()) {
       width = std::min(width, width_after_stop);
       cut_short_ = true;
@@ -129,14 +132,15 @@ class BeamDriver {
   }
 
   void advance(BeamSize size) {
-    const std::vector<std::size_t> widths = next_stretch(size, beam_.size(), beam_.cells_left());
+    const std::vector<std::size_t> widths = next_stretch(size, beam_->size(), beam_->cells_left());
     if (widths.empty()) {
-      beam_.advance(size.kept);
-      exhaustive_ = exhaustive_ && beam_.size() <= size.kept / 2;
-      return pace_.record(context_.clock.seconds(), static_cast<double>(beam_.size()), 1);
+      beam_->advance(size.kept);
+      exhaustive_ = exhaustive_ && beam_->size() <= size.kept / 2;
+      return pace_.record(context_.clock.seconds(), static_cast<double>(beam_->size()), 1);
     }
     // A narrow stretch runs to its end, or a beam that a stop has narrowed would never get on.
-    if (!beam_.advance(widths, size.width > width_after_stop ? *context_.machine.stop : never_stop))
+    if (!beam_->advance(widths,
+                        size.width > width_after_stop ? *context_.machine.stop : never_stop))
       return;
     exhaustive_ = false;
     pace_.record(context_.clock.seconds(), static_cast<double>(size.width * widths.size()),
@@ -144,7 +148,7 @@ class BeamDriver {
   }
 
   Context& context_;
-  GuidedBeam& beam_;
+  std::unique_ptr<GuidedBeam> beam_;  // until the polish begins
   Mender& mender_;
   const BeamOptions& options_;
   BeamPlanner planner_;
@@ -159,7 +163,7 @@ class BeamDriver {
     context_.clock.transfer(move);
     move(&exhaustive_, sizeof exhaustive_);
     move(&polishing_, sizeof polishing_);
-    polishing_ ? mender_.transfer(move) : beam_.transfer(move);
+    polishing_ ? mender_.transfer(move) : beam_->transfer(move);
   };
 };
 
@@ -167,9 +171,10 @@ class BeamDriver {
 
 Opening run_guided_beam(Context& context, const Board& start, std::vector<int> order,
                         const BeamOptions& options, Random random) {
-  GuidedBeam beam(context.puzzle, start, std::move(order), options, context.kernels, random);
+  auto beam = std::make_unique<GuidedBeam>(context.puzzle, start, std::move(order), options,
+                                           context.kernels, random);
   Mender mender(context.puzzle, start, context.kernels, Random(random.bits()));
-  return BeamDriver(context, beam, mender, options).run();
+  return BeamDriver(context, std::move(beam), mender, options).run();
 }
 
 }  // namespace e2lab
