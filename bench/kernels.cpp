@@ -175,10 +175,11 @@ void add_on_each_table(const std::map<std::string, int (*)(Bench&)>& calls) {
 
 void add_kernel_benchmarks() {
   add_on_each_table<BoardBench>({
-      {"count_conflicts",
+      {"rank_cells",
        [](auto& b) {
-         b.table.count_conflicts(b.board.seams(), blocks, b.board.stride());
-         return 0;
+         kernels::Ranking ranking{};
+         b.board.rank(12, b.hole.slot, ranking);
+         return ranking.whole;
        }},
       {"list_slots",
        [](auto& b) {

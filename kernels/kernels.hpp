@@ -14,17 +14,18 @@ namespace e2lab::kernels {
 struct Kernels {
   const char* name;
 
-  /// Adds up the conflicts of each slot of a board that spans `blocks` blocks.
-  void (*count_conflicts)(Conflicts& conflicts, int blocks, std::ptrdiff_t stride);
-  /// Lists the slots `among` a set at which `plane` holds `value`, and may write up to four more.
+  /// Lists the slots `among` a set at which `plane` holds `value`, and may write up to eight more.
   /// Returns how many.
   int (*list_slots)(const std::uint8_t* plane, int value, const std::uint64_t* among, int blocks,
                     std::int16_t* slots);
-  /// Only counts them.
-  int (*count_slots)(const std::uint8_t* plane, int value, const std::uint64_t* among, int blocks);
   /// Likewise lists those at which two planes differ.
   int (*list_differences)(const std::uint8_t* one, const std::uint8_t* other,
                           const std::uint64_t* among, int blocks, std::int16_t* slots);
+  /// Lists the `movable` slots by their conflicts, most first, until there are `wanted`. The
+  /// `frozen` ones, unless that is null, count toward those but are not listed.
+  void (*rank_cells)(const std::uint8_t* conflicts, const std::uint64_t* movable,
+                     const std::uint64_t* frozen, int blocks, int wanted, std::int16_t* slots,
+                     Ranking& ranking);
   /// For each place of a hole, the place in the urn's list with which the shuffle of Fisher and
   /// Yates swaps it. It may write up to 15 more.
   void (*draw_targets)(const Urn& urn, std::uint64_t noise, std::int32_t* targets);

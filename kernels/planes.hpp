@@ -33,11 +33,20 @@ struct alignas(block) BoardPlanes {
   bool shaped;  ///< whether `shape` binds
 };
 
-/// An edit marks the four seams of its cell, and the counts are added up when someone asks.
+/// How many conflicts each slot has.
 struct alignas(block) Conflicts {
-  std::uint8_t right[board_slots];  ///< 1 if the seam on that side of the slot is a conflict
-  std::uint8_t below[board_slots];
   std::uint8_t count[board_slots];
+};
+
+/// The cells with most conflicts, listed in a group for each number of them.
+struct Ranking {
+  std::uint64_t groups;  ///< as an `Urn` has them
+  int whole;             ///< the cells of the groups that a hole takes whole
+  /// The group of which it takes only some: its cells, the frozen ones among those, and the places
+  /// that the hole has left for them.
+  int edge_cells;
+  int edge_frozen;
+  int edge_places;
 };
 
 struct Placement {

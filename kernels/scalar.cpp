@@ -39,31 +39,11 @@ void draw_targets(const Urn& urn, std::uint64_t noise, std::int32_t* targets) {
 
 }  // namespace
 
-const Kernels scalar_kernels = {"scalar",
-                                count_conflicts,
-                                list_slots,
-                                count_slots,
-                                list_differences,
-                                draw_targets,
-                                key_cells,
-                                spin_roulette,
-                                plain_refill,
-                                refill_exact,
-                                nullptr,
-                                0,
-                                rate_candidates,
-                                list_lanes,
-                                list_unused,
-                                ring_list,
-                                ring_expand,
-                                ring_grow,
-                                plain_count_at_least,
-                                plain_keep_at_least,
-                                beam_list,
-                                beam_rate,
-                                beam_grow,
-                                plain_chain,
-                                beam_add_worths,
-                                perfect_step};
+const Kernels scalar_kernels = {
+    "scalar",    list_slots,      list_differences,     rank_cells,          draw_targets,
+    key_cells,   spin_roulette,   plain_refill,         refill_exact,        nullptr,
+    0,           rate_candidates, list_lanes,           list_unused,         ring_list,
+    ring_expand, ring_grow,       plain_count_at_least, plain_keep_at_least, beam_list,
+    beam_rate,   beam_grow,       plain_chain,          beam_add_worths,     perfect_step};
 
 }  // namespace e2lab::kernels

@@ -38,15 +38,20 @@ static inline int matches(std::uint32_t tile, std::uint32_t facing) {
   return count_bits(nonzero_bytes(tile) & ~nonzero_bytes(tile ^ facing));
 }
 
-/// Both tiles show 0 for grey and for an empty cell.
-static inline void mark_seams(Conflicts& conflicts, std::ptrdiff_t slot, std::ptrdiff_t stride,
-                              std::uint32_t tile, std::uint32_t facing) {
-  const std::uint32_t broken =
-      (nonzero_bytes(tile) & nonzero_bytes(facing) & nonzero_bytes(tile ^ facing)) >> 7U;
-  conflicts.below[slot - stride] = side_of(broken, 0);
-  conflicts.right[slot] = side_of(broken, 1);
-  conflicts.below[slot] = side_of(broken, 2);
-  conflicts.right[slot - 1] = side_of(broken, 3);
+/// Brings the conflicts of a slot and of its neighbours up to date with a new tile there. `count`
+/// is the slot's own. All tiles show 0 for grey and for an empty cell.
+static inline void recount(std::uint8_t* count, std::ptrdiff_t stride, std::uint32_t old_tile,
+                           std::uint32_t tile, std::uint32_t facing) {
+  const auto broken = [faced = nonzero_bytes(facing), facing](std::uint32_t own) {
+    return (faced & (own + 0x7F7F7F7FU) & ((own ^ facing) + 0x7F7F7F7FU)) >> 7U;
+  };
+  // -1, 0 or 1 in each byte; the high bits keep one from borrowing from the next.
+  const std::uint32_t change = ((broken(tile) | high_bits) - broken(old_tile)) ^ high_bits;
+  count[0] = static_cast<std::uint8_t>(broken(tile) * 0x01010101U >> 24U);
+  count[-stride] += side_of(change, 0);
+  count[1] += side_of(change, 1);
+  count[stride] += side_of(change, 2);
+  count[-1] += side_of(change, 3);
 }
 
 /// A bit for each grey side. The product gathers the four flags in its top four bits:

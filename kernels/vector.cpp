@@ -17,31 +17,11 @@
 
 namespace e2lab::kernels {
 
-const Kernels E2LAB_VECTOR_TABLE = {E2LAB_VECTOR_NAME,
-                                    count_conflicts,
-                                    list_slots,
-                                    count_slots,
-                                    list_differences,
-                                    draw_targets,
-                                    key_cells,
-                                    spin_roulette,
-                                    refill,
-                                    refill_exact,
-                                    refill_lanes<ByteLanes>,
-                                    ByteLanes::count,
-                                    rate_candidates,
-                                    list_lanes,
-                                    list_unused,
-                                    ring_list,
-                                    ring_expand,
-                                    ring_grow,
-                                    count_at_least,
-                                    keep_at_least,
-                                    beam_list,
-                                    beam_rate,
-                                    beam_grow,
-                                    beam_chain,
-                                    beam_add_worths,
-                                    perfect_step};
+const Kernels E2LAB_VECTOR_TABLE = {
+    E2LAB_VECTOR_NAME, list_slots,      list_differences, rank_cells,      draw_targets,
+    key_cells,         spin_roulette,   refill,           refill_exact,    refill_lanes<ByteLanes>,
+    ByteLanes::count,  rate_candidates, list_lanes,       list_unused,     ring_list,
+    ring_expand,       ring_grow,       count_at_least,   keep_at_least,   beam_list,
+    beam_rate,         beam_grow,       beam_chain,       beam_add_worths, perfect_step};
 
 }  // namespace e2lab::kernels

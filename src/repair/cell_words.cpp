@@ -25,10 +25,27 @@ unsigned turns_from_upright(std::uint32_t facing) {
 static_assert(max_colour <= kernels::word_colour);
 constexpr std::uint32_t colour_bits = 0x3F3F3F3F;
 
+/// Gives a cell's word a tile with its turns, and tells the words around it.
+void put_word(kernels::CellWord* word, std::ptrdiff_t stride, std::uint32_t turned_tile) {
+  const std::uint32_t change = (word->own ^ turned_tile) & colour_bits;
+  word->own ^= change;
+  word->facing ^= (word->facing ^ turned_tile) & turn_bits;
+  // Each side faces the opposite one of a neighbour. A slot beyond the rim has a word too, which
+  // nothing reads.
+  const std::uint32_t opposite = std::rotl(change, 16);
+  word[stride].facing ^= opposite & 0xFFU;
+  word[-1].facing ^= opposite & 0xFF00U;
+  word[-stride].facing ^= opposite & 0xFF0000U;
+  word[1].facing ^= opposite & 0xFF000000U;
+}
+
 }  // namespace
 
 CellWords::CellWords(WorkBoard& board)
-    : board_(board), codes_(board.planes().code), seams_(board.seams()), stride_(board.stride()) {
+    : board_(board),
+      codes_(board.planes().code),
+      conflicts_(board.conflicts()),
+      stride_(board.stride()) {
   const Grid grid = board.context().puzzle.grid;
   rim_turns_.fill(-1);
   for (int cell = 0; cell < grid.cells(); ++cell) {
@@ -45,28 +62,12 @@ CellWords::CellWords(WorkBoard& board)
   }
 }
 
-inline std::uint32_t CellWords::put(kernels::CellWord* word, std::ptrdiff_t stride,
-                                    std::uint32_t tile, std::uint32_t turns) {
-  const std::uint32_t change = (word->own & colour_bits) ^ tile;
-  const std::uint32_t facing = word->facing;
-  word->own ^= change;
-  word->facing = (facing & ~turn_bits) | turns;
-  // Each side faces the opposite one of a neighbour. A slot beyond the rim has a word too, which
-  // nothing reads.
-  const std::uint32_t opposite = std::rotl(change, 16);
-  word[stride].facing ^= opposite & 0xFFU;
-  word[-1].facing ^= opposite & 0xFF00U;
-  word[-stride].facing ^= opposite & 0xFF0000U;
-  word[1].facing ^= opposite & 0xFF000000U;
-  return facing & colour_bits;
-}
-
 inline void CellWords::write(int slot) {
   const Code code = codes_[slot];
   const int rotation = rotation_of(code);
   const int turns = rim_turns_[slot] < 0 ? rotation : rim_turns_[slot];
-  put(&words_[slot], stride_, board_.tile(code),
-      spread_turns(turns | ((rotation - turns) & 3) << 2));
+  put_word(&words_[slot], stride_,
+           board_.tile(code) | spread_turns(turns | ((rotation - turns) & 3) << 2));
 }
 
 void CellWords::refresh() {
@@ -83,16 +84,15 @@ void CellWords::commit(const kernels::LaneFills& fills, int lane, int gain,
   std::uint64_t moves = fills.moves[0][lane];
   for (unsigned byte = 1; 8 * byte < static_cast<unsigned>(fills.steps); ++byte)
     moves |= std::uint64_t{fills.moves[byte][lane]} << (8 * byte);
-  // Every piece is read before any is put. In arrays of their own, or GCC would make vectors.
-  std::array<std::uint32_t, kernels::most_lane_hole> tiles;
-  std::array<std::uint32_t, kernels::most_lane_hole> turnings;
-  std::array<Code, kernels::most_lane_hole> new_codes;
-  std::array<std::int16_t, kernels::most_lane_hole> slots;
+  struct Move {
+    std::uint32_t turned_tile;
+    std::uint32_t slot_and_code;
+  };
+  // Every piece is read before any is put.
+  std::array<Move, kernels::most_lane_hole> pending;
+  Move* move = pending.data();
   // By value, as any store of a byte would make the compiler load them again.
   Code* codes = codes_;
-  Conflicts& seams = seams_;
-  const std::ptrdiff_t stride = stride_;
-  std::size_t count = 0;
   do {
     const auto& step = fills.step[static_cast<unsigned>(kernels::lowest_bit(moves))];
     const std::ptrdiff_t from = slot_of[step.from[lane]];
@@ -100,18 +100,22 @@ void CellWords::commit(const kernels::LaneFills& fills, int lane, int gain,
     const unsigned turns = step.turns[lane];
     const unsigned further = turns - turns_from_upright(word.facing);
     const unsigned code = static_cast<std::uint16_t>(codes[from]);
-    tiles[count] = std::rotl(word.own & colour_bits, static_cast<int>(8 * further));
-    turnings[count] = (word.facing & upright_bits) | spread_turns(turns);
-    new_codes[count] = static_cast<Code>((code & ~3U) | ((code + further) & 3U));
-    slots[count++] = slot_of[step.to[lane]];
+    *move++ = {std::rotl(word.own & colour_bits, static_cast<int>(8 * further)) |
+                   (word.facing & upright_bits) | spread_turns(turns),
+               slot_of[step.to[lane]] << 16U | (code & ~3U) | ((code + further) & 3U)};
   } while ((moves &= moves - 1) != 0);
+  std::uint8_t* conflicts = conflicts_;
+  const std::ptrdiff_t stride = stride_;
   do {
-    const std::ptrdiff_t slot = slots[--count];
-    const std::uint32_t tile = tiles[count];
-    codes[slot] = new_codes[count];
-    kernels::mark_seams(seams, slot, stride, tile,
-                        put(&words_[slot], stride, tile, turnings[count]));
-  } while (count > 0);
+    const auto [turned_tile, slot_and_code] = *--move;
+    const std::ptrdiff_t slot = slot_and_code >> 16U;
+    kernels::CellWord* word = &words_[slot];
+    const kernels::CellWord old = *word;
+    codes[slot] = static_cast<Code>(slot_and_code);
+    put_word(word, stride, turned_tile);
+    kernels::recount(conflicts + slot, stride, old.own & colour_bits, turned_tile & colour_bits,
+                     old.facing & colour_bits);
+  } while (move != pending.data());
   board_.note_change_of_codes(gain);
 }
 

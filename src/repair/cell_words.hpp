@@ -29,13 +29,10 @@ class CellWords {
   static constexpr int most_slots = 2 * kernels::block + kernels::most_lane_cells + max_side;
 
   void write(int slot);
-  /// Gives a cell's word a piece, and tells the words around it. Returns the colours that face it.
-  static std::uint32_t put(kernels::CellWord* word, std::ptrdiff_t stride, std::uint32_t tile,
-                           std::uint32_t turns);
 
   WorkBoard& board_;
   Code* codes_;
-  Conflicts& seams_;
+  std::uint8_t* conflicts_;
   int stride_;
   std::array<kernels::CellWord, most_slots> words_{};
   /// By slot: for a border cell under the legal rules, the turns from upright that its piece has,

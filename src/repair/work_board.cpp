@@ -62,20 +62,21 @@ void WorkBoard::renew_tiles() {
 
 void WorkBoard::put(int slot, Code code) {
   if (stale_tiles_) renew_tiles();
-  std::uint32_t& shown = planes_->tile[slot];
+  const std::uint32_t& shown = planes_->tile[slot];
   const std::uint32_t facing = kernels::facing_tile(&shown, stride());
   if (planes_->code[slot] != no_piece) score_ -= kernels::matches(shown, facing);
-  shown = tile(code);
+  show(slot, tile(code));
   if (code != no_piece) score_ += kernels::matches(shown, facing);
   planes_->code[slot] = code;
-  mark_seams(slot);
   ++changes_;
 }
 
-inline void WorkBoard::mark_seams(int slot) {
-  const std::uint32_t* shown = &planes_->tile[slot];
-  kernels::mark_seams(*conflicts_, slot, stride_, *shown & ~kernels::empty_tile,
-                      kernels::facing_tile(shown, stride_) & ~kernels::empty_tile);
+inline void WorkBoard::show(int slot, std::uint32_t tile) {
+  std::uint32_t* shown = &planes_->tile[slot];
+  kernels::recount(&conflicts_->count[slot], stride_, *shown & ~kernels::empty_tile,
+                   tile & ~kernels::empty_tile,
+                   kernels::facing_tile(shown, stride_) & ~kernels::empty_tile);
+  *shown = tile;
 }
 
 int WorkBoard::draw(const Urn& urn, std::uint64_t noise, std::int16_t* drawn) {
@@ -117,14 +118,17 @@ int WorkBoard::draw(const Urn& urn, std::uint64_t noise, std::int16_t* drawn) {
 
 void WorkBoard::commit(const Hole& hole, int gain) {
   Code* codes = planes_->code;
-  std::array<std::int16_t, kernels::max_cells + 1> moved;
+  std::array<kernels::Placement, kernels::max_cells + 1> moved;
   int count = 0;
-  for (const auto [slot, code] : std::span(hole.fill).first(hole.size)) {
-    moved[count] = slot;
-    count += std::exchange(codes[slot], code) != code ? 1 : 0;
+  for (const kernels::Placement& each : std::span(hole.fill).first(hole.size)) {
+    moved[count] = each;
+    count += codes[each.slot] != each.code ? 1 : 0;
   }
   if (count == 0) return;
-  for (int i = 0; i < count; ++i) mark_seams(moved[i]);
+  // The conflicts follow one tile at a time, so the old ones go back first.
+  for (const auto [slot, code] : std::span(moved).first(count))
+    planes_->tile[slot] = tiles_[std::exchange(codes[slot], code)];
+  for (const auto [slot, code] : std::span(moved).first(count)) show(slot, tiles_[code]);
   score_ += gain;
   ++changes_;
 }

@@ -48,7 +48,7 @@ class WorkBoard {
   /// Places a piece, or with `no_piece` lifts one.
   void put(int slot, Code code);
 
-  /// Counts a change that the caller has written into the codes and the seams itself. The lanes
+  /// Counts a change that the caller has written into the codes and the conflicts itself. The lanes
   /// read no tiles, so those catch up only when a hole is drawn here, or a piece is put.
   void note_change_of_codes(int gain) {
     score_ += gain;
@@ -73,20 +73,10 @@ class WorkBoard {
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
 
   /// How many each slot has.
-  const std::uint8_t* conflicts() {
-    if (std::exchange(counted_at_, changes_) != changes_)
-      kernels_.count_conflicts(*conflicts_, blocks_, stride_);
-    return conflicts_->count;
-  }
-  [[nodiscard]] Conflicts& seams() const { return *conflicts_; }
-  /// Whether the board has changed since the call that left `seen`. Brings the conflicts and
-  /// `seen` up to date.
-  bool recounted_since(std::uint64_t& seen) {
-    if (seen == changes_) [[likely]]
-      return false;
-    conflicts();
-    seen = changes_;
-    return true;
+  [[nodiscard]] std::uint8_t* conflicts() const { return conflicts_->count; }
+  /// Whether the board has changed since the call that left `seen`, which it brings up to date.
+  bool changed_since(std::uint64_t& seen) const {
+    return std::exchange(seen, changes_) != changes_;
   }
   /// Appends the cells `among` those that have exactly `count` conflicts, from 0 to 4. Needs
   /// `cell_list_room`.
@@ -98,9 +88,11 @@ class WorkBoard {
   int list_recounted(const std::uint8_t* earlier, std::int16_t* out) const {
     return kernels_.list_differences(conflicts_->count, earlier, movable_.blocks(), blocks_, out);
   }
-  /// How many of the cells with that many conflicts, from 1 to 4, are choosable but not movable.
-  [[nodiscard]] int frozen_with(int count) const {
-    return shaped_ ? 0 : kernels_.count_slots(conflicts_->count, count, frozen_.blocks(), blocks_);
+  /// Lists the movable cells that have most conflicts, for a hole of `wanted` choosable ones. Needs
+  /// `cell_list_room`.
+  void rank(int wanted, std::int16_t* out, kernels::Ranking& ranking) const {
+    kernels_.rank_cells(conflicts_->count, movable_.blocks(), shaped_ ? nullptr : frozen_.blocks(),
+                        blocks_, wanted, out, ranking);
   }
   /// Under the study's rules a frozen cell is chosen like any other, and then dropped.
   [[nodiscard]] const SlotSet& choosable() const { return choosable_; }
@@ -124,8 +116,8 @@ class WorkBoard {
   [[nodiscard]] const Context& context() const { return context_; }
 
  private:
-  /// Marks the seams of a slot as its tile and those around it make them.
-  void mark_seams(int slot);
+  /// Shows another tile at a slot, and counts the conflicts anew.
+  void show(int slot, std::uint32_t tile);
   void renew_tiles();
 
   // What every iteration reads comes first, to share a cache line.
@@ -139,7 +131,6 @@ class WorkBoard {
   bool stale_tiles_ = false;
   int score_ = 0;
   std::uint64_t changes_ = 0;
-  std::uint64_t counted_at_ = 0;
   SlotSet movable_;
   SlotSet frozen_;
   SlotSet choosable_;

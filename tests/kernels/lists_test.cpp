@@ -75,11 +75,53 @@ TEST_P(ListKernels, SlotsAreThoseOfTheSetThatHoldTheValueOrDiffer) {
       const List expected = slots_where([&](int slot) { return one[slot] == value; });
       ASSERT_EQ(listed(table().list_slots(one.data(), value, among.data(), blocks, slots.data())),
                 expected);
-      ASSERT_EQ(table().count_slots(one.data(), value, among.data(), blocks), std::ssize(expected));
     }
     ASSERT_EQ(listed(table().list_differences(one.data(), other.data(), among.data(), blocks,
                                               slots.data())),
               slots_where([&](int slot) { return one[slot] != other[slot]; }));
+  }
+}
+
+TEST_P(ListKernels, CellsAreRankedByTheirConflictsUntilThereAreEnough) {
+  for (int trial = 0; trial < 20 * board_blocks; ++trial) {
+    const int blocks = 1 + trial % board_blocks;
+    std::vector<std::uint8_t> counts(board_slots);
+    for (std::uint8_t& count : counts) count = random_.below(40) == 0 ? 1 + random_.below(4) : 0;
+    const auto movable = random_items<std::uint64_t>(blocks, ~0ULL);
+    std::vector<std::uint64_t> frozen(blocks);
+    for (int index = 0; index < blocks && trial % 2 == 0; ++index) frozen[index] = ~movable[index];
+    const auto slots_with = [&](int count, const std::vector<std::uint64_t>& among) {
+      return indices_where((blocks + 1) * block, [&](int slot) {
+        return slot >= block && (among[slot / block - 1] >> (slot % block) & 1U) != 0 &&
+               counts[slot] == count;
+      });
+    };
+    int places = 1 + random_.below(2 * blocks);
+    std::vector<std::int16_t> slots(board_slots);
+    Ranking ranking{};
+    table().rank_cells(counts.data(), movable.data(), trial % 2 == 0 ? frozen.data() : nullptr,
+                       blocks, places, slots.data(), ranking);
+
+    List expected;
+    for (int count = 4, group = 0; count > 0 && places > 0; --count) {
+      const List loose = slots_with(count, movable);
+      const auto fixed = static_cast<int>(slots_with(count, frozen).size());
+      const int cells = static_cast<int>(loose.size()) + fixed;
+      if (cells > places) {
+        ASSERT_EQ(
+            std::tuple(ranking.whole, ranking.edge_cells, ranking.edge_frozen, ranking.edge_places),
+            std::tuple(static_cast<int>(expected.size()), cells, fixed, places));
+      }
+      places -= cells;
+      std::ranges::copy(loose, std::back_inserter(expected));
+      if (loose.empty()) continue;
+      ASSERT_EQ(last_of_group({.groups = ranking.groups}, group++), std::ssize(expected) - 1);
+    }
+    ASSERT_EQ(List(slots.begin(), slots.begin() + std::ssize(expected)), expected);
+    ASSERT_EQ(places<0, ranking.edge_places> 0);
+    if (places >= 0) {
+      ASSERT_EQ(ranking.whole, std::ssize(expected));
+    }
   }
 }
 

@@ -8,18 +8,25 @@ namespace {
 
 class SeamKernels : public EachTable {};
 
-TEST_P(SeamKernels, ConflictsAreThoseOfTheTilesAtEverySize) {
+TEST(Conflicts, AreThoseOfTheTilesAtEverySize) {
+  Random random(1);
   for (int width = 2; width <= 32; ++width) {
     for (int height = 2; height <= 32; ++height) {
-      const RandomPlanes board(width, height, width % 2 == 0 ? 3 : 63, height % 2 == 0, random_);
+      const RandomPlanes board(width, height, width % 2 == 0 ? 3 : 63, height % 2 == 0, random);
       const auto tiles_at = [&](int slot) {
         const std::uint32_t* tile = board.planes->tile + slot;
         return std::pair(*tile, facing_tile(tile, width + 1) & ~empty_tile);
       };
       Conflicts conflicts{};
-      for (const int slot : board.slots)
-        mark_seams(conflicts, slot, width + 1, tiles_at(slot).first, tiles_at(slot).second);
-      table().count_conflicts(conflicts, board.blocks, width + 1);
+      // Each cell gets a tile of no use first, so that conflicts go as well as come.
+      std::vector<std::uint32_t> shown(board_slots);
+      for (const bool last : {false, true}) {
+        for (const int slot : board.slots) {
+          const std::uint32_t tile = last ? tiles_at(slot).first : 0x01020001;
+          recount(conflicts.count + slot, width + 1, std::exchange(shown[slot], tile), tile,
+                  facing_tile(&shown[slot], width + 1));
+        }
+      }
       for (const int slot : board.slots) {
         int expected = 0;
         for (int side = 0; side < 4; ++side) {

@@ -54,7 +54,7 @@ class AdaptiveDestroy {
   }
 
   Urn urn(WorkBoard& board, Random& random) {
-    if (std::exchange(followed_at_, board.changes()) != board.changes()) follow(board);
+    if (board.changed_since(followed_at_)) follow(board);
     const std::uint64_t spin = random.bits() >> 32U;
     int drawn = 0;
     for (const std::uint64_t edge : edges_) drawn += spin >= edge ? 1 : 0;

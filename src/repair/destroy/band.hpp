@@ -26,7 +26,7 @@ class BandDestroy {
 
   static bool is_steady() { return true; }
   Urn urn(WorkBoard& board, Random& /*random*/) {
-    if (board.recounted_since(found_at_)) find_worst_rows(board);
+    if (board.changed_since(found_at_)) find_worst_rows(board);
     return urn_;
   }
 

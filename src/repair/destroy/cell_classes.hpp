@@ -16,7 +16,7 @@ class CellClasses {
 
   void set_moment(Moment moment);
   void follow(WorkBoard& board) {
-    if (board.recounted_since(followed_at_)) move_changed_cells(board);
+    if (board.changed_since(followed_at_)) move_changed_cells(board);
   }
   [[nodiscard]] Urn urn(int wanted) const {
     return {.slots = slots_.data(), .count = std::min(wanted, weighty_), .classes = &urn_};

@@ -38,7 +38,7 @@ CellRoulette::CellRoulette(std::shared_ptr<const WeightTable> table, const Choic
 }
 
 void CellRoulette::follow(WorkBoard& board) {
-  if (!follows_board_ || !board.recounted_since(followed_at_)) return;
+  if (!follows_board_ || !board.changed_since(followed_at_)) return;
   board.context().kernels.key_cells(board.planes().code, board.conflicts(), board.blocks(),
                                     inputs_);
   weighed_ = false;

@@ -32,7 +32,7 @@ class ComponentDestroy {
   }
 
   Urn urn(WorkBoard& board, Random& random) {
-    if (board.recounted_since(listed_at_)) list_conflicted(board);
+    if (board.changed_since(listed_at_)) list_conflicted(board);
     if (conflicted_count_ == 0) return listed_urn(nullptr, 0);
     // Like the list of conflicted cells, a cell's surroundings hold until the board changes.
     const int first = random.below(conflicted_count_);

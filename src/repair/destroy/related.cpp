@@ -55,7 +55,7 @@ Urn RelatedDestroy::urn(WorkBoard& board, Random& random) {
   const std::optional<int> drawn = cells_.draw_one(board, random);
   if (!drawn) return listed_urn(nullptr, 0);
   const Code* codes = board.planes().code;
-  if (std::exchange(located_at_, board.changes()) != board.changes()) {
+  if (board.changed_since(located_at_)) {
     for (const std::int16_t slot : board.free_slots()) slots_[piece_of(codes[slot])] = slot;
   }
   const Family family = families_[piece_of(codes[*drawn])];
