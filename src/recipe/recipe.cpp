@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "src/recipe/named_formulas.hpp"
 #include "src/repair/accept/operators.hpp"
 #include "src/repair/destroy/operators.hpp"
 #include "src/repair/refill/operators.hpp"
 #include "src/repair/restart/operators.hpp"
+#include "src/search/named_formulas.hpp"
 #include "src/start/operators.hpp"
 #include "src/util/error.hpp"
 #include "src/util/text.hpp"

@@ -40,6 +40,10 @@ TEST(Formula, ANamedWeightGivesTheBoardsOfItsText) {
   EXPECT_EQ(course_in(trial.run("destroy=recent(9 - 4 * progress, 0.5)")),
             course_in(trial.run(
                 "destroy=weighted(9 - 4 * progress, (0.01 + conflicts^3) / (1 + age)^0.5)")));
+  EXPECT_EQ(
+      course_in(trial.run("destroy=adaptive(pool=[band, recent(9, 0.5)])")),
+      course_in(trial.run(
+          "destroy=adaptive(pool=[band, weighted(9, (0.01 + conflicts^3) / (1 + age)^0.5)])")));
   EXPECT_NE(Recipe("destroy=recent"), Recipe("destroy=recent(16 - progress)"));
   EXPECT_THAT(refusal_for("destroy=recent(1 - progress)"), HasSubstr("a size below 1"));
 }

@@ -4,6 +4,7 @@
 
 #include "src/repair/destroy/members.hpp"
 #include "src/repair/progress.hpp"
+#include "src/search/named_formulas.hpp"
 
 namespace e2lab {
 
@@ -37,7 +38,7 @@ class AdaptiveDestroy {
                 revisions += member.revision() - draw_revision;
               return revisions;
             },
-        .members = infos_of<Member>()};
+        .members = with_named_formulas(infos_of<Member>())};
     return info;
   }
   AdaptiveDestroy(const Choice& choice, const WorkBoard& board)

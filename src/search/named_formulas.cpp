@@ -1,4 +1,4 @@
-#include "src/recipe/named_formulas.hpp"
+#include "src/search/named_formulas.hpp"
 
 #include <deque>
 #include <nlohmann/json.hpp>
