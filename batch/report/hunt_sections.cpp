@@ -82,7 +82,7 @@ void add_yields(Page& page, const Report& report, const Cohort& cohort) {
     page.say("{} in {} gave {}.{} To repeat the best, {}:", counted(yield.rounds(), "round"),
              core_duration(yield.core_seconds()), counted(yield.scores().count(), "new board"),
              chances.back().extrapolated()
-                 ? " The score that no round has reached is extrapolated along a normal curve."
+                 ? " The score that no round has reached is extrapolated from the lower ones."
                  : "",
              arm.best.score);
     page.emplace_back(

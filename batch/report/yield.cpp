@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
 #include <cmath>
-#include <numbers>
 
 #include "batch/report/page.hpp"
+#include "src/engine/round_model.hpp"
 #include "src/util/random.hpp"
 
 namespace e2lab {
@@ -22,9 +22,7 @@ constexpr double most_repeats_by_chance = 0.02;
 /// Past this many boards, a hunt remembers only those that it may list, to keep its memory flat.
 constexpr std::size_t most_low_boards = std::size_t{1} << 18U;
 
-double normal_above(double deviations) { return std::erfc(deviations / std::numbers::sqrt2) / 2; }
-
-/// Scores as a normal curve, rounded; the rounding alone adds a twelfth to their variance.
+/// Scores are whole numbers, and that rounding alone adds a twelfth to their variance.
 double deviations_to(int score, double mean, double variance) {
   return (score - 0.5 - mean) /
          std::sqrt(std::max(variance - 1.0 / 12, least_spread * least_spread));
@@ -65,11 +63,17 @@ std::optional<Chance> Yield::chance(int score) const {
   double share = hits / all;
   double least = finds == 0 ? 0 : boost::math::ibeta_inv(hits, all - hits + 1, tail);
   if (finds == 0) {
-    const double deviations = deviations_to(score, scores_.mean(), std::pow(scores_.spread(), 2));
+    const double variance = std::pow(scores_.spread(), 2);
+    const double deviations = deviations_to(score, scores_.mean(), variance);
     const double margin =
         normal_quantile * std::sqrt(1 / all + deviations * deviations / (2 * (all - 1)));
-    most = std::min(most, normal_above(deviations - margin));
-    share = std::min(normal_above(deviations), 1 / all);
+    // The truth lies between the long tail and the short one.
+    most = std::min(most, gumbel_above(deviations - margin));
+    // Rounds that have not yet met the next score show too little spread. Half a find makes up for
+    // it.
+    const double unseen = std::pow(best() + 1 - scores_.mean(), 2) / (2 * all);
+    share =
+        std::min(gumbel_above(deviations_to(score, scores_.mean(), variance + unseen)), 1 / all);
     least = std::min(normal_above(deviations + margin), share);
   }
   const double a_round = core_seconds_ / all;

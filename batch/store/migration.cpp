@@ -25,6 +25,12 @@ void add_missing_settings(std::string& recipe) {
                          ", foresight=0, prices=none");
 }
 
+/// Nor did it polish.
+void add_missing_polish(std::string& recipe) {
+  if (const std::size_t start = recipe.find("start=guided("); start != std::string::npos)
+    recipe.insert(std::min(recipe.find(')', start), recipe.size()), ", polish=0");
+}
+
 std::string as_json_text(const std::string& name) {
   return nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -71,6 +77,7 @@ void Migration::upgrade(Catalog& catalog, int version) {
   version_ = version;
   if (version < 3) upgrade_to_version_3(catalog);
   if (version >= 4) return;
+  for (VariantEntry& variant : catalog.variants) add_missing_polish(variant.recipe);
   for (PuzzleEntry& entry : catalog.puzzles)
     entry.official = is_official(puzzles_[entry.name] = entry.puzzle()) ? 1 : 0;
 }

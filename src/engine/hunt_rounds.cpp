@@ -14,6 +14,8 @@ namespace {
 
 constexpr double nominal_states_a_second = 8e6;
 constexpr std::size_t least_width = 256;
+/// Past this, more rounds find more than wider ones, however high the target.
+constexpr std::size_t most_chosen_width = 1U << 20U;
 /// The last round is cut short, and should be a small part of the time.
 constexpr double fewest_rounds = 4;
 /// One beam scores a little more with less, but among hundreds the favoured openings then recur.
@@ -29,7 +31,7 @@ std::size_t hunt_width(BeamOptions options, const BeamPlanner& planner, const Pu
     options.width = static_cast<int>(width);
     return nominal_round_seconds(start, planner.within(machine.search_memory, options));
   };
-  std::size_t width = std::bit_floor(std::min<std::size_t>(widest, max_beam_width));
+  std::size_t width = std::bit_floor(std::min(widest, most_chosen_width));
   while (width > least_width && goal.seconds > 0 &&
          fewest_rounds * seconds_at(width) > goal.seconds)
     width /= 2;

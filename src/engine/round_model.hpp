@@ -6,6 +6,14 @@
 
 namespace e2lab {
 
+// The share of rounds that score more than their mean plus that many standard deviations, before
+// scores are rounded.
+
+/// A round's score is the best of many boards, so this is what to expect.
+double gumbel_above(double deviations);
+/// Its tail is shorter, as that of narrow rounds is. It gives the cautious end of an interval.
+double normal_above(double deviations);
+
 /// The best score of some rounds: its median, and its 95% interval.
 struct ExpectedBest {
   /// If the rounds end with the first that meets a target. `of_one` is for a single round.
@@ -25,7 +33,7 @@ struct ExpectedBest {
 class RoundModel {
  public:
   static constexpr std::size_t trial_width = 1024;
-  static constexpr int trials = 24;
+  static constexpr int trials = 32;
 
   /// `scores` are those of the trials. No board scores more than `bound`.
   RoundModel(std::span<const int> scores, int bound);
@@ -41,7 +49,8 @@ class RoundModel {
   /// The standard deviation of a score, before it is rounded.
   [[nodiscard]] double spread(std::size_t width) const;
   /// The lowest score that the best of those rounds passes with a chance of at most 1 - `share`.
-  [[nodiscard]] int quantile(double share, std::size_t width, double rounds) const;
+  [[nodiscard]] int quantile(double (*share_above)(double), double share, std::size_t width,
+                             double rounds) const;
 
   int bound_;
   double trial_mean_;

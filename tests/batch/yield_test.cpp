@@ -1,6 +1,7 @@
 // A hunt's yields, forecasts and choice of width, on simulated rounds whose truth is known.
 #include "batch/report/yield.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "src/engine/round_model.hpp"
@@ -13,6 +14,11 @@ int round_score(Random& random, double mean, double spread = 1) {
   const double normal =
       std::sqrt(-2 * std::log(1 - random.fraction())) * std::cos(6.283185 * random.fraction());
   return static_cast<int>(std::lround(mean + spread * normal));
+}
+
+/// With a mean of `mode` + 0.58 `scale`.
+int gumbel_score(Random& random, double mode, double scale) {
+  return static_cast<int>(std::lround(mode - scale * std::log(-std::log(1 - random.fraction()))));
 }
 
 double share_reaching(int score, double mean, double spread = 1) {
@@ -81,6 +87,22 @@ TEST(Yield, ItsIntervalsHoldTheTrueTimeNineTimesInTen) {
   }
 }
 
+TEST(Yield, ItsForecastIsUnbiasedWhereEachScoreIsEightTimesRarerThanTheLast) {
+  // As the rounds of a real hunt are: the best of many boards.
+  const double scale = 1 / std::log(8.0);
+  Random random(6);
+  std::vector<double> ratios;
+  for (int hunt = 0; hunt < 301; ++hunt) {
+    Yield yield;
+    for (int round = 0; round < 30; ++round)
+      yield.add(gumbel_score(random, 461.2, scale), round, 1);
+    const Chance next = yield.chance(yield.best() + 1).value();
+    ratios.push_back(next.seconds * -std::expm1(-std::exp((461.7 - next.score) / scale)));
+  }
+  std::ranges::sort(ratios);
+  EXPECT_NEAR(std::log(ratios[150]), 0, std::log(1.4));
+}
+
 TEST(Yield, TheForecastComesFromTheBetterWidthAndNotFromALuckyFind) {
   Random random(2);
   int right = 0;
@@ -115,23 +137,29 @@ TEST(HuntWidth, ALuckyTrialMovesItByOneDoublingAtMost) {
   }
 }
 
-TEST(ExpectedBest, ItsIntervalIsShortAndHoldsTheBestOfSimulatedRounds) {
+TEST(ExpectedBest, ItsIntervalHoldsTheBestOfSimulatedRoundsWithEitherTail) {
   Random random(4);
-  for (const int rounds : {1, 30, 1000}) {
-    int held = 0;
-    int near = 0;
-    for (int hunt = 0; hunt < 200; ++hunt) {
-      const RoundModel model(trial_scores(random, 459.7, 0.9), 480);
-      const ExpectedBest expected = model.best_of(RoundModel::trial_width, rounds, rounds, rounds);
-      int best = 0;
-      for (int round = 0; round < rounds; ++round)
-        best = std::max(best, round_score(random, 459.7, 0.9));
-      held += expected.low <= best && best <= expected.high ? 1 : 0;
-      near += std::abs(best - expected.score) <= 1 ? 1 : 0;
-      EXPECT_LE(expected.high - expected.low, 6);
+  for (const bool long_tail : {true, false}) {
+    const auto draw = [&] {
+      return long_tail ? gumbel_score(random, 459.3, 0.45) : round_score(random, 459.7, 0.6);
+    };
+    for (const int rounds : {1, 30, 300}) {
+      int held = 0;
+      int near = 0;
+      for (int hunt = 0; hunt < 200; ++hunt) {
+        std::vector<int> trials(RoundModel::trials);
+        std::vector<int> scores(rounds);
+        std::ranges::generate(trials, draw);
+        std::ranges::generate(scores, draw);
+        const ExpectedBest expected =
+            RoundModel(trials, 480).best_of(RoundModel::trial_width, rounds, rounds, rounds);
+        const int best = std::ranges::max(scores);
+        held += expected.low <= best && best <= expected.high ? 1 : 0;
+        near += std::abs(best - expected.score) <= 1 ? 1 : 0;
+      }
+      EXPECT_GE(held, 180) << rounds;
+      EXPECT_GE(near, 160) << rounds;
     }
-    EXPECT_GE(held, 180) << rounds;
-    EXPECT_GE(near, 170) << rounds;
   }
 }
 

@@ -132,6 +132,9 @@ class SavedByReleaseOneOne(OldFiles):
         self.assertEqual([row["identical"] for row in self.rows("replay start.h5")][-2:],
                          [None, True])
 
+    def test_an_old_beam_is_reported_without_the_polish_that_it_never_had(self):
+        self.assertIn("prices=none, polish=0); destroy=none", self.call("report start.h5").stdout)
+
     def test_a_users_sweep_that_is_called_hunt_stays_a_sweep(self):
         self.assertEqual({row["kind"] for row in self.rows("export sweep.h5")}, {"run"})
         self.assertIn("The sweep of hunt", self.call("report sweep.h5").stdout)
@@ -232,7 +235,7 @@ class VersionOne(OldFiles):
         self.call("replay killed.h5")
 
     def test_a_shell_that_was_stored_as_cas_takes_its_own_name_and_stays_apart(self):
-        self.assertIn("2 runs of 'cas-guided', made by revision 1, where this release has 3",
+        self.assertIn("2 runs of 'cas-guided', made by revision 1, where this release has 4",
                       self.call("replay shell.h5").stdout)
         self.call("cas --puzzle puzzle.json --shell guided --width 16 --frames 3 -o shell.h5")
         rows = self.rows("export shell.h5")
