@@ -240,7 +240,7 @@ class VersionOne(OldFiles):
         self.call("cas --puzzle puzzle.json --shell guided --width 16 --frames 3 -o shell.h5")
         rows = self.rows("export shell.h5")
         self.assertEqual([(row["variant"], row["revision"]) for row in rows],
-                         [("cas-guided", 1)] * 2 + [("cas-guided", 3)] * 3)
+                         [("cas-guided", 1)] * 2 + [("cas-guided", 4)] * 3)
         self.assertEqual(self.rows("merge shell.h5 -o all.h5")[0]["missing"], 0)
 
     def test_a_users_column_is_never_taken_for_a_later_one(self):
