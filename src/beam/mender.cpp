@@ -60,7 +60,7 @@ void Mender::enqueue(Candidate candidate) {
   if (waiting_.size() > most_boards) waiting_.erase(std::prev(waiting_.end()));
 }
 
-std::vector<int> Mender::cells_to_lift(std::vector<int> broken, bool is_first_try) {
+std::vector<int> Mender::cells_to_lift(const std::vector<int>& broken, bool is_first_try) {
   const Grid grid = puzzle_.grid;
   std::vector<double> chance(grid.cells(), share_of_other_cells);
   for (int side = 0; side < 4 && !is_first_try; ++side) {
@@ -88,7 +88,7 @@ std::vector<int> Mender::cells_to_lift(std::vector<int> broken, bool is_first_tr
 Mender::Try Mender::next_try() {
   while (true) {
     Candidate candidate = std::move(waiting_.extract(waiting_.begin()).mapped());
-    std::vector<int> broken = loose_broken_cells(candidate.board);
+    const std::vector<int> broken = loose_broken_cells(candidate.board);
     const bool is_first = candidate.tries++ == 0;
     if (is_first) {
       Board rest = candidate.board;
@@ -98,8 +98,7 @@ Mender::Try Mender::next_try() {
       if (!tried_.insert(hash).second && !waiting_.empty()) continue;
     }
     enqueue(candidate);
-    return {std::move(candidate),
-            most_known_first(puzzle_.grid, cells_to_lift(std::move(broken), is_first)),
+    return {std::move(candidate), most_known_first(puzzle_.grid, cells_to_lift(broken, is_first)),
             is_first ? first_try_width : later_try_width, Random(random_.bits())};
   }
 }

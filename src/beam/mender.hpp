@@ -57,7 +57,7 @@ class Mender {
   [[nodiscard]] std::vector<int> loose_broken_cells(const Board& board) const;
   /// Takes the most promising candidate.
   Try next_try();
-  [[nodiscard]] std::vector<int> cells_to_lift(std::vector<int> broken, bool is_first_try);
+  [[nodiscard]] std::vector<int> cells_to_lift(const std::vector<int>& broken, bool is_first_try);
   void carry_out(Try& attempt) const;
 
   const Puzzle& puzzle_;
