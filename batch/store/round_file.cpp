@@ -58,9 +58,12 @@ std::string search_of(const Record& round, const Puzzle& puzzle, const std::stri
 std::string describe(const std::vector<RoundProgress>& rounds) {
   std::vector<std::string> parts;
   parts.reserve(rounds.size());
-  for (const RoundProgress& round : rounds)
-    parts.push_back(fmt::format("seed {} at {} of {} cells ({}%)", round.seed, round.filled,
-                                round.cells, 100 * round.filled / round.cells));
+  for (const RoundProgress& round : rounds) {
+    parts.push_back(fmt::format(
+        "seed {} at {} of {} cells ({})", round.seed, round.filled, round.cells,
+        round.filled < round.cells ? fmt::format("{}%", 100 * round.filled / round.cells)
+                                   : "polishing"));
+  }
   return listed(parts, 4);
 }
 

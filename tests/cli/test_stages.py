@@ -209,6 +209,16 @@ class LongHunts(ProgramTest):
         self.assertIn(f"seed 1000000000 at {saved['filled']} of 251",
                       self.call("report a.h5").stdout)
 
+    def test_a_round_that_is_stopped_in_its_polish_says_so_and_ends_with_the_same_board(self):
+        hunt = "hunt --width 500 --set polish=100 --rounds 1 --save-every 0"
+        process = self.start(hunt, "-o a.h5")
+        self.wait_until(lambda: any(b"|1000000000 251 251" in path.read_bytes()[:999]
+                                    for path in self.folder.glob("a.h5.round-1000000000")))
+        process.send_signal(signal.SIGINT)
+        process.wait()
+        self.assertIn("251 of 251 cells (polishing)", self.call("report a.h5").stdout)
+        self.assertEqual(outcomes(self.rows(hunt, "-o a.h5")), outcomes(self.rows(hunt, "-o b.h5")))
+
     def test_the_report_says_how_alike_rounds_are(self):
         self.call("hunt --width 2000 --rounds 20 -o a.h5")
         self.call("hunt --width 2000 --rounds 20 --set shake=0 --set noise=0.001 -o a.h5")
