@@ -210,7 +210,7 @@ class LongHunts(ProgramTest):
                       self.call("report a.h5").stdout)
 
     def test_a_round_that_is_stopped_in_its_polish_says_so_and_ends_with_the_same_board(self):
-        hunt = "hunt --width 500 --set polish=100 --rounds 1 --save-every 0"
+        hunt = "hunt --width 1000 --set polish=100 --rounds 1 --save-every 0"
         process = self.start(hunt, "-o a.h5")
         self.wait_until(lambda: any(b"|1000000000 251 251" in path.read_bytes()[:999]
                                     for path in self.folder.glob("a.h5.round-1000000000")))
