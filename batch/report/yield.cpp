@@ -16,16 +16,12 @@ namespace {
 constexpr std::uint64_t fewest_rounds_to_extrapolate = 5;
 constexpr double tail = 0.025;
 constexpr double normal_quantile = 1.96;
-/// Whole scores that are all equal show no spread, which does not mean that there is none.
-constexpr double least_spread = 0.35;
-constexpr double most_repeats_by_chance = 0.02;
+constexpr double most_share_of_repeats = 0.1;
 /// Past this many boards, a hunt remembers only those that it may list, to keep its memory flat.
 constexpr std::size_t most_low_boards = std::size_t{1} << 18U;
 
-/// Scores are whole numbers, and that rounding alone adds a twelfth to their variance.
 double deviations_to(int score, double mean, double variance) {
-  return (score - 0.5 - mean) /
-         std::sqrt(std::max(variance - 1.0 / 12, least_spread * least_spread));
+  return (score - 0.5 - mean) / unrounded_spread(variance);
 }
 
 }  // namespace
@@ -45,8 +41,22 @@ void Yield::add(const Record& round, const Puzzle& puzzle) {
   add(round.score, board, round.core_seconds());
 }
 
+double Yield::extrapolated_share(int score) const {
+  const auto all = static_cast<double>(rounds());
+  // Rounds that have not yet met the next score show too little spread. Half a find makes up for
+  // it.
+  const double unseen = std::pow(best() + 1 - scores_.mean(), 2) / (2 * all);
+  const double variance = std::pow(scores_.spread(), 2) + unseen;
+  return std::min(gumbel_above(deviations_to(score, scores_.mean(), variance)), 1 / all);
+}
+
 bool Yield::repeats_itself() const {
-  return static_cast<double>(repeats()) > most_repeats_by_chance * static_cast<double>(rounds_);
+  if (repeats() == 0) return false;
+  const auto all = static_cast<double>(rounds());
+  const double share = static_cast<double>(repeats()) / all;
+  // n draws from a stock of N boards give about n * n / (2 N) repeats, as with birthdays.
+  const double stock = all / (2 * share);
+  return share > most_share_of_repeats || stock * extrapolated_share(best() + 1) < 1;
 }
 
 std::optional<Chance> Yield::chance(int score) const {
@@ -69,11 +79,7 @@ std::optional<Chance> Yield::chance(int score) const {
         normal_quantile * std::sqrt(1 / all + deviations * deviations / (2 * (all - 1)));
     // The truth lies between the long tail and the short one.
     most = std::min(most, gumbel_above(deviations - margin));
-    // Rounds that have not yet met the next score show too little spread. Half a find makes up for
-    // it.
-    const double unseen = std::pow(best() + 1 - scores_.mean(), 2) / (2 * all);
-    share =
-        std::min(gumbel_above(deviations_to(score, scores_.mean(), variance + unseen)), 1 / all);
+    share = extrapolated_share(score);
     least = std::min(normal_above(deviations + margin), share);
   }
   const double a_round = core_seconds_ / all;

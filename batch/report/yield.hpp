@@ -39,8 +39,8 @@ class Yield {
 
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
   [[nodiscard]] std::uint64_t repeats() const { return rounds_ - scores_.count(); }
-  /// Whether there are more repeats than a sound hunt has by chance. New boards may then come ever
-  /// more slowly, so nothing is extrapolated.
+  /// Whether repeats waste much of the time, or show that new boards may run out before one has the
+  /// next score. Nothing is then extrapolated.
   [[nodiscard]] bool repeats_itself() const;
   [[nodiscard]] double core_seconds() const { return core_seconds_; }
   /// Of the distinct boards.
@@ -54,6 +54,9 @@ class Yield {
   [[nodiscard]] std::vector<Chance> chances(int count, int bound) const;
 
  private:
+  /// Of the rounds that will reach a score which none has yet.
+  [[nodiscard]] double extrapolated_share(int score) const;
+
   std::map<int, std::uint64_t> counts_;
   std::unordered_set<std::uint64_t> boards_;
   Moments scores_;

@@ -13,7 +13,7 @@ constexpr double share_to_win = 0.38;
 constexpr double spread_exponent = 1.4;
 constexpr double best_distance_below_target = 1.2;
 /// Whole scores that are all equal show no spread, which does not mean that there is none.
-constexpr double least_trial_spread = 0.35;
+constexpr double least_spread = 0.35;
 /// The rule for the mean is off by about this share of the gain that it predicts.
 constexpr double rule_error = 0.15;
 
@@ -31,14 +31,17 @@ double gumbel_above(double deviations) {
   return -std::expm1(-std::exp(-scales));
 }
 
+double unrounded_spread(double variance) {
+  // The rounding alone adds a twelfth to the variance.
+  return std::sqrt(std::max(variance - 1.0 / 12, least_spread * least_spread));
+}
+
 RoundModel::RoundModel(std::span<const int> scores, int bound) : bound_(bound) {
   const auto count = static_cast<double>(scores.size());
   trial_mean_ = std::accumulate(scores.begin(), scores.end(), 0.0) / count;
   double squares = 0;
   for (const int score : scores) squares += std::pow(score - trial_mean_, 2);
-  // The rounding alone adds a twelfth to the variance.
-  trial_spread_ =
-      std::sqrt(std::max(squares / (count - 1) - 1.0 / 12, std::pow(least_trial_spread, 2)));
+  trial_spread_ = unrounded_spread(squares / (count - 1));
 }
 
 double RoundModel::mean(std::size_t width) const {

@@ -14,6 +14,9 @@ double gumbel_above(double deviations);
 /// Its tail is shorter, as that of narrow rounds is. It gives the cautious end of an interval.
 double normal_above(double deviations);
 
+/// The standard deviation of scores before they were rounded, from the variance of the whole ones.
+double unrounded_spread(double variance);
+
 /// The best score of some rounds: its median, and its 95% interval.
 struct ExpectedBest {
   /// If the rounds end with the first that meets a target. `of_one` is for a single round.

@@ -58,6 +58,24 @@ TEST(Yield, OneBoardIsOneFindAndGivesNoForecast) {
   EXPECT_THAT(repeats_warning(yield, "hunt"), HasSubstr("162 of the 163 rounds"));
 }
 
+TEST(Yield, AFewRepeatsWithholdOnlyAForecastThatReachesPastTheBoardsInStock) {
+  // 50 distinct boards of 463, save for some of 462 and of 464, and then repeats.
+  const auto hunt = [](int others, int repeats) {
+    Yield yield;
+    for (int board = 0; board < 50; ++board)
+      yield.add(board < others ? 462 + board % 2 * 2 : 463, board, 1);
+    for (int repeat = 0; repeat < repeats; ++repeat) yield.add(463, 49 - repeat, 1);
+    return yield;
+  };
+  // A 465 should take about 55 rounds, and five repeats speak for a stock of 300 boards.
+  EXPECT_TRUE(hunt(24, 5).chance(465));
+  EXPECT_EQ(repeats_warning(hunt(24, 5), "hunt"), "");
+  EXPECT_FALSE(hunt(24, 6).chance(465)) << "more than a tenth are repeats";
+  // Here it should take over 400.
+  EXPECT_TRUE(hunt(2, 1).chance(465));
+  EXPECT_FALSE(hunt(2, 5).chance(465));
+}
+
 TEST(Yield, DoesNotExtrapolateFromAFewRounds) {
   Yield yield;
   yield.add(460, 1, 1);
