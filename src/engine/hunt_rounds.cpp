@@ -21,9 +21,9 @@ constexpr double fewest_rounds = 4;
 /// One beam scores a little more with less, but among hundreds the favoured openings then recur.
 constexpr double shake_of_rounds = 0.3;
 
-/// The power of two that finds the target most often for the work, as far as time and memory allow.
-std::size_t hunt_width(BeamOptions options, const BeamPlanner& planner, const Puzzle& puzzle,
-                       const Board& start, HuntGoal goal, const Machine& machine) {
+/// The highest power of two that time and memory allow.
+std::size_t widest_round(BeamOptions options, const BeamPlanner& planner, const Board& start,
+                         HuntGoal goal, const Machine& machine) {
   const BeamSize most = planner.widest_in_part(machine.search_memory);
   // With neither a target nor an end, rounds stay short enough to watch.
   const std::size_t widest = goal.target > 0 || goal.seconds > 0 ? most.width / 2 : most.kept;
@@ -35,8 +35,7 @@ std::size_t hunt_width(BeamOptions options, const BeamPlanner& planner, const Pu
   while (width > least_width && goal.seconds > 0 &&
          fewest_rounds * seconds_at(width) > goal.seconds)
     width /= 2;
-  if (goal.target == 0 || width <= RoundModel::trial_width) return width;
-  return try_rounds(options, puzzle, start, machine).width_for(goal.target, least_width, width);
+  return width;
 }
 
 }  // namespace
@@ -65,16 +64,23 @@ double nominal_round_seconds(const Board& start, const BeamOptions& options) {
   return states / nominal_states_a_second;
 }
 
-BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board& start,
-                        HuntGoal goal, const Machine& machine) {
+RoundPlan plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board& start, HuntGoal goal,
+                      const Machine& machine) {
   BeamOptions options = beam_options_of(recipe);
   if (options.width == 0)
     refuse("the rounds of a hunt have a fixed width; leave it out, and the hunt chooses one");
   if (!recipe[Axis::start].is_given("shake")) options.shake = shake_of_rounds;
   const BeamPlanner planner(puzzle, start, options);
-  if (!recipe[Axis::start].is_given("width"))
-    options.width = static_cast<int>(hunt_width(options, planner, puzzle, start, goal, machine));
-  return planner.within(machine.search_memory, options);
+  std::optional<RoundModel> model;
+  if (!recipe[Axis::start].is_given("width")) {
+    std::size_t width = widest_round(options, planner, start, goal, machine);
+    if (goal.target > 0 && width > RoundModel::trial_width) {
+      model = try_rounds(options, puzzle, start, machine);
+      width = model->width_for(goal.target, least_width, width);
+    }
+    options.width = static_cast<int>(width);
+  }
+  return {planner.within(machine.search_memory, options), model};
 }
 
 }  // namespace e2lab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "src/beam/options.hpp"
 #include "src/engine/engine.hpp"
 #include "src/engine/round_model.hpp"
@@ -13,12 +15,17 @@ struct HuntGoal {
   double seconds = 0;  ///< or 0, for no end
 };
 
+struct RoundPlan {
+  BeamOptions beam;
+  std::optional<RoundModel> model;  ///< if the choice of a width has run the trials
+};
+
 /// The beam of a hunt's rounds: `recipe`, with a width, `kept` and `shake` chosen where it gives
 /// none. The choice reads neither the clock nor the host's free memory, only `search_memory`, so
 /// that every shard and every resumed hunt makes the same one. `start` has what a round begins
 /// with.
-BeamOptions plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board& start,
-                        HuntGoal goal, const Machine& machine);
+RoundPlan plan_rounds(const Recipe& recipe, const Puzzle& puzzle, const Board& start, HuntGoal goal,
+                      const Machine& machine);
 
 /// Runs some narrow beams of that kind, to learn what wide ones will score.
 RoundModel try_rounds(BeamOptions options, const Puzzle& puzzle, const Board& start,

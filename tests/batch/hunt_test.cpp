@@ -107,7 +107,7 @@ TEST(HuntWidth, GrowsWithTheTargetAndShrinksWithTheTime) {
   const auto width = [&](int below_perfect, double seconds) {
     return plan_rounds(beam_recipe(), trial.puzzle, trial.puzzle.pinned_board(),
                        {144 - below_perfect, seconds}, trial.machine)
-        .width;
+        .beam.width;
   };
   EXPECT_EQ(width(40, 0), 256);
   EXPECT_GT(width(0, 0), 256);

@@ -55,13 +55,14 @@ class HuntCommand : public SearchCommand {
     hunt_.target = goal_.target_on(hunt_.puzzle.grid);
     require_reachable(hunt_.target, {&hunt_.puzzle, 1});
     const Board start = costliest_start(beam_options_of(recipe));
-    const BeamOptions beam =
+    const RoundPlan plan =
         plan_rounds(recipe, hunt_.puzzle, start, {hunt_.target, seconds_}, machine);
+    const BeamOptions& beam = plan.beam;
     hunt_.variant = variant_of(beam);
     const std::size_t bytes =
         BeamPlanner(hunt_.puzzle, start, beam).bytes(size_at(beam.width, beam));
     require_room(bytes, machine);
-    if (dry_run_) return describe(beam, start, bytes, machine);
+    if (dry_run_) return describe(plan, start, bytes, machine);
     if (output.empty()) refuse("say where the rounds go, with -o FILE.h5");
 
     // The store hears only of a signal: at the target or the time's end, the file must be finished.
@@ -163,8 +164,9 @@ class HuntCommand : public SearchCommand {
     dry_run_ ? warn(cause) : refuse("{}", cause);
   }
 
-  [[nodiscard]] int describe(const BeamOptions& beam, const Board& start, std::size_t bytes,
+  [[nodiscard]] int describe(const RoundPlan& plan, const Board& start, std::size_t bytes,
                              const Machine& machine) const {
+    const BeamOptions& beam = plan.beam;
     const double seconds = nominal_round_seconds(start, beam);
     const std::size_t megabytes = chunks_of(bytes, 1U << 20U);
     const std::size_t at_once =
@@ -184,15 +186,15 @@ class HuntCommand : public SearchCommand {
         counted(machine.threads, "thread"), job);
     if (seconds_ > 0) {
       const double turns = seconds_ * machine.threads / (seconds * static_cast<double>(at_once));
-      text += '\n' + forecast(beam, start, turns, at_once, machine, fields);
+      text += '\n' + forecast(plan, start, turns, at_once, machine, fields);
     }
     print_line(json ? fields.json() : text);
     return 0;
   }
 
   /// What comes of that many turns of `at_once` rounds each. Adds the figures to `fields`.
-  std::string forecast(const BeamOptions& beam, const Board& start, double turns,
-                       std::size_t at_once, const Machine& machine, Fields& fields) const {
+  std::string forecast(const RoundPlan& plan, const Board& start, double turns, std::size_t at_once,
+                       const Machine& machine, Fields& fields) const {
     const auto rounds_at = [&](double speed) {
       const auto planned =
           static_cast<double>(hunt_.rounds > 0 ? hunt_.own_rounds() : seeds_a_hunt);
@@ -201,7 +203,9 @@ class HuntCommand : public SearchCommand {
     const auto rounds = static_cast<std::size_t>(rounds_at(1));
     fields.add("rounds", rounds);
     if (rounds == 0) return fmt::format("no round ends within {}", duration(seconds_));
-    const RoundModel model = try_rounds(beam, hunt_.puzzle, start, machine);
+    const BeamOptions& beam = plan.beam;
+    const RoundModel model =
+        plan.model ? *plan.model : try_rounds(beam, hunt_.puzzle, start, machine);
     // A processor may be half or twice as fast as the nominal one.
     ExpectedBest best =
         model.best_of(beam.width, std::max(1.0, rounds_at(0.5)), rounds_at(1), rounds_at(2));
