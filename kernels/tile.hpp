@@ -43,7 +43,7 @@ static inline int matches(std::uint32_t tile, std::uint32_t facing) {
 static inline void recount(std::uint8_t* count, std::ptrdiff_t stride, std::uint32_t old_tile,
                            std::uint32_t tile, std::uint32_t facing) {
   const auto broken = [faced = nonzero_bytes(facing), facing](std::uint32_t own) {
-    return (faced & (own + 0x7F7F7F7FU) & ((own ^ facing) + 0x7F7F7F7FU)) >> 7U;
+    return (faced & nonzero_bytes(own) & nonzero_bytes(own ^ facing)) >> 7U;
   };
   // -1, 0 or 1 in each byte; the high bits keep one from borrowing from the next.
   const std::uint32_t change = ((broken(tile) | high_bits) - broken(old_tile)) ^ high_bits;

@@ -16,19 +16,17 @@ void drop_unused_finish(std::string& recipe) {
     recipe.erase(at, recipe.find(',', at + unused.size()) + 1 - at);
 }
 
-/// The guided beam had neither foresight nor prices.
-void add_missing_settings(std::string& recipe) {
-  const std::size_t start = recipe.find("start=guided(");
-  if (start == std::string::npos || recipe.find("prices=") != std::string::npos) return;
-  const std::size_t end = std::min(recipe.find(')', start), recipe.size());
-  recipe.insert(end, std::string(recipe.find("shake=") < end ? "" : ", shake=0") +
-                         ", foresight=0, prices=none");
+/// Gives a guided start more settings, after its own. Other recipes stay as they are.
+void add_to_guided(std::string& recipe, std::string_view settings) {
+  if (const std::size_t start = recipe.find("start=guided("); start != std::string::npos)
+    recipe.insert(std::min(recipe.find(')', start), recipe.size()), settings);
 }
 
-/// Nor did it polish.
-void add_missing_polish(std::string& recipe) {
-  if (const std::size_t start = recipe.find("start=guided("); start != std::string::npos)
-    recipe.insert(std::min(recipe.find(')', start), recipe.size()), ", polish=0");
+/// The guided beam had neither foresight nor prices, and at first no shake.
+void add_missing_settings(std::string& recipe) {
+  if (recipe.find("prices=") != std::string::npos) return;
+  if (recipe.find("shake=") == std::string::npos) add_to_guided(recipe, ", shake=0");
+  add_to_guided(recipe, ", foresight=0, prices=none");
 }
 
 std::string as_json_text(const std::string& name) {
@@ -77,7 +75,8 @@ void Migration::upgrade(Catalog& catalog, int version) {
   version_ = version;
   if (version < 3) upgrade_to_version_3(catalog);
   if (version >= 4) return;
-  for (VariantEntry& variant : catalog.variants) add_missing_polish(variant.recipe);
+  // The guided beam had no polish.
+  for (VariantEntry& variant : catalog.variants) add_to_guided(variant.recipe, ", polish=0");
   for (PuzzleEntry& entry : catalog.puzzles)
     entry.official = is_official(puzzles_[entry.name] = entry.puzzle()) ? 1 : 0;
 }

@@ -42,8 +42,9 @@ std::vector<int> Mender::loose_broken_cells(const Board& board) const {
   return cells;
 }
 
-void Mender::add(Board board, int drift) {
+void Mender::add(Board board, const Candidate* parent) {
   const int own_score = score(puzzle_.grid, puzzle_.edges(board));
+  const int drift = parent == nullptr || own_score > parent->score ? 0 : parent->drift + 1;
   if (own_score > best_score_) {
     best_ = board;
     best_score_ = own_score;
@@ -152,9 +153,7 @@ void Mender::advance() {
   for (Try& attempt : tries) {
     work_ += (attempt.width + table_states) * attempt.order.size();
     for (Board& board : attempt.boards) {
-      if (board == attempt.of.board) continue;
-      const bool gains = score(puzzle_.grid, puzzle_.edges(board)) > attempt.of.score;
-      add(std::move(board), gains ? 0 : attempt.of.drift + 1);
+      if (board != attempt.of.board) add(std::move(board), &attempt.of);
     }
   }
 }

@@ -23,7 +23,7 @@ class Mender {
   /// The pieces of `start` stay where they are.
   Mender(const Puzzle& puzzle, Board start, const kernels::Kernels& kernels, Random random);
 
-  void offer(Board board) { add(std::move(board), 0); }
+  void offer(Board board) { add(std::move(board), nullptr); }
   /// Makes a few tries: ever more at a time, so that threads can share them.
   void advance();
 
@@ -52,7 +52,8 @@ class Mender {
     std::vector<Board> boards;
   };
 
-  void add(Board board, int drift);
+  /// `parent` is the candidate whose try gave the board, if any.
+  void add(Board board, const Candidate* parent);
   void enqueue(Candidate candidate);
   [[nodiscard]] std::vector<int> loose_broken_cells(const Board& board) const;
   /// Takes the most promising candidate.
