@@ -28,12 +28,14 @@ Variant Variant::child(std::string child_name, const std::vector<Setting>& setti
   made.parent = name;
   made.name = std::move(child_name);
   made.about = made.sweep = made.swept = "";
-  // Constants go last, so that they reach every formula wherever they stand.
-  for (const bool constants : {false, true}) {
-    for (const auto& [key, value] : settings) {
-      if (is_constant(key) == constants) made.recipe.set(key, value);
-    }
-  }
+  // Constants go last, so that they reach every formula wherever they stand. One for a single axis
+  // then overrides one for all.
+  std::vector<Setting> ordered = settings;
+  std::ranges::stable_sort(ordered, {}, [](const Setting& setting) {
+    const std::string_view key = setting.first;
+    return is_constant(key) ? 1 : is_constant(key.substr(key.find('.') + 1)) ? 2 : 0;
+  });
+  for (const auto& [key, value] : ordered) made.recipe.set(key, value);
   std::vector<std::string> changes;
   for (const Axis axis : all_axes) {
     if (made.recipe[axis] == recipe[axis]) continue;

@@ -103,8 +103,10 @@ void Formula::parse(const Choice& choice, const Parameter& parameter) {
   name_ = parameter.name;
   variables_ = parameter.words;
   values_.resize(variables_.size());
+  // The text of a named formula uses its operator's parameters.
+  const bool is_named = choice.info->runs_as != nullptr && parameter.kind == Parameter::formula;
   for (const Parameter& each : choice.info->parameters) {
-    if (choice.info->runs_as == nullptr && each.kind != Parameter::constant) continue;
+    if (!is_named && each.kind != Parameter::constant) continue;
     variables_.emplace_back(each.name);
     values_.push_back(choice.real(each.name));
   }

@@ -32,6 +32,12 @@ OperatorInfo named_formula(const nlohmann::json& entry, const OperatorInfo& base
                         each.at("least"), each.at("most")});
     info.parameters.back().fallback = each.at("default");
   }
+  // A size may be a formula too, and that one is the user's.
+  if (std::ranges::any_of(info.parameters,
+                          [](const Parameter& own) { return !own.words.empty(); })) {
+    std::ranges::copy_if(base.parameters, std::back_inserter(info.parameters),
+                         [](const Parameter& each) { return each.kind == Parameter::constant; });
+  }
   if (mentions(info.formula, "progress") || mentions(info.formula, "stall"))
     info.traits = {Trait::cools};
   return info;

@@ -14,11 +14,12 @@ void check_keep(const Choice& choice, Grid grid) {
   const bool scores = keep.uses("score") || keep.uses("best");
   const bool steps = keep.uses("progress");
   constexpr int last_step = progress_steps - 1;
-  // The third is how far the best lies above the score.
+  // The third is how far the best lies above the score. The start may lie anywhere below the best.
   const std::array inputs = {
       values(keep.uses("gain"), -most, most, {0, 1, -1, 2, -2, 3, -3, -4, -8, -most / 4}),
       values(scores, 1, most - 1, {most / 2, most * 3 / 4, most - 1}),
-      values(keep.uses("score") && keep.uses("best"), 0, most, {0, 1, 2, 3, most / 4}),
+      values(keep.uses("score") && (keep.uses("best") || keep.uses("start")), 0, most,
+             {0, 1, 2, 3, most / 4}),
       values(steps, 0, last_step, {last_step, 0, progress_steps / 2}),
       values(keep.uses("stall"), 0, last_step, {0, progress_steps / 2, last_step}),
       values(keep.uses("start"), 1, most - 1, {most / 2})};
