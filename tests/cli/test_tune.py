@@ -79,6 +79,18 @@ class Tune(ProgramTest):
         tuned = e2lab.tune("repair-weighted", parameters={"k": sizes}, **{**flags, "trials": 6})
         self.assertLessEqual(set(sizes), set(tuned.trials["destroy.k"]))
 
+    def test_the_saved_study_has_the_winners_recipe_whatever_was_set(self):
+        for number, (fixed, parameters) in enumerate([
+                ({"k": "a - 6 * progress", "a": 14}, {"a": (20, 30)}),
+                ({"k": "14 - 6 * progress"}, {"destroy": ["recent"]}),
+                ({"t0": 1}, {"accept": ["record", "deluge"]})]):
+            tuned = e2lab.tune("repair-weighted", set=fixed, parameters=parameters, trials=1, seeds=1,
+                               puzzles="corners-00", iterations=50, output=f"{number}.h5", quiet=True)
+            tuned.save("won.toml")
+            saved = {row["name"]: row for row in self.rows("variants won.toml")}
+            self.assertEqual(saved["repair-weighted-tuned"]["recipe"],
+                             tuned.results.variants.set_index("variant").recipe[tuned.name])
+
     def test_tune_resumes_and_checks_its_winner_on_fresh_seeds(self):
         flags = dict(variant="random-destroy", set={"accept": "anneal(0.5, 0.1)"}, seeds="1-2",
                      puzzle="official", iterations=500, output="t.h5")

@@ -275,6 +275,7 @@ def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int 
     results = runner.run([settings], fresh)
     report = results.report(seeds=fresh, variants=[runner.parent, name])
     winner = results.variants[results.variants.variant == name].iloc[-1]
-    toml = _winner_table(variant, study, {**fixed, **settings}, winner)
+    # Settings on top of fixed ones need not give the same recipe as both in one table.
+    toml = _winner_table(variant, study, operators_of(winner.recipe) if fixed else settings, winner)
     return Tuned(name, settings, toml, report[report.variant == name].iloc[0], table, results,
                  f"{_study_head(results, winner, fresh)}\n{toml}")
