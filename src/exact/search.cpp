@@ -23,9 +23,12 @@ Board beam_fill(const Region& region, std::size_t width, const kernels::Kernels&
 
 }  // namespace
 
-ExactSearch::ExactSearch(Ledger ledger, const Machine& machine)
+ExactSearch::ExactSearch(Ledger ledger, const Machine& machine, std::size_t beam_states)
     : ledger_(std::move(ledger)), region_(ledger_.region()), machine_(machine) {
-  const Board fill = beam_fill(region_, ledger_.goal == Goal::best ? 2048 : 256, *machine.kernels);
+  const std::size_t cells = std::ranges::count(region_.board, no_piece);
+  const std::size_t widest = ledger_.goal == Goal::best ? 2048 : 256;
+  const std::size_t width = std::clamp<std::size_t>(beam_states / (cells + 1), 1, widest);
+  const Board fill = beam_fill(region_, width, *machine.kernels);
   ledger_.offer(ledger_.goal == Goal::best ? fill : without_breaks(region_, fill),
                 Ledger::from_beam);
 }

@@ -33,7 +33,9 @@ class ExactSearch {
     double nodes_left = 0;    ///< of those
   };
 
-  ExactSearch(Ledger ledger, const Machine& machine);
+  /// No stop ends the beam, so it has at most that many states in all.
+  ExactSearch(Ledger ledger, const Machine& machine, std::size_t beam_states = usual_beam_states);
+  static constexpr std::size_t usual_beam_states = 540'000;
 
   /// The estimated nodes to the end: of the one level, to its first fill if that is the goal, or
   /// of the last level that a proof of the present board takes.

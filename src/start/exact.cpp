@@ -18,6 +18,7 @@ constexpr double short_odds = 10;
 constexpr double longest_odds = 1e4;
 constexpr double share_at_long_odds = 0.25;
 constexpr double least_seconds_at_long_odds = 0.3;
+constexpr std::size_t beam_states_in_haste = 8000;
 
 }  // namespace
 
@@ -55,7 +56,10 @@ Opening ExactStart::open(Context& context) const {
   Stop time_up(machine.stop, timed && !clock.replaying() ? deadline - began : INFINITY,
                clock.time());
   machine.stop = &time_up;
-  ExactSearch search({context.puzzle, start, Goal::best}, machine);
+  // A large board is searched for a solution alone, and a good board to beat is then of no help.
+  const bool is_large = std::ranges::count(start, no_piece) > most_bounded_pieces;
+  ExactSearch search({context.puzzle, start, Goal::best}, machine,
+                     timed && is_large ? beam_states_in_haste : ExactSearch::usual_beam_states);
   ExactSearch::Options options{.most_nodes = timed ? UINT64_MAX : most_nodes_};
   options.begin = [&](int allowance, TreeSize size) {
     const double left = deadline - clock.seconds();
@@ -64,8 +68,7 @@ Opening ExactStart::open(Context& context) const {
     if (allowance > most_breaks_) return false;
     if (!timed || seconds <= left * (allowance == 0 ? short_odds : 1)) return true;
     // On a large board, the time that it takes costs the beam after it some score.
-    const double least =
-        std::ranges::count(start, no_piece) <= most_bounded_pieces ? least_seconds_at_long_odds : 0;
+    const double least = is_large ? 0 : least_seconds_at_long_odds;
     deadline -= left - std::min(left, std::max(left * share_at_long_odds, least));
     time_up.set_seconds(deadline - began);
     return allowance == 0 && seconds <= left * longest_odds;
