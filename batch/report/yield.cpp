@@ -16,7 +16,6 @@ namespace {
 constexpr std::uint64_t fewest_rounds_to_extrapolate = 5;
 constexpr double tail = 0.025;
 constexpr double normal_quantile = 1.96;
-constexpr double most_share_of_repeats = 0.1;
 /// Past this many boards, a hunt remembers only those that it may list, to keep its memory flat.
 constexpr std::size_t most_low_boards = std::size_t{1} << 18U;
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "src/beam/guided_beam.hpp"
+#include "src/beam/schedule.hpp"
 #include "src/puzzle/score.hpp"
 #include "src/util/parallel.hpp"
 
@@ -20,8 +21,6 @@ constexpr int first_try_width = 128;
 constexpr int later_try_width = 512;
 constexpr double share_of_neighbours = 0.4;
 constexpr double share_of_other_cells = 0.02;
-/// A cell's tables take as long as this many states.
-constexpr int table_states = 256;
 
 // A board's promise is its score less these, in tenths of an edge.
 constexpr int cost_of_twice_the_tries = 5;

@@ -37,6 +37,9 @@ std::vector<std::size_t> next_stretch(BeamSize beam_size, std::size_t size, int 
 /// How many states a beam of that size makes in all.
 double planned_states(BeamSize beam_size, int cells);
 
+/// A cell's tables take as long as this many states.
+inline constexpr int table_states = 256;
+
 /// A polish remembers each of its tries, and this keeps that within a few megabytes.
 inline constexpr double most_polish_work = 3e8;
 inline double polish_work(double share, double width, int cells) {

@@ -17,9 +17,12 @@ constexpr double least_spread = 0.35;
 /// The rule for the mean is off by about this share of the gain that it predicts.
 constexpr double rule_error = 0.15;
 
-/// Falls from 1 at the trials' width.
-double narrowness(std::size_t width) {
-  return std::log(RoundModel::trial_width) / std::log(std::max(8.0, static_cast<double>(width)));
+double log_of(std::size_t width) { return std::log(std::max(8.0, static_cast<double>(width))); }
+
+/// A narrow round is the best of few boards, and its high scores are rarer than Gumbel's curve
+/// says.
+double tail_shortness(std::size_t width) {
+  return std::clamp(9.7 / log_of(width) - 0.77, 0.0, 1.0);
 }
 
 }  // namespace
@@ -36,12 +39,17 @@ double unrounded_spread(double variance) {
   return std::sqrt(std::max(variance - 1.0 / 12, least_spread * least_spread));
 }
 
-RoundModel::RoundModel(std::span<const int> scores, int bound) : bound_(bound) {
+RoundModel::RoundModel(std::span<const int> scores, int bound, std::size_t trial_width)
+    : bound_(bound), trial_width_(trial_width) {
   const auto count = static_cast<double>(scores.size());
   trial_mean_ = std::accumulate(scores.begin(), scores.end(), 0.0) / count;
   double squares = 0;
   for (const int score : scores) squares += std::pow(score - trial_mean_, 2);
   trial_spread_ = unrounded_spread(squares / (count - 1));
+}
+
+double RoundModel::narrowness(std::size_t width) const {
+  return log_of(trial_width_) / log_of(width);
 }
 
 double RoundModel::mean(std::size_t width) const {
@@ -57,17 +65,18 @@ std::size_t RoundModel::width_for(int target, std::size_t narrowest, std::size_t
   return widest;
 }
 
-int RoundModel::quantile(double (*share_above)(double), double share, std::size_t width,
-                         double rounds) const {
+int RoundModel::quantile(double shortness, double share, std::size_t width, double rounds) const {
   const double error =
-      std::hypot(spread(trial_width) / std::sqrt(trials), rule_error * (mean(width) - trial_mean_));
+      std::hypot(trial_spread_ / std::sqrt(trials), rule_error * (mean(width) - trial_mean_));
   // Over the means that the rounds may truly have, in steps of half an error.
   const auto share_up_to = [&](int score) {
     double sum = 0;
     for (int step = -8; step <= 8; ++step) {
       const double weight = normal_above(step / 2.0 - 0.25) - normal_above(step / 2.0 + 0.25);
-      const double above_mean = score + 0.5 - mean(width) - error * step / 2;
-      sum += weight * std::pow(1 - share_above(above_mean / spread(width)), rounds);
+      const double deviations = (score + 0.5 - mean(width) - error * step / 2) / spread(width);
+      const double above = std::pow(normal_above(deviations), shortness) *
+                           std::pow(gumbel_above(deviations), 1 - shortness);
+      sum += weight * std::pow(1 - above, rounds);
     }
     return sum;
   };
@@ -78,8 +87,8 @@ int RoundModel::quantile(double (*share_above)(double), double share, std::size_
 
 ExpectedBest RoundModel::best_of(std::size_t width, double fewest, double rounds,
                                  double most) const {
-  return {quantile(gumbel_above, 0.5, width, rounds), quantile(normal_above, 0.025, width, fewest),
-          quantile(gumbel_above, 0.975, width, most)};
+  return {quantile(tail_shortness(width), 0.5, width, rounds), quantile(1, 0.025, width, fewest),
+          quantile(0, 0.975, width, most)};
 }
 
 }  // namespace e2lab

@@ -14,6 +14,9 @@ double gumbel_above(double deviations);
 /// Its tail is shorter, as that of narrow rounds is. It gives the cautious end of an interval.
 double normal_above(double deviations);
 
+/// If more of the rounds are repeats, nothing is forecast.
+inline constexpr double most_share_of_repeats = 0.1;
+
 /// The standard deviation of scores before they were rounded, from the variance of the whole ones.
 double unrounded_spread(double variance);
 
@@ -35,11 +38,11 @@ struct ExpectedBest {
 /// what they rest on.
 class RoundModel {
  public:
-  static constexpr std::size_t trial_width = 1024;
+  static constexpr std::size_t widest_trial = 1024;
   static constexpr int trials = 32;
 
   /// `scores` are those of the trials. No board scores more than `bound`.
-  RoundModel(std::span<const int> scores, int bound);
+  RoundModel(std::span<const int> scores, int bound, std::size_t trial_width = widest_trial);
 
   [[nodiscard]] double mean(std::size_t width) const;
   /// `widest`, or that power of two below it which finds the target most often for the work.
@@ -52,10 +55,15 @@ class RoundModel {
   /// The standard deviation of a score, before it is rounded.
   [[nodiscard]] double spread(std::size_t width) const;
   /// The lowest score that the best of those rounds passes with a chance of at most 1 - `share`.
-  [[nodiscard]] int quantile(double (*share_above)(double), double share, std::size_t width,
+  /// `shortness` runs from 0 for Gumbel's tail to 1 for the normal one.
+  [[nodiscard]] int quantile(double shortness, double share, std::size_t width,
                              double rounds) const;
 
+  /// Falls from 1 at the trials' width.
+  [[nodiscard]] double narrowness(std::size_t width) const;
+
   int bound_;
+  std::size_t trial_width_;
   double trial_mean_;
   double trial_spread_;
 };

@@ -104,14 +104,39 @@ TEST_F(SavedRound, BeginsAgainFromADamagedOrForeignFile) {
 
 TEST(HuntWidth, GrowsWithTheTargetAndShrinksWithTheTime) {
   const Trial trial(made_up(9, 9, 16));
-  const auto width = [&](int below_perfect, double seconds) {
-    return plan_rounds(beam_recipe(), trial.puzzle, trial.puzzle.pinned_board(),
-                       {144 - below_perfect, seconds}, trial.machine)
-        .beam.width;
+  const auto plan = [&](int below_perfect, double seconds) {
+    return plan_rounds(beam_recipe(), trial.puzzle, std::array{trial.puzzle.pinned_board()},
+                       {144 - below_perfect, seconds}, trial.machine);
   };
-  EXPECT_EQ(width(40, 0), 256);
-  EXPECT_GT(width(0, 0), 256);
-  EXPECT_LE(nominal_round_seconds(trial.puzzle.pinned_board(), {.width = width(0, 0.04)}), 0.01);
+  EXPECT_EQ(plan(40, 0).beam.width, 256);
+  EXPECT_GT(plan(0, 0).beam.width, 256);
+  EXPECT_LE(plan(0, 0.04).core_seconds, 0.01);
+}
+
+TEST(HuntWidth, TrialsRunOnlyIfTheyLeaveMostOfTheTime) {
+  const Trial trial(made_up(9, 9, 16));
+  const auto plan = [&](double seconds) {
+    return plan_rounds(beam_recipe(), trial.puzzle, std::array{trial.puzzle.pinned_board()},
+                       {144, seconds}, trial.machine);
+  };
+  EXPECT_GT(plan(0.4).beam.width, RoundModel::widest_trial);
+  EXPECT_FALSE(plan(0.4).trials);
+  EXPECT_TRUE(plan(4).trials);
+}
+
+TEST(HuntWidth, TrialsAreSpreadOverTheStarts) {
+  const Trial trial(made_up(9, 9, 16));
+  std::array starts = {trial.puzzle.pinned_board(), trial.puzzle.pinned_board()};
+  // The second keeps the upper half of a poor board.
+  const Board poor = Trial(trial.puzzle).run("start=random; destroy=none").loop.board;
+  std::copy_n(poor.begin(), 45, starts[1].begin());
+  const auto mean = [&](std::span<const Board> some) {
+    return try_rounds({.width = 16}, trial.puzzle, some, trial.machine).model.mean(16);
+  };
+  const double good = mean(std::span(starts).first(1));
+  const double bad = mean(std::span(starts).last(1));
+  EXPECT_GT(good, bad + 20);
+  EXPECT_NEAR(mean(starts), (good + bad) / 2, 2);
 }
 
 }  // namespace

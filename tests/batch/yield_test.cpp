@@ -170,7 +170,7 @@ TEST(ExpectedBest, ItsIntervalHoldsTheBestOfSimulatedRoundsWithEitherTail) {
         std::ranges::generate(trials, draw);
         std::ranges::generate(scores, draw);
         const ExpectedBest expected =
-            RoundModel(trials, 480).best_of(RoundModel::trial_width, rounds, rounds, rounds);
+            RoundModel(trials, 480).best_of(RoundModel::widest_trial, rounds, rounds, rounds);
         const int best = std::ranges::max(scores);
         held += expected.low <= best && best <= expected.high ? 1 : 0;
         near += std::abs(best - expected.score) <= 1 ? 1 : 0;
@@ -179,6 +179,18 @@ TEST(ExpectedBest, ItsIntervalHoldsTheBestOfSimulatedRoundsWithEitherTail) {
       EXPECT_GE(near, 160) << rounds;
     }
   }
+}
+
+TEST(ExpectedBest, VeryManyNarrowRoundsDoNotPassWideOnesOfTheSameWork) {
+  Random random(7);
+  const RoundModel model(trial_scores(random, 460, 0.95), 480);
+  EXPECT_LE(model.best_of(1U << 10U, 1e6, 1e6, 1e6).score,
+            model.best_of(1U << 20U, 1e3, 1e3, 1e3).score);
+  // On `official`, rounds of width 16 have about this mean and spread, and the best of 5,800 had
+  // 459.
+  std::vector scores(RoundModel::trials, 450);
+  std::fill_n(scores.begin(), RoundModel::trials / 2, 454);
+  EXPECT_NEAR(RoundModel(scores, 480, 16).best_of(16, 5800, 5800, 5800).score, 459, 1);
 }
 
 TEST(ExpectedBest, RisesWithTheWidthAndNeverPassesTheBound) {

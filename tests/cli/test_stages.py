@@ -189,6 +189,16 @@ class LongHunts(ProgramTest):
         [short] = self.rows("hunt --width 1e6 --dry-run --seconds 0.1")
         self.assertEqual((short["rounds"], short.get("expected_best")), (0, None))
 
+    def test_no_score_is_forecast_where_the_trials_cannot_speak_for_the_rounds(self):
+        self.call("convert", PROJECT / "tests/data/cas-437.txt", "--to grid -o whole.txt")
+        rows = (self.folder / "whole.txt").read_text().splitlines()[-16:]
+        self.write("most.txt", "\n".join([*rows[:7], "---/- " * 16, *rows[8:]]))
+        for flags, cause in (("--start whole.txt --keep-last-rows 3", "staged hunt is not forecast"),
+                             ("--clues most.txt", "trial rounds repeat each other")):
+            [plan] = self.rows("hunt --dry-run --seconds 1h", flags)
+            self.assertEqual((plan["rounds"] > 0, plan.get("expected_best")), (True, None))
+            self.assertIn(cause, self.call("hunt --dry-run --seconds 1h", flags).stdout)
+
     def test_many_threads_get_a_round_each_of_the_same_rounds(self):
         def plan(flags):
             return self.call("hunt --width 500000 --dry-run", flags).stdout

@@ -54,15 +54,11 @@ class HuntCommand : public SearchCommand {
     read_puzzle_and_starts();
     hunt_.target = goal_.target_on(hunt_.puzzle.grid);
     require_reachable(hunt_.target, {&hunt_.puzzle, 1});
-    const Board start = costliest_start(beam_options_of(recipe));
     const RoundPlan plan =
-        plan_rounds(recipe, hunt_.puzzle, start, {hunt_.target, seconds_}, machine);
-    const BeamOptions& beam = plan.beam;
-    hunt_.variant = variant_of(beam);
-    const std::size_t bytes =
-        BeamPlanner(hunt_.puzzle, start, beam).bytes(size_at(beam.width, beam));
-    require_room(bytes, machine);
-    if (dry_run_) return describe(plan, start, bytes, machine);
+        plan_rounds(recipe, hunt_.puzzle, given_parts(), {hunt_.target, seconds_}, machine);
+    hunt_.variant = variant_of(plan.beam);
+    require_room(plan.bytes, machine);
+    if (dry_run_) return describe(plan, machine);
     if (output.empty()) refuse("say where the rounds go, with -o FILE.h5");
 
     // The store hears only of a signal: at the target or the time's end, the file must be finished.
@@ -106,19 +102,12 @@ class HuntCommand : public SearchCommand {
     }
   }
 
-  /// The start whose beam needs most memory for a state. That follows from which cells are empty.
-  [[nodiscard]] Board costliest_start(const BeamOptions& beam) const {
-    Board costliest = hunt_.puzzle.pinned_board();
-    std::size_t most = 0;
-    std::set<std::vector<bool>> shapes;
-    for (const Record& start : hunt_.starts) {
-      std::vector<bool> empty;
-      for (const Code code : start.given) empty.push_back(code == no_piece);
-      if (!shapes.insert(empty).second) continue;
-      const std::size_t bytes = BeamPlanner(hunt_.puzzle, start.given, beam).bytes({1, 1});
-      if (std::exchange(most, std::max(most, bytes)) < bytes) costliest = start.given;
-    }
-    return costliest;
+  /// What the rounds begin with.
+  [[nodiscard]] std::vector<Board> given_parts() const {
+    std::vector<Board> parts;
+    for (const Record& start : hunt_.starts) parts.push_back(start.given);
+    if (parts.empty()) parts.push_back(hunt_.puzzle.pinned_board());
+    return parts;
   }
 
   [[nodiscard]] Recipe given_recipe() const {
@@ -164,10 +153,8 @@ class HuntCommand : public SearchCommand {
     dry_run_ ? warn(cause) : refuse("{}", cause);
   }
 
-  [[nodiscard]] int describe(const RoundPlan& plan, const Board& start, std::size_t bytes,
-                             const Machine& machine) const {
-    const BeamOptions& beam = plan.beam;
-    const double seconds = nominal_round_seconds(start, beam);
+  [[nodiscard]] int describe(const RoundPlan& plan, const Machine& machine) const {
+    const auto& [beam, seconds, bytes, start, trials] = plan;
     const std::size_t megabytes = chunks_of(bytes, 1U << 20U);
     const std::size_t at_once =
         std::clamp<std::size_t>(machine.shared_memory / bytes, 1, machine.threads);
@@ -186,14 +173,14 @@ class HuntCommand : public SearchCommand {
         counted(machine.threads, "thread"), job);
     if (seconds_ > 0) {
       const double turns = seconds_ * machine.threads / (seconds * static_cast<double>(at_once));
-      text += '\n' + forecast(plan, start, turns, at_once, machine, fields);
+      text += '\n' + forecast(plan, turns, at_once, machine, fields);
     }
     print_line(json ? fields.json() : text);
     return 0;
   }
 
   /// What comes of that many turns of `at_once` rounds each. Adds the figures to `fields`.
-  std::string forecast(const RoundPlan& plan, const Board& start, double turns, std::size_t at_once,
+  std::string forecast(const RoundPlan& plan, double turns, std::size_t at_once,
                        const Machine& machine, Fields& fields) const {
     const auto rounds_at = [&](double speed) {
       const auto planned =
@@ -203,9 +190,13 @@ class HuntCommand : public SearchCommand {
     const auto rounds = static_cast<std::size_t>(rounds_at(1));
     fields.add("rounds", rounds);
     if (rounds == 0) return fmt::format("no round ends within {}", duration(seconds_));
+    const std::string fit =
+        fmt::format("about {} in {}", counted(rounds, "round"), duration(seconds_));
+    if (!hunt_.starts.empty()) return fit + "; the score of a staged hunt is not forecast";
     const BeamOptions& beam = plan.beam;
-    const RoundModel model =
-        plan.model ? *plan.model : try_rounds(beam, hunt_.puzzle, start, machine);
+    const auto [model, repeat] =
+        plan.trials ? *plan.trials : try_rounds(beam, hunt_.puzzle, given_parts(), machine);
+    if (repeat) return fit + "; trial rounds repeat each other, so there is no forecast";
     // A processor may be half or twice as fast as the nominal one.
     ExpectedBest best =
         model.best_of(beam.width, std::max(1.0, rounds_at(0.5)), rounds_at(1), rounds_at(2));
@@ -213,8 +204,7 @@ class HuntCommand : public SearchCommand {
     fields.add("expected_best", best.score)
         .add("expected_best_low", best.low)
         .add("expected_best_high", best.high);
-    return fmt::format("about {} in {}; expect a best of {} (95% interval {} to {})",
-                       counted(rounds, "round"), duration(seconds_), best.score, best.low,
+    return fmt::format("{}; expect a best of {} (95% interval {} to {})", fit, best.score, best.low,
                        best.high);
   }
 
