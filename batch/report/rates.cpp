@@ -32,13 +32,6 @@ const Rate* twin_of(const Rate& line, const std::vector<Rate>& own,
   return found == lines.end() ? nullptr : &*found;
 }
 
-/// Drops what the other lacks, as a family's mean would otherwise be of other variants.
-void keep_shared(Pass& pass, const Pass& other) {
-  const Pass all = pass;
-  std::erase_if(pass, [&](const Rate& line) { return twin_of(line, all, other) == nullptr; });
-  if (pass.empty()) refuse("the two have no line in common");
-}
-
 RateRatio tested(const Rate& old, const Rate& fresh, double error, double freedom) {
   const double difference = fresh.log_mean - old.log_mean;
   if (!(error > 0 && freedom > 0)) return {old, fresh};
@@ -96,8 +89,9 @@ std::vector<Rate> summarised(const std::vector<Pass>& passes) {
   return lines;
 }
 
-std::vector<Rate> read_rates(const Source& source) {
-  std::vector<Rate> rates;
+SavedRates read_rates(const Source& source) {
+  SavedRates saved;
+  std::vector<Rate>& rates = saved.lines;
   for (const Line& line : content_lines(source.text)) {
     at_place(fmt::format("{}, line {}", source.name, line.number), [&] {
       try {
@@ -106,6 +100,12 @@ std::vector<Rate> read_rates(const Source& source) {
             json.at("name"), json.at("family"), json.at("unit"), json.at("threads"), json.at("isa"),
             std::log(json.at("rate").get<double>()), NAN, json.value("repeats", 1)});
         if (!std::isfinite(rate.log_mean)) refuse("its rate is not above 0");
+        if (json.contains("iterations")) {
+          const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
+          saved.build = fmt::format("e2lab {} on {}", text("version"), text("cpu"));
+          saved.work = fmt::format("{} iterations under {} rules", json.at("iterations").dump(),
+                                   text("rules"));
+        }
         if (rate.repeats > 1)
           rate.log_error = (std::log(json.at("high").get<double>()) - rate.log_mean) /
                            t_quantile(rate.repeats - 1);
@@ -115,7 +115,7 @@ std::vector<Rate> read_rates(const Source& source) {
     });
   }
   if (rates.empty()) refuse("{}: it has no line of `e2lab bench --json`", source.name);
-  return rates;
+  return saved;
 }
 
 std::vector<RateRatio> compare_saved(const std::vector<Rate>& old, const std::vector<Rate>& fresh) {
@@ -141,22 +141,19 @@ std::vector<RateRatio> compare_saved(const std::vector<Rate>& old, const std::ve
   return corrected(std::move(ratios));
 }
 
-std::vector<RateRatio> compare_in_turns(std::vector<Pass> old, std::vector<Pass> fresh) {
-  std::vector<Pass> differences;
+std::vector<RateRatio> compare_in_turns(const std::vector<Pass>& old,
+                                        const std::vector<Pass>& fresh) {
+  std::vector<Pass> differences = fresh;
   for (std::size_t turn = 0; turn < old.size(); ++turn) {
-    keep_shared(old[turn], fresh[turn]);
-    keep_shared(fresh[turn], old[turn]);
-    for (Rate& line : differences.emplace_back(fresh[turn]))
-      line.log_mean -= twin_of(line, fresh[turn], old[turn])->log_mean;
+    for (std::size_t i = 0; i < old[turn].size(); ++i)
+      differences[turn][i].log_mean -= old[turn][i].log_mean;
   }
   const std::vector<Rate> before = summarised(old);
   const std::vector<Rate> after = summarised(fresh);
   std::vector<RateRatio> ratios;
-  for (const Rate& line : summarised(differences)) {
-    if (const Rate* twin = twin_of(line, after, before))
-      ratios.push_back(
-          tested(*twin, *twin_of(line, after, after), line.log_error, line.repeats - 1));
-  }
+  for (const Rate& line : summarised(differences))
+    ratios.push_back(
+        tested(before[ratios.size()], after[ratios.size()], line.log_error, line.repeats - 1));
   return corrected(std::move(ratios));
 }
 

@@ -33,8 +33,15 @@ using Pass = std::vector<Rate>;
 /// The lines of several passes, and for each family of several variants their geometric mean.
 std::vector<Rate> summarised(const std::vector<Pass>& passes);
 
-/// The lines that `bench --json` printed. Refuses any other text, at its line.
-std::vector<Rate> read_rates(const Source& source);
+/// What `bench --json` printed.
+struct SavedRates {
+  std::vector<Rate> lines;
+  std::string build;  ///< and its processor
+  std::string work;   ///< of a repair run, such as "10000 iterations under legal rules"
+};
+
+/// Both texts are empty if the output does not have them. Refuses any other text, at its line.
+SavedRates read_rates(const Source& source);
 
 struct RateRatio {
   Rate old_rate;
@@ -49,7 +56,9 @@ struct RateRatio {
 
 /// For the lines that both have, by Welch's test.
 std::vector<RateRatio> compare_saved(const std::vector<Rate>& old, const std::vector<Rate>& fresh);
-/// For passes that took turns. Each is set against its neighbour, which met much the same noise.
-std::vector<RateRatio> compare_in_turns(std::vector<Pass> old, std::vector<Pass> fresh);
+/// For passes of the same lines that took turns. Each is set against its neighbour, which met much
+/// the same noise.
+std::vector<RateRatio> compare_in_turns(const std::vector<Pass>& old,
+                                        const std::vector<Pass>& fresh);
 
 }  // namespace e2lab

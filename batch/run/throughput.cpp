@@ -35,19 +35,24 @@ std::vector<Workload> workloads(const Puzzle& puzzle) {
     if (!variant.recipe.start_alone().uses_budget())
       all.push_back({variant.name, variant.family, "iterations", variant.recipe});
   }
-  for (const char* name : {"repair-best", "repair-weighted"}) {
+  for (const char* name : {"repair-best", "repair-weighted", "repair-recent"}) {
     const Variant& variant = variant_named(builtin_variants(), name);
     all.push_back({variant.name, variant.family, "iterations", variant.recipe});
   }
-  const auto start = [](std::string_view name, int work) {
-    return Recipe(fmt::format("start={}({}); destroy=none", name, work));
+  const auto add_search = [&](Workload search) {
+    search.recipe = Recipe(fmt::format("start={}; destroy=none", search.start));
+    all.push_back(std::move(search));
   };
   const auto free_cells = static_cast<double>(puzzle.pieces.size() - puzzle.pins.size());
-  all.push_back({"cas", "cas", "frames", start("cas", bench_width), 1});
-  Recipe beam = start("guided", bench_width);
-  beam.set("polish", "0");  // its states are not counted
-  all.push_back({"guided", "guided", "states", beam, bench_width * free_cells});
-  all.push_back({"break-1", "dfs", "nodes", start("dfs", bench_nodes), bench_nodes});
+  add_search({"cas", "cas", "frames", {}, fmt::format("cas({})", bench_width), 1, 40});
+  add_search({"guided",
+              "guided",
+              "states",
+              {},
+              fmt::format("guided({})", bench_width),
+              bench_width * free_cells,
+              1});
+  add_search({"break-1", "dfs", "nodes", {}, fmt::format("dfs({})", bench_nodes), bench_nodes, 3});
   return all;
 }
 
@@ -57,16 +62,14 @@ double measure_rate(const Workload& workload, RunSpec spec, const Machine& machi
   if (!workload.recipe.loops()) spec.rules = Rules::legal;
 
   // A short trial warms the caches, and says how much work fills the time.
-  spec.budget.iterations = trial_iterations;
+  RunSpec brief = spec;
+  brief.budget.iterations = std::min(trial_iterations, spec.budget.iterations);
   const Stopwatch trial;
-  with_threads(1, [&](int /*threads*/) { run_groups(engine, workload, spec, 0, 1); });
-  double repeats = std::max(1.0, seconds / trial.seconds() - 1);
-  if (workload.recipe.loops()) {
-    spec.budget.iterations =
-        std::min(default_iterations, static_cast<std::uint64_t>(repeats * trial_iterations));
-    repeats *= static_cast<double>(trial_iterations) / static_cast<double>(spec.budget.iterations);
-  }
-  const auto groups = static_cast<std::uint64_t>(std::max(1.0, repeats));
+  with_threads(1, [&](int /*threads*/) { run_groups(engine, workload, brief, 0, 1); });
+  const std::uint64_t longer =
+      workload.recipe.loops() ? spec.budget.iterations / brief.budget.iterations : 1;
+  const auto groups = static_cast<std::uint64_t>(
+      std::max(1.0, (seconds / trial.seconds() - 1) / static_cast<double>(longer)));
 
   std::atomic<double> units = 0;
   double elapsed = 0;

@@ -10,14 +10,15 @@ from scipy import stats
 from support import PROGRAM, ProgramTest
 
 FAMILIES = ("start", "destroy", "repair", "accept", "restart")
+BRIEF = "bench --seconds 0.001 --iterations 300"
 
 
 class Bench(ProgramTest):
     def test_it_gives_a_rate_and_an_interval_for_every_variant_family_and_thread_count(self):
-        rows = self.rows("bench --seconds 0.001 --threads 2 --repeats 3")
+        rows = self.rows(f"{BRIEF} --threads 2 --repeats 3")
         self.assertEqual({tuple(row) for row in rows}, {(
-            "name", "family", "unit", "rate", "threads", "isa", "low", "high", "repeats", "rules",
-            "cpu", "version", "engine_signature", "compiler")})
+            "name", "family", "unit", "rate", "threads", "isa", "low", "high", "repeats",
+            "iterations", "rules", "cpu", "version", "engine_signature", "compiler")})
         names = [f"{family} family" for family in FAMILIES] + ["cas", "guided", "break-1"]
         self.assertLessEqual({(name, threads) for name in names for threads in (1, 2)},
                              {(row["name"], row["threads"]) for row in rows})
@@ -25,7 +26,7 @@ class Bench(ProgramTest):
         *members, family = (row["rate"] for row in rows
                             if (row["family"], row["threads"]) == ("destroy", 1))
         self.assertAlmostEqual(stats.gmean(members) / family, 1)
-        self.assertIn(rows[0]["cpu"], self.call("bench --seconds 0.001 --threads 1").stdout)
+        self.assertIn(rows[0]["cpu"], self.call(f"{BRIEF} --threads 1").stdout)
 
     def saved(self, name, samples, isa="avx2"):
         lines = []
@@ -59,14 +60,31 @@ class Bench(ProgramTest):
         self.refuses("c, line 1: it is no line of", "bench --compare a", self.write("c", "{}"))
         self.refuses("--compare OLD NEW", "bench --compare a")
 
-    def test_against_runs_the_other_program_in_turns(self):
-        rate = {"name": "cas", "family": "cas", "unit": "frames", "threads": 1, "isa": "x",
-                "rate": 1e-9}
-        self.write("an other", f"#!{sys.executable}\nopen('calls', 'a').write('.')\n"
-                   f"print({json.dumps(rate)!r})")
+    def test_only_outputs_of_the_same_work_are_compared(self):
+        text = self.call(BRIEF, "--threads 1 --json").stdout
+        self.write("a", text)
+        title = " ".join(self.call("bench --compare a a").stdout.split())
+        self.assertIn(f"on {json.loads(text.splitlines()[0])['cpu']}) against a (e2lab ", title)
+        self.refuses("300 iterations under legal rules, and b of 300 iterations under study rules",
+                     "bench --compare a", self.write("b", text.replace('"legal"', '"study"')))
+        longer = text.replace('"iterations":300', '"iterations":600')
+        self.refuses("and c of 600 iterations", "bench --compare a", self.write("c", longer))
+
+    def test_against_gives_the_other_program_the_same_work_in_turns(self):
+        # It knows one variant, and takes an hour for each run.
+        self.write("an other", f"""#!{sys.executable}
+import json, sys
+print(*sys.argv[1:], file=open("calls", "a"))
+print(json.dumps(dict(name="repair-small", variant="repair-small", iterations=300, seconds=3600,
+                      isa="x")))""")
         (self.folder / "an other").chmod(0o755)
-        [row] = self.rows("bench --seconds 0.001 --threads 1 --repeats 4 --against", ["./an other"])
-        self.assertEqual((row["verdict"], self.files()["calls"]), ("faster", b"...."))
-        rows = self.rows("bench --seconds 0.001 --threads 1 --repeats 2 --against", [PROGRAM])
+        rows = self.rows(BRIEF, "--threads 1 --repeats 4 --against", ["./an other"])
+        self.assertEqual({row["name"]: row["verdict"] for row in rows},
+                         dict.fromkeys(["repair-small", "cas", "guided", "break-1"], "faster"))
+        self.assertAlmostEqual(rows[0]["old_rate"], 300 / 3600)
+        grids = [call for call in self.files()["calls"].decode().splitlines() if "small" in call]
+        self.assertEqual(["--iterations 300 " in call for call in grids], [True] * 4)
+        rows = self.rows(BRIEF, "--threads 1 --repeats 2 --against", [PROGRAM])
         self.assertIn("destroy family", [row["name"] for row in rows])
-        self.refuses("this failed: ./absent bench", "bench --against ./absent")
+        self.refuses("this failed: ./absent variants", "bench --against ./absent")
+        self.refuses("does not print what e2lab does: echo", "bench --against echo")

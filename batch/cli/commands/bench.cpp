@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 
 #include "batch/cli/command.hpp"
@@ -9,15 +8,16 @@
 #include "batch/record/fields.hpp"
 #include "batch/report/page.hpp"
 #include "batch/report/rates.hpp"
-#include "batch/run/throughput.hpp"
+#include "batch/run/timed_build.hpp"
 #include "kernels/dispatch.hpp"
 #include "src/puzzle/builtin.hpp"
 
 namespace e2lab {
 namespace {
 
-/// The time that a pass over all lines gets by default. Less gives too few iterations a run.
-constexpr double seconds_a_pass = 3;
+constexpr int usual_iterations = 10'000;
+/// About the least time of a pass over all lines with those, for each number of threads.
+constexpr double least_pass_seconds = 1.5;
 constexpr int most_default_repeats = 10;
 
 std::string interval_words(Interval interval, const std::function<std::string(double)>& text) {
@@ -34,26 +34,17 @@ Fields fields_of(const Rate& line) {
       .add("isa", line.isa);
 }
 
-/// What a program prints. The first word is the program.
-Source output_of(const Words& words) {
-  const std::string command = shell_words(words);
-  Source output{"the output of " + words[0]};
-  std::FILE* pipe = popen(command.c_str(), "r");
-  if (pipe == nullptr) throw std::system_error(errno, std::generic_category(), command);
-  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF && output.text.size() < max_source_bytes;)
-    output.text += static_cast<char>(letter);
-  if (pclose(pipe) != 0) refuse("--against: this failed: {}", command);
-  return output;
-}
-
 class BenchCommand : public Command {
  public:
   explicit BenchCommand(Flags& flags) {
     flags.seconds("--seconds", seconds_, 1e-6, max_seconds,
-                  "About how long to measure each instruction set or program (default 20)");
+                  "About how long to measure each instruction set or program (default 20; more "
+                  "on many threads). A pass takes a second or two at least");
     flags.whole("--repeats", "N", repeats_, 1, 1000,
-                "The passes over all lines, which share that time (default: one for each 3 s, up "
-                "to 10; with --against, 10)");
+                "The passes over all lines, which share that time (default: as many as fit, up to "
+                "10; with --against, 10)");
+    flags.whole("--iterations", "N", iterations_, 1, 1'000'000'000,
+                "Of each repair run (default 10000); longer runs have higher rates");
     const Flag against = flags.text(
         "--against", "PROGRAM", against_,
         "Time another build of e2lab and this one in turns. --isa is for this one alone");
@@ -68,51 +59,71 @@ class BenchCommand : public Command {
 
   int run() override {
     if (files_.size() != (compare_ ? 2 : 0)) refuse("to compare, write bench --compare OLD NEW");
-    if (compare_) {
-      const std::vector<Rate> old = read_rates(read_file(files_[0]));
-      print_ratios(compare_saved(old, read_rates(read_file(files_[1]))),
-                   fmt::format("{} against {}", files_[1], files_[0]));
-      return 0;
-    }
+    if (compare_) return compare_files();
     const bool every_set = machine_.take_all_sets();
     if (every_set && !against_.empty()) refuse("--against takes one instruction set, not all");
     const Machine machine = machine_.machine();
+    puzzle_ = builtin_puzzles(std::string(bench_puzzle)).front();
     launch_ = launch_on(machine, command_line, "");
+    for (const int part : {8, 4, 2, 1}) {
+      if (machine.threads / part > thread_counts_.back() && (part == 1 || against_.empty()))
+        thread_counts_.push_back(machine.threads / part);
+    }
+    if (seconds_ == 0) seconds_ = std::max(20.0, 4 * pass_seconds());
     if (repeats_ == 0)
       repeats_ = static_cast<int>(std::clamp<double>(
-          against_.empty() ? seconds_ / seconds_a_pass : INFINITY, 1, most_default_repeats));
+          against_.empty() ? seconds_ / pass_seconds() : INFINITY, 1, most_default_repeats));
     against_.empty() ? measure(machine, every_set) : take_turns(machine);
     return 0;
   }
 
  private:
+  [[nodiscard]] double pass_seconds() const {
+    return least_pass_seconds * std::max(1.0, 1.0 * iterations_ / usual_iterations) *
+           static_cast<double>(thread_counts_.size());
+  }
+
+  [[nodiscard]] int compare_files() const {
+    const SavedRates old = read_rates(read_file(files_[0]));
+    const SavedRates fresh = read_rates(read_file(files_[1]));
+    if (!old.work.empty() && !fresh.work.empty() && old.work != fresh.work)
+      refuse("{} has runs of {}, and {} of {}; their rates cannot be compared", files_[0], old.work,
+             files_[1], fresh.work);
+    const auto named = [](const std::string& file, const SavedRates& saved) {
+      return saved.build.empty() ? file : fmt::format("{} ({})", file, saved.build);
+    };
+    print_ratios(compare_saved(old.lines, fresh.lines),
+                 named(files_[1], fresh) + " against " + named(files_[0], old));
+    return 0;
+  }
+
   [[nodiscard]] std::string build() const {
-    return fmt::format("e2lab {} (engine signature {}, compiler {}) on {}, {} rules",
-                       launch_->version, launch_->engine_signature, __VERSION__, launch_->cpu,
-                       rules_);
+    return fmt::format(
+        "e2lab {} (engine signature {}, compiler {}) on {}; runs of {} iterations, {} rules",
+        launch_->version, launch_->engine_signature, __VERSION__, launch_->cpu, iterations_,
+        rules_);
   }
 
   void print_json(Fields line) const {
     if (launch_) {
-      line.add("rules", rules_).add("cpu", launch_->cpu).add("version", launch_->version);
+      line.add("iterations", iterations_)
+          .add("rules", rules_)
+          .add("cpu", launch_->cpu)
+          .add("version", launch_->version);
       line.add("engine_signature", launch_->engine_signature).add("compiler", __VERSION__);
     }
     print_line(line.json());
   }
 
   void measure(Machine machine, bool every_set) const {
-    std::vector<int> thread_counts = {1};
-    for (const int part : {8, 4, 2, 1}) {
-      if (machine.threads / part > thread_counts.back())
-        thread_counts.push_back(machine.threads / part);
-    }
     std::vector tables = {machine.kernels};
     if (every_set)
       tables.assign(kernels::available_kernels().begin(), kernels::available_kernels().end());
-    const Puzzle puzzle = builtin_puzzles("corners-00").front();
-    const std::vector<Workload> items = workloads(puzzle);
+    const std::vector<Workload> items = workloads(puzzle_);
+    const RunSpec spec{
+        &puzzle_, rules_named(rules_), {.iterations = static_cast<std::uint64_t>(iterations_)}};
     const double each =
-        seconds_ / repeats_ / static_cast<double>(items.size() * thread_counts.size());
+        seconds_ / repeats_ / static_cast<double>(items.size() * thread_counts_.size());
     if (!json_) print_line(build());
     flush_output();
     // Each pass takes every line, so that a slow spell of the machine shows in all the intervals.
@@ -121,9 +132,9 @@ class BenchCommand : public Command {
       for (const kernels::Kernels* table : tables) {
         machine.kernels = table;
         for (const Workload& item : items) {
-          for (const int threads : thread_counts) {
+          for (const int threads : thread_counts_) {
             machine.threads = threads;
-            const double rate = measure_rate(item, {&puzzle, rules_named(rules_)}, machine, each);
+            const double rate = measure_rate(item, spec, machine, each);
             pass.push_back(
                 {item.name, item.family, item.unit, threads, table->name, std::log(rate)});
           }
@@ -153,20 +164,36 @@ class BenchCommand : public Command {
   }
 
   void take_turns(const Machine& machine) const {
+    const Stop& stop = catch_stop_signals();  // so that the grids' files are cleared away
     // Both are programs of their own, so that neither has warmer caches.
-    const auto pass_of = [&](const std::string& program, const std::string& isa) {
-      return read_rates(output_of({program, "bench", "--json", "--isa", isa, "--rules", rules_,
-                                   "--threads", std::to_string(machine.threads), "--seconds",
-                                   fmt::to_string(seconds_ / repeats_)}));
+    const TimedBuild other(against_, "auto");
+    const TimedBuild self(std::filesystem::read_symlink("/proc/self/exe"), machine.kernels->name);
+    std::vector<Workload> items = workloads(puzzle_);
+    std::erase_if(items, [&](const Workload& item) { return !other.has(item); });
+    const auto batches =
+        static_cast<int>(std::clamp(seconds_ / repeats_ / pass_seconds(), 1.0, 100.0));
+    const int lanes = std::max(kernels::best_kernels().lanes, 1);
+    const auto pass_of = [&](const TimedBuild& timed) {
+      Pass pass;
+      for (const int threads : thread_counts_) {
+        stop.throw_if_requested();
+        const auto [rates, isa] = timed.measure(
+            items, {rules_, static_cast<std::uint64_t>(iterations_), threads, lanes, batches});
+        for (const Workload& item : items) {
+          if (!rates.contains(item.name)) refuse("--against: a grid gave no row of {}", item.name);
+          pass.push_back(
+              {item.name, item.family, item.unit, threads, isa, std::log(rates.at(item.name))});
+        }
+      }
+      return pass;
     };
-    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
     std::vector<Pass> old;
     std::vector<Pass> fresh;
     for (int turn = 0; turn < repeats_; ++turn) {
       // They take turns at going first too, so that a drift favours neither.
-      if (turn % 2 == 0) old.push_back(pass_of(against_, "auto"));
-      fresh.push_back(pass_of(self, machine.kernels->name));
-      if (turn % 2 == 1) old.push_back(pass_of(against_, "auto"));
+      if (turn % 2 == 0) old.push_back(pass_of(other));
+      fresh.push_back(pass_of(self));
+      if (turn % 2 == 1) old.push_back(pass_of(other));
     }
     print_ratios(compare_in_turns(old, fresh), fmt::format("{}, against {}", build(), against_));
   }
@@ -193,7 +220,10 @@ class BenchCommand : public Command {
     if (!json_) print(page_text({Paragraph{title}, table}, false));
   }
 
-  double seconds_ = 20;
+  Puzzle puzzle_;
+  std::vector<int> thread_counts_ = {1};
+  double seconds_ = 0;
+  int iterations_ = usual_iterations;
   int repeats_ = 0;
   std::string against_;
   bool compare_ = false;
