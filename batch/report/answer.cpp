@@ -135,7 +135,7 @@ std::string starts_answer(const Arm& arm) {
       arm.optimal.sum() > 0 ? fmt::format(" Proved optimal: {}.", arm.optimal.sum()) : "");
 }
 
-std::string solve_answer(const Cohort& cohort) {
+std::string solve_answer(const Report& report, const Cohort& cohort) {
   double seconds = 0;
   std::uint64_t searches = 0;
   for (const Arm& arm : cohort.arms) {
@@ -143,10 +143,11 @@ std::string solve_answer(const Cohort& cohort) {
     searches += arm.runs;
   }
   const Record& best = cohort.best_arm().best;
-  return fmt::format(
-      "{} search{} in {} reached {}, by {}.", searches, searches == 1 ? "" : "es",
-      duration(seconds), best.score,
-      width_of(best) > 0 ? "a beam of width " + compact(width_of(best)) : "the exact search");
+  const double width =
+      width_of(best, cohort.best_arm().variant, report.digest.puzzles[cohort.key.puzzle]);
+  return fmt::format("{} search{} in {} reached {}, by {}.", searches, searches == 1 ? "" : "es",
+                     duration(seconds), best.score,
+                     width > 0 ? "a beam of width " + compact(width) : "the exact search");
 }
 
 std::string hunt_answer(const Report& report, const Cohort& cohort) {
@@ -180,7 +181,7 @@ std::string answer_of(const Report& report, const Standing& standing) {
     if (arm.against_starts.difference.count() > 0) sentences.push_back(starts_answer(arm));
   }
   if (cohort.arms[0].kind().has_yield) sentences.push_back(hunt_answer(report, cohort));
-  if (sentences.empty()) sentences.push_back(solve_answer(cohort));
+  if (sentences.empty()) sentences.push_back(solve_answer(report, cohort));
   return join(sentences, " ");
 }
 

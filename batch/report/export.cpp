@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "batch/record/fields.hpp"
+#include "batch/report/paced_sizes.hpp"
 #include "src/beam/schedule.hpp"
 
 namespace e2lab {
@@ -33,18 +34,13 @@ void emit_curve(const Fields& key, const Record& record, const Emit& emit) {
   }
 }
 
-/// A paced beam's tape begins with a decision for each cell that it filled.
 void emit_widths(const Fields& key, const Record& record, const Results& results,
                  const Emit& emit) {
-  // By its text, as this release may not know all of the recipe.
-  if (!results.variant(record).recipe.starts_with("start=guided(width=0,")) return;
-  const Board start =
-      record.given.empty() ? results.index().puzzle(record).pinned_board() : record.given;
-  const auto cells = std::ranges::count(start, no_piece);
-  if (std::ssize(record.tape) < cells) return;
-  for (int step = 0; step < cells; ++step) {
-    const auto [width, kept] = unpacked(record.tape[step]);
-    emit(Fields(key).add("step", step).add("width", width).add("kept", kept));
+  const Puzzle& puzzle = results.index().puzzle(record);
+  for (int step = 0;
+       const std::uint64_t size : paced_sizes(record, results.variant(record), puzzle)) {
+    const auto [width, kept] = unpacked(size);
+    emit(Fields(key).add("step", step++).add("width", width).add("kept", kept));
   }
 }
 

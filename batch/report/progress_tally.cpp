@@ -41,7 +41,8 @@ void ProgressTally::add(const Record& record) {
   most_work_ = {std::max(most_work_[0], static_cast<double>(record.iterations)),
                 std::max(most_work_[1], record.core_seconds())};
   if (std::ssize(steps_) < record.score + 2) steps_.resize(record.score + 2);
-  steps_.at(record.score).seconds_of_runs += record.core_seconds();
+  const bool meets_targets = !record.found_nothing_new();
+  steps_.at(meets_targets ? record.score : 0).seconds_of_runs += record.core_seconds();
   int before = -1;
   for (const Event& event : record.events) {
     const auto iteration = static_cast<double>(event.iteration);
@@ -53,6 +54,7 @@ void ProgressTally::add(const Record& record) {
     }
     // This event is the first to reach each score above `before`, up to its own.
     for (const auto& [from, sign] : {std::pair(before + 1, 1), {event.score + 1, -1}}) {
+      if (!meets_targets) break;
       Step& step = steps_.at(from);
       step.runs += sign;
       step.iterations += sign * iteration;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "batch/record/fields.hpp"
+#include "batch/report/paced_sizes.hpp"
 #include "batch/report/sections.hpp"
 #include "src/beam/schedule.hpp"
 
@@ -17,9 +18,8 @@ std::string cut_note(const Cohort& cohort) {
 
 }  // namespace
 
-double width_of(const Record& search) {
-  // A beam's tape has a width for each cell, and that of the exact search two entries.
-  return search.tape.size() > 2 ? static_cast<double>(median_width(search.tape)) : 0;
+double width_of(const Record& search, const VariantEntry& variant, const Puzzle& puzzle) {
+  return static_cast<double>(median_width(paced_sizes(search, variant, puzzle)));
 }
 
 void add_starts(Page& page, const Report& report, const Cohort& cohort) {
@@ -57,7 +57,8 @@ void add_solves(Page& page, const Report& report, const Cohort& cohort) {
   for (const auto& [order, row] : cohort.listed) {
     const auto& [search, place] = row;
     if (!search.origin.empty()) continue;
-    const double width = width_of(search);
+    const double width = width_of(search, report.digest.variants[order[2]],
+                                  report.digest.puzzles[cohort.key.puzzle]);
     if (width > 0) beams.points.emplace_back(width, search.score);
     table.rows.push_back({std::to_string(search.seed), width > 0 ? "beam" : "exact",
                           width > 0 ? compact(width) : "-", duration(search.seconds),

@@ -38,7 +38,7 @@ Figure best_drawing(const Report& report, const Arm& arm, const std::string& tit
 /// What the variants are compared with: "baseline", "parent", or where some have none, "rival".
 std::string rival_word(const Report& report, const Standing& standing);
 /// The median width of a timed beam; 0 for any other search.
-double width_of(const Record& search);
+double width_of(const Record& search, const VariantEntry& variant, const Puzzle& puzzle);
 Table leading_table(const Standing& standing, std::size_t most_rows);
 Table yield_table(const std::vector<Chance>& chances);
 std::string capitalised_title(const Report& report, const Cohort& cohort);

@@ -21,7 +21,7 @@ namespace {
 // A file is this mark, a line that names the search, the search's bytes, and a CRC-32 of all that.
 // The line ends in "|" and the round's progress: its seed, its filled cells and all its cells.
 constexpr std::string_view mark = "e2lab round\n";
-/// Rises whenever the layout of those bytes changes.
+/// Rises whenever the layout of those bytes changes, and with the revision of the beam.
 constexpr int layout_version = 5;
 constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
 
@@ -76,6 +76,7 @@ std::vector<RoundProgress> saved_rounds(const std::string& results) {
       continue;
     try {
       const std::string heading = heading_of(Descriptor(entry.path(), O_RDONLY));
+      if (!heading.starts_with(fmt::format("{} ", layout_version))) continue;
       std::istringstream figures(heading.substr(std::min(heading.find('|'), heading.size())));
       RoundProgress round{.search = heading.substr(0, heading.find('|')), .path = entry.path()};
       if (figures.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&

@@ -25,7 +25,8 @@ std::string search_of(const Record& round, const Puzzle& puzzle, const std::stri
 /// "seed 1000000003 at 96 of 251 cells (38%)", and so on.
 std::string describe(const std::vector<RoundProgress>& rounds);
 
-/// The rounds that have saved their progress beside a results file, by seed.
+/// The rounds that have saved their progress beside a results file, by seed. Those of an
+/// earlier beam cannot go on, and are left out.
 std::vector<RoundProgress> saved_rounds(const std::string& results);
 
 /// The saved progress of one round of a hunt, beside the results file, whose lock covers it. It is

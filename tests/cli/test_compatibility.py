@@ -113,6 +113,10 @@ class SavedByReleaseOneOne(OldFiles):
         self.assertEqual(self.files()["round.h5.round-1000000001"], saved)
         rows = self.rows("export round.h5")
         self.assertEqual((rows[0], len(rows)), (old, 3))
+        path = self.folder / "round.h5.round-1000000001"
+        heading, rest = saved[12:].split(b"\n", 1)  # release 1.2 added the progress to its heading
+        path.write_bytes(saved[:12] + heading.split(b"|")[0] + b"|1000000001 13 251\n" + rest)
+        self.assertNotIn("under way", self.call("report round.h5").stdout)
 
     def test_rows_of_the_beams_finish_open_and_replay_says_why_they_do_not_repeat(self):
         rows = self.rows("export finish.h5")

@@ -60,6 +60,7 @@ class Rows(PackageTest):
             self.assertEqual(row["changed"], verdict["distance"])
         self.assertIn("found no new board", self.report("near.h5"))
         self.assertEqual(self.rows("export near.h5 --distinct"), [])
+        self.assertEqual(self.rows("report near.h5 --target 400")[0]["reached"], 0)
         worst = min(rows, key=lambda row: row["score"])
         self.assertLess(worst["score"], start["score"])
         mended = self.rows(hunt, worst["url"], "--width 3000 -o mended.h5")
@@ -133,6 +134,13 @@ class Rows(PackageTest):
         report = self.report("a.h5 --target", target)
         self.assertRegex(report, rf"A {target} is expected in [^A]*core")
         self.assertIn(f" {sum(row['score'] >= target for row in rows)} of 40 ", report)
+
+    def test_a_beam_of_one_cell_is_reported_as_a_beam(self):
+        self.call("generate --size 3 --pins 8 -o p.json")
+        self.call("solve --puzzle p.json --seconds 1 -o a.h5")
+        [step] = self.rows("export a.h5 --table widths")
+        self.assertIn("reached 12, by a beam of width", self.report("a.h5"))
+        self.assertEqual(step["step"], 0)
 
     def test_a_stop_saves_a_round_and_one_that_has_ended_is_not_under_way(self):
         hunt = "hunt --width 6e4 --rounds 1 --threads 1 --save-every 1h -o h.h5 --seconds"

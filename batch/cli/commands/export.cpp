@@ -21,7 +21,9 @@ class ExportCommand : public Command {
                  "puzzle; widths: of each timed beam, cell by cell");
     flags.whole("--min-score", "N", options_.min_score, 0, Grid{max_side, max_side}.max_score(),
                 "Only runs with at least this score");
-    flags.toggle("--distinct", options_.distinct, "Only the first run that gave each board");
+    flags.toggle(
+        "--distinct", options_.distinct,
+        "Only the first run that gave each board, and no round that is a near copy of a start");
     known_flag(flags, known_);
   }
 

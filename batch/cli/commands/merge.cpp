@@ -43,9 +43,10 @@ class MergeCommand : public Command {
                      {warn}});
     for (const std::string& gap : outcome.gaps) warn("missing: " + gap);
     if (outcome.missing > 0)
-      warn(fmt::format(
-          "{} planned runs are in none of the files; the same command on the merged file adds them",
-          outcome.missing));
+      warn(
+          fmt::format("{} planned runs are in none of the files; the same command on the merged "
+                      "file adds them, unless it is a hunt that has met its target",
+                      outcome.missing));
     print_line(json_ ? Fields()
                            .add("runs", outcome.total)
                            .add("added", outcome.added)
