@@ -72,7 +72,8 @@ class Formulas(ProgramTest):
         self.assertEqual(run(*formulas, "a=2"), spelled_out)
         self.assertEqual(run("a=2", *formulas), spelled_out)
         self.assertNotEqual(run(*formulas, "accept.a=2"), spelled_out)
-        for constants in (["a=7", "accept.a=2", "destroy.a=2"], ["destroy.a=2", "accept.a=2", "a=7"]):
+        by_axis = ["accept.a=2", "destroy.a=2"]
+        for constants in (["a=7", *by_axis], [*by_axis, "a=7"]):
             self.assertEqual(run(*constants, *formulas), spelled_out)
         self.assertEqual(run("destroy=recent", "k=a + 1", "a=8"), run("destroy=recent(9)"))
 
@@ -88,8 +89,8 @@ class Formulas(ProgramTest):
             "grid s.toml -o a.h5")
         self.write("s.toml", STUDY.replace("5, ring", "5, ring - 1"))
         self.refuses_untouched("gives the negative weight -1 at ring = 0", "grid s.toml -o a.h5")
-        self.refuses_untouched("gives no number at score = ", "grid -o a.h5 --variants repair-small",
-                               "--set accept=formula(sqrt(score-start))")
+        self.refuses_untouched("gives no number at score = ", "grid -o a.h5",
+                               "--variants repair-small --set accept=formula(sqrt(score-start))")
         self.refuses("'k' at position 1: it is unknown", "run --set destroy=recent --set k=k-stall")
 
     def test_muparsers_openmp_does_not_tie_the_threads_to_one_core(self):

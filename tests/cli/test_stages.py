@@ -193,7 +193,7 @@ class LongHunts(ProgramTest):
         self.call("convert", PROJECT / "tests/data/cas-437.txt", "--to grid -o whole.txt")
         rows = (self.folder / "whole.txt").read_text().splitlines()[-16:]
         self.write("most.txt", "\n".join([*rows[:7], "---/- " * 16, *rows[8:]]))
-        for flags, cause in (("--start whole.txt --keep-last-rows 3", "staged hunt is not forecast"),
+        for flags, cause in (("--start whole.txt --keep-last-rows 3", "hunt is not forecast"),
                              ("--clues most.txt", "trial rounds repeat each other")):
             [plan] = self.rows("hunt --dry-run --seconds 1h", flags)
             self.assertEqual((plan["rounds"] > 0, plan.get("expected_best")), (True, None))

@@ -84,8 +84,9 @@ class Tune(ProgramTest):
                 ({"k": "a - 6 * progress", "a": 14}, {"a": (20, 30)}),
                 ({"k": "14 - 6 * progress"}, {"destroy": ["recent"]}),
                 ({"t0": 1}, {"accept": ["record", "deluge"]})]):
-            tuned = e2lab.tune("repair-weighted", set=fixed, parameters=parameters, trials=1, seeds=1,
-                               puzzles="corners-00", iterations=50, output=f"{number}.h5", quiet=True)
+            tuned = e2lab.tune("repair-weighted", set=fixed, parameters=parameters, trials=1,
+                               seeds=1, puzzles="corners-00", iterations=50, quiet=True,
+                               output=f"{number}.h5")
             tuned.save("won.toml")
             saved = {row["name"]: row for row in self.rows("variants won.toml")}
             self.assertEqual(saved["repair-weighted-tuned"]["recipe"],
