@@ -276,6 +276,7 @@ def tune(variant: str = "repair-best", *, output: Path = "tune.h5", trials: int 
     report = results.report(seeds=fresh, variants=[runner.parent, name])
     winner = results.variants[results.variants.variant == name].iloc[-1]
     # Settings on top of fixed ones need not give the same recipe as both in one table.
-    toml = _winner_table(variant, study, operators_of(winner.recipe) if fixed else settings, winner)
+    changes: Settings = {**operators_of(winner.recipe)} if fixed else settings
+    toml = _winner_table(variant, study, changes, winner)
     return Tuned(name, settings, toml, report[report.variant == name].iloc[0], table, results,
                  f"{_study_head(results, winner, fresh)}\n{toml}")
