@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "batch/files/draft.hpp"
+#include "src/engine/solve.hpp"
 #include "src/util/file_claims.hpp"
 #include "src/util/random.hpp"
 #include "src/util/text.hpp"
@@ -21,7 +22,7 @@ namespace {
 // A file is this mark, a line that names the search, the search's bytes, and a CRC-32 of all that.
 // The line ends in "|" and the round's progress: its seed, its filled cells and all its cells.
 constexpr std::string_view mark = "e2lab round\n";
-/// Rises whenever the layout of those bytes changes, and with the revision of the beam.
+/// Rises whenever the layout of those bytes changes.
 constexpr int layout_version = 5;
 constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
 
@@ -69,6 +70,7 @@ std::string describe(const std::vector<RoundProgress>& rounds) {
 
 std::vector<RoundProgress> saved_rounds(const std::string& results) {
   const std::filesystem::path stem = std::filesystem::absolute(follow_links(results) + ".round-");
+  const std::string this_beam = fmt::format("{} {} ", layout_version, beam_recipe().revision());
   std::vector<RoundProgress> rounds;
   std::error_code unlisted;
   for (const auto& entry : std::filesystem::directory_iterator(stem.parent_path(), unlisted)) {
@@ -76,7 +78,7 @@ std::vector<RoundProgress> saved_rounds(const std::string& results) {
       continue;
     try {
       const std::string heading = heading_of(Descriptor(entry.path(), O_RDONLY));
-      if (!heading.starts_with(fmt::format("{} ", layout_version))) continue;
+      if (!heading.starts_with(this_beam)) continue;
       std::istringstream figures(heading.substr(std::min(heading.find('|'), heading.size())));
       RoundProgress round{.search = heading.substr(0, heading.find('|')), .path = entry.path()};
       if (figures.ignore() >> round.seed >> round.filled >> round.cells && round.filled >= 0 &&

@@ -149,6 +149,11 @@ class Rows(PackageTest):
             self.assertEqual(self.rows(hunt, seconds := seconds * 1.3), [])
         [(name, saved)] = [item for item in self.files().items() if ".round-" in item[0]]
         self.assertEqual(len(self.rows("report h.h5")[-1]["under_way"]), 1)
+        layout, revision, rest = saved.removeprefix(b"e2lab round\n").split(b" ", 2)
+        earlier = b"e2lab round\n%s %d %s" % (layout, int(revision) - 1, rest)
+        (self.folder / name).write_bytes(earlier)
+        self.assertNotIn("under way", self.report("h.h5"))
+        (self.folder / name).write_bytes(saved)
         self.call(hunt, "1h")
         (self.folder / name).write_bytes(saved)  # as a kill just after the row was stored leaves it
         self.assertNotIn("under way", self.report("h.h5"))
