@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <set>
 
 #include "src/beam/planner.hpp"
@@ -46,6 +47,32 @@ double nominal_seconds(Grid grid, const Board& start, const BeamOptions& options
   return states / nominal_states_a_second * (1 + 3 * side * side) / 4;
 }
 
+struct WidthChoice {
+  std::size_t width;
+  std::optional<Trials> trials;  ///< if they were run, and speak for rounds of that width
+};
+
+/// The width that serves `goal` best, where memory holds at `most` that beam. The two functions
+/// take a width.
+WidthChoice choose_width(HuntGoal goal, BeamSize most,
+                         const std::function<double(std::size_t)>& seconds_of_round,
+                         const std::function<Trials(std::size_t)>& run_trials) {
+  const auto fits_the_time = [&](double rounds, std::size_t width) {
+    return goal.seconds == 0 || rounds * seconds_of_round(width) <= goal.seconds;
+  };
+  // With neither a target nor an end, rounds stay short enough to watch.
+  const std::size_t widest = goal.target > 0 || goal.seconds > 0 ? most.width / 2 : most.kept;
+  std::size_t width = std::bit_floor(std::min(widest, most_chosen_width));
+  while (width > least_width && !fits_the_time(fewest_rounds, width)) width /= 2;
+  // The trials too should be a small part of the time.
+  if (goal.target <= 0 || width <= RoundModel::widest_trial ||
+      !fits_the_time(fewest_rounds * RoundModel::trials, RoundModel::widest_trial))
+    return {width};
+  const Trials trials = run_trials(width);
+  width = trials.model.width_for(goal.target, least_width, width);
+  return {width, width < RoundModel::widest_trial ? std::nullopt : std::optional(trials)};
+}
+
 }  // namespace
 
 Trials try_rounds(BeamOptions options, const Puzzle& puzzle, std::span<const Board> starts,
@@ -83,33 +110,24 @@ RoundPlan plan_rounds(const Recipe& recipe, const Puzzle& puzzle, std::span<cons
   if (!recipe[Axis::start].is_given("shake")) options.shake = shake_of_rounds;
   const Board start = costliest_of(starts, puzzle, options);
   const BeamPlanner planner(puzzle, start, options);
-  const auto at_width = [&](std::size_t width) {
-    options.width = static_cast<int>(width);
-    return planner.within(machine.search_memory, options);
+  const auto beam_of = [&](std::size_t width) {
+    BeamOptions beam = options;
+    beam.width = static_cast<int>(width);
+    return planner.within(machine.search_memory, beam);
   };
-  std::size_t width = options.width;
-  std::optional<Trials> trials;
-  if (!recipe[Axis::start].is_given("width")) {
-    const BeamSize most = planner.widest_in_part(machine.search_memory);
-    // With neither a target nor an end, rounds stay short enough to watch.
-    const std::size_t widest = goal.target > 0 || goal.seconds > 0 ? most.width / 2 : most.kept;
-    const auto fits_the_time = [&](double rounds, std::size_t each) {
-      return goal.seconds == 0 ||
-             rounds * nominal_seconds(puzzle.grid, start, at_width(each)) <= goal.seconds;
-    };
-    width = std::bit_floor(std::min(widest, most_chosen_width));
-    while (width > least_width && !fits_the_time(fewest_rounds, width)) width /= 2;
-    // The trials too should be a small part of the time.
-    if (goal.target > 0 && width > RoundModel::widest_trial &&
-        fits_the_time(fewest_rounds * RoundModel::trials, RoundModel::widest_trial)) {
-      trials = try_rounds(at_width(width), puzzle, starts, machine);
-      width = trials->model.width_for(goal.target, least_width, width);
-    }
-  }
-  const BeamOptions beam = at_width(width);
-  if (width < RoundModel::widest_trial) trials.reset();  // they were too wide to speak for these
+  const WidthChoice choice = recipe[Axis::start].is_given("width")
+                                 ? WidthChoice{static_cast<std::size_t>(options.width)}
+                                 : choose_width(
+                                       goal, planner.widest_in_part(machine.search_memory),
+                                       [&](std::size_t width) {
+                                         return nominal_seconds(puzzle.grid, start, beam_of(width));
+                                       },
+                                       [&](std::size_t width) {
+                                         return try_rounds(beam_of(width), puzzle, starts, machine);
+                                       });
+  const BeamOptions beam = beam_of(choice.width);
   return {beam, nominal_seconds(puzzle.grid, start, beam),
-          BeamPlanner(puzzle, start, beam).bytes(size_at(beam.width, beam)), start, trials};
+          BeamPlanner(puzzle, start, beam).bytes(size_at(beam.width, beam)), start, choice.trials};
 }
 
 }  // namespace e2lab
