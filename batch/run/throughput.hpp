@@ -12,8 +12,8 @@ struct Workload {
   std::string family;
   std::string unit;
   Recipe recipe;
-  /// For a search without a repair loop: its start operator, and the units in one run. The loop's
-  /// runs count their iterations.
+  /// For a search without a repair loop: its start operator, in words that every release reads,
+  /// and the units in one run. The loop's runs count their iterations.
   std::string start;
   double units = 0;
   int runs = 0;  ///< that take about a thirtieth of a second

@@ -11,7 +11,7 @@ namespace e2lab {
 namespace {
 
 /// Runs a command, and passes on each JSON object that it prints.
-void read_rows(const std::vector<std::string>& words,
+void read_rows(const std::vector<std::string>& words, const Stop& stop,
                const std::function<void(const nlohmann::json&)>& take) {
   const std::string command = shell_words(words);
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose);
@@ -24,14 +24,16 @@ void read_rows(const std::vector<std::string>& words,
     refuse("--against: this does not print what e2lab does: {}: {}", command,
            excerpt(error.what()));
   }
-  if (pclose(pipe.release()) != 0) refuse("--against: this failed: {}", command);
+  const int status = pclose(pipe.release());
+  stop.throw_if_requested();  // Ctrl-C reaches the other program too
+  if (status != 0) refuse("--against: this failed: {}", command);
 }
 
 }  // namespace
 
-TimedBuild::TimedBuild(std::string program, std::string isa)
-    : program_(std::move(program)), isa_(std::move(isa)) {
-  read_rows({program_, "variants", "--json"}, [&](const nlohmann::json& row) {
+TimedBuild::TimedBuild(std::string program, std::string isa, const Stop& stop)
+    : program_(std::move(program)), isa_(std::move(isa)), stop_(&stop) {
+  read_rows({program_, "variants", "--json"}, stop, [&](const nlohmann::json& row) {
     variants_.insert(row.at("name").get<std::string>());
   });
   std::string folder = std::filesystem::temp_directory_path() / "e2lab-bench-XXXXXX";
@@ -55,7 +57,7 @@ TimedBuild::Rates TimedBuild::measure(std::span<const Workload> items, const Job
                   std::string(bench_puzzle), "--isa", isa_, "--threads",
                   std::to_string(job.threads), "--iterations", std::to_string(job.iterations),
                   "--seeds", fmt::format("1-{}", runs * job.batches * job.threads)});
-    read_rows(words, [&](const nlohmann::json& row) {
+    read_rows(words, *stop_, [&](const nlohmann::json& row) {
       const std::string name =
           search != nullptr ? search->name : row.at("variant").get<std::string>();
       rates.by_name[name] += search != nullptr ? search->units : row.at("iterations").get<double>();

@@ -24,7 +24,7 @@ class TimedBuild {
     std::string isa;
   };
 
-  TimedBuild(std::string program, std::string isa);
+  TimedBuild(std::string program, std::string isa, const Stop& stop);
   TimedBuild(const TimedBuild&) = delete;
   TimedBuild& operator=(const TimedBuild&) = delete;
   ~TimedBuild();
@@ -37,6 +37,7 @@ class TimedBuild {
  private:
   std::string program_;
   std::string isa_;
+  const Stop* stop_;
   std::set<std::string> variants_;
   std::filesystem::path folder_;  // for the grids' files
 };

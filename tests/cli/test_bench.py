@@ -88,3 +88,9 @@ print(json.dumps(dict(name="repair-small", variant="repair-small", iterations=30
         self.assertIn("destroy family", [row["name"] for row in rows])
         self.refuses("this failed: ./absent variants", "bench --against ./absent")
         self.refuses("does not print what e2lab does: echo", "bench --against echo")
+
+    def test_ctrl_c_is_not_taken_for_a_failure_of_the_other_program(self):
+        self.write("other", "#!/bin/sh\nkill -INT 0\n")  # to the whole group, as a terminal does
+        (self.folder / "other").chmod(0o755)
+        done = self.call("bench --against ./other", status=130, start_new_session=True)
+        self.assertEqual(done.stderr, "e2lab: stopped\n")

@@ -166,8 +166,9 @@ class BenchCommand : public Command {
   void take_turns(const Machine& machine) const {
     const Stop& stop = catch_stop_signals();  // so that the grids' files are cleared away
     // Both are programs of their own, so that neither has warmer caches.
-    const TimedBuild other(against_, "auto");
-    const TimedBuild self(std::filesystem::read_symlink("/proc/self/exe"), machine.kernels->name);
+    const TimedBuild other(against_, "auto", stop);
+    const TimedBuild self(std::filesystem::read_symlink("/proc/self/exe"), machine.kernels->name,
+                          stop);
     std::vector<Workload> items = workloads(puzzle_);
     std::erase_if(items, [&](const Workload& item) { return !other.has(item); });
     const auto batches =
@@ -176,7 +177,6 @@ class BenchCommand : public Command {
     const auto pass_of = [&](const TimedBuild& timed) {
       Pass pass;
       for (const int threads : thread_counts_) {
-        stop.throw_if_requested();
         const auto [rates, isa] = timed.measure(
             items, {rules_, static_cast<std::uint64_t>(iterations_), threads, lanes, batches});
         for (const Workload& item : items) {
