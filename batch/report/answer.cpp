@@ -202,10 +202,10 @@ void add_best_run(Page& page, const Digest& digest, const Arm& arm, bool with_li
   const Record& best = arm.best;
   const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
   const bool repeats = arm.kind().has_recipe();
-  page.say("The best board scores {} of {}{}: {} on {}, seed {}{}. {}", best.score,
+  page.say("The best board scores {} of {}{}{}: {} on {}, seed {}{}. {}", best.score,
            puzzle.grid.max_score(), best.rim_faults > 0 ? ", with an illegal rim" : "",
-           arm.variant.name, best.puzzle, best.seed,
-           best.frame < 0 ? "" : fmt::format(", frame {}", best.frame),
+           best.found_nothing_new() ? ", and is a near copy of a start" : "", arm.variant.name,
+           best.puzzle, best.seed, best.frame < 0 ? "" : fmt::format(", frame {}", best.frame),
            repeats               ? "To repeat it:"
            : best.source.empty() ? "It was imported."
                                  : "It came from " + best.source + '.');

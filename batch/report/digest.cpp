@@ -119,7 +119,8 @@ const Arm* Cohort::arm(std::string_view name) const {
 
 const Arm& Cohort::best_arm() const {
   return *std::ranges::max_element(arms, {}, [](const Arm& each) {
-    return std::tuple(each.has_board(), each.best.score, each.score.mean());
+    return std::tuple(each.has_board(), each.best.score, !each.best.found_nothing_new(),
+                      each.score.mean());
   });
 }
 

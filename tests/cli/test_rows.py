@@ -66,6 +66,18 @@ class Rows(PackageTest):
         mended = self.rows(hunt, worst["url"], "--width 3000 -o mended.h5")
         self.assertEqual({(row["near_copy"], row["lift"] > 0) for row in mended}, {(False, True)})
 
+    def test_the_best_board_is_a_find_rather_than_its_near_copy(self):
+        rounds = self.rows("hunt --width 3000 --rounds 6 -o a.h5")
+        best = max(rounds, key=lambda row: row["score"])
+        self.assertLess(min(row["score"] for row in rounds), best["score"])
+        [copy] = self.rows("hunt --keep-last-rows 15 --width 3000 --rounds 1 -o s.h5 --start",
+                           best["url"])
+        self.assertEqual((copy["score"], copy["near_copy"]), (best["score"], True))
+        headline = f"The best board scores {best['score']} of 480"
+        self.assertIn(f"{headline}, and is a near copy of a start:", self.report("s.h5"))
+        for files in ("a.h5 s.h5", "s.h5 a.h5"):
+            self.assertIn(f"{headline}: {best['variant']} on", self.report(files))
+
     def test_an_imported_run_claims_only_what_its_table_says(self):
         self.call("grid --variants random-destroy --puzzle official --seeds 1-2 --iterations 9",
                   "-o a.h5")
