@@ -5,7 +5,7 @@ import os
 import signal
 import time
 
-from support import ProgramTest, outcomes
+from support import ProgramTest, needs_plain_build, outcomes
 
 HUNT = "hunt --puzzle p.json --width 300 --rounds 12"
 
@@ -48,6 +48,7 @@ class Hunt(ProgramTest):
         self.assertEqual(self.stored("a.h5"), self.stored("b.h5"))
         self.assertEqual(sorted(self.files()), ["a.h5", "b.h5", "p.json"])
 
+    @needs_plain_build
     def test_the_hosts_memory_never_changes_the_search(self):
         def on_host(megabytes):
             return {**os.environ, "SLURM_MEM_PER_NODE": str(megabytes)}
@@ -57,7 +58,9 @@ class Hunt(ProgramTest):
                 self.assertEqual(self.rows("hunt --dry-run", flags, env=on_host(megabytes)),
                                  [planned])
         done = self.call("hunt --width 8e6 -o a.h5", env=on_host(100), status=2)
-        self.assertRegex(done.stderr, r"needs \d+ MB, and this host or job leaves \d+")
+        [planned] = self.rows("hunt --dry-run --width 8e6")
+        self.assertRegex(done.stderr,
+                         rf"needs {planned['memory_mb']} MB, and this host or job leaves \d+")
         self.assertNotIn("a.h5", self.files())
 
     def test_a_hunt_with_other_settings_leaves_a_saved_round_alone(self):

@@ -148,7 +148,7 @@ class HuntCommand : public SearchCommand {
     const std::string cause = fmt::format(
         "a round of {} needs {} MB, and this host or job leaves {}. Give it more, or hunt with a "
         "smaller --memory, which makes other rounds",
-        hunt_.variant.name, bytes >> 20U, machine.host_memory >> 20U);
+        hunt_.variant.name, chunks_of(bytes, 1U << 20U), machine.host_memory >> 20U);
     // A dry run may be for another host.
     dry_run_ ? warn(cause) : refuse("{}", cause);
   }
