@@ -1,6 +1,7 @@
 #include "batch/cli/shown_hunt.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "batch/cli/print_run.hpp"
 #include "batch/record/fields.hpp"
@@ -12,6 +13,13 @@ namespace e2lab {
 namespace {
 
 constexpr double seconds_between_lines = 10;
+
+/// Whether an argument names input that is gone once it has been read.
+bool names_a_stream(const std::string& word) {
+  std::error_code absent;
+  return word == "-" || word.starts_with("/dev/fd/") || word == "/dev/stdin" ||
+         std::filesystem::is_fifo(word, absent);
+}
 
 }  // namespace
 
@@ -90,15 +98,14 @@ bool ShownHunt::count(const Record& record) {
 }
 
 std::string ShownHunt::repeat_command(const Record& record, std::uint64_t row) const {
-  Words words = replay_words(command_.output, row);
-  if (record.given.empty()) {
-    words = {"solve", "--puzzle", as_argument(puzzle_), "--seed", std::to_string(record.seed)};
-    std::ranges::copy(command_.reading.words(), std::back_inserter(words));
-    for (const auto& [name, value] : beam_settings(hunt_.variant.recipe)) {
-      words.emplace_back(name == "width" ? "--width" : "--set");
-      words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
-    }
+  Words words = {"solve", "--puzzle", as_argument(puzzle_), "--seed", std::to_string(record.seed)};
+  std::ranges::copy(command_.reading.words(), std::back_inserter(words));
+  for (const auto& [name, value] : beam_settings(hunt_.variant.recipe)) {
+    words.emplace_back(name == "width" ? "--width" : "--set");
+    words.push_back(name == "width" ? value : fmt::format("{}={}", name, value));
   }
+  if (!record.given.empty() || std::ranges::any_of(words, names_a_stream))
+    words = replay_words(command_.output, row);
   // Less memory would make it keep fewer states, or refuse.
   add_memory_flag(words, machine_);
   return shell_command(words);

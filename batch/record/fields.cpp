@@ -42,7 +42,7 @@ Fields& Fields::add_run(const Record& record, const Puzzle& puzzle) {
     JsonObject& value = values_[column.name];
     if (column.options.is_flag && !value.is_null()) value = value != 0;
   });
-  return add_proofs(record);
+  return add_proofs(record).add_pinned(puzzle, record.board);
 }
 
 Fields& Fields::add_proofs(const Record& record) {
@@ -61,7 +61,7 @@ Fields& Fields::add_key(const Record& record) {
 }
 
 Fields& Fields::add_board(const Puzzle& puzzle, const Board& board, bool with_instance) {
-  add_letters(puzzle, board).add_codes(puzzle, board);
+  add_letters(puzzle, board).add_codes(puzzle, board).add_pinned(puzzle, board);
   if (!with_instance) return *this;
   return add("width", puzzle.grid.width)
       .add("height", puzzle.grid.height)
@@ -100,11 +100,18 @@ Fields& Fields::add_codes(const Puzzle& puzzle, const Board& board) {
   return add("width", puzzle.grid.width).add("height", puzzle.grid.height).add("board", board);
 }
 
+Fields& Fields::add_pinned(const Puzzle& puzzle, const Board& board) {
+  if (has_link(puzzle) || board.empty() || puzzle.pins.empty()) return add("pinned", nullptr);
+  std::vector<int> cells;
+  std::ranges::transform(puzzle.pins, std::back_inserter(cells), &Pin::cell);
+  return add("pinned", cells);
+}
+
 std::string Fields::json() const {
   JsonObject values = values_;
   if (values.value("frame", 0) < 0) values.erase("frame");
   for (const char* name :
-       {"width", "height", "board", "origin", "source", "changed", "near_copy"}) {
+       {"width", "height", "board", "pinned", "origin", "source", "changed", "near_copy"}) {
     if (values.contains(name) && (values[name].is_null() || values[name] == JsonObject("")))
       values.erase(name);
   }

@@ -41,6 +41,8 @@ class Fields {
  private:
   Fields& add_letters(const Puzzle& puzzle, const Board& board);
   Fields& add_codes(const Puzzle& puzzle, const Board& board);
+  /// The cells with pins, where no link tells them.
+  Fields& add_pinned(const Puzzle& puzzle, const Board& board);
 
   JsonObject values_ = JsonObject::object();
 };

@@ -86,7 +86,7 @@ Sources in_json(const Source& source, const std::vector<Line>& lines, Wanted wan
 }
 
 /// The rows of a table with the column `board_edges`, as `export` writes it. Past the colours that
-/// letters carry, the column `board` has the codes.
+/// letters carry, the column `board` has the codes. Past those of a link, `pinned` has the pins.
 Sources in_export(const Source& source, const std::vector<Line>& lines) {
   Sources boards;
   std::vector<std::string> header;
@@ -96,12 +96,19 @@ Sources in_export(const Source& source, const std::vector<Line>& lines) {
                            std::back_inserter(cells), lower_case);
     if (std::ranges::count(cells, "board_edges") > 0) header = cells;
     if (header.empty() || header == cells) continue;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(header.size(), cells.size()); ++i) {
-      if (header[i] == "board_edges" && !cells[i].empty()) text = cells[i];
-      if (header[i] == "board" && !cells[i].empty() && text.empty())
-        text = fmt::format(R"({{"board": [{}]}})", fmt::join(split(cells[i], " ,[]'"), ","));
-    }
+    const auto cell = [&](std::string_view name) {
+      const auto at = static_cast<std::size_t>(std::ranges::find(header, name) - header.begin());
+      return at < std::min(header.size(), cells.size()) ? cells[at] : "";
+    };
+    const auto list = [&](std::string_view name) {
+      const std::string items = cell(name);
+      return fmt::to_string(fmt::join(split(items, " ,[]'"), ","));
+    };
+    std::string text = cell("board_edges");
+    if (text.empty() && !cell("board").empty())
+      text = fmt::format(R"({{"board": [{}]}})", list("board"));
+    else if (is_letters(text) && !cell("pinned").empty())
+      text = fmt::format(R"({{"board_edges": "{}", "pinned": [{}]}})", text, list("pinned"));
     if (holds_a_link(line.text)) text = line.text;
     if (text.empty() && std::ranges::count(cells, "unverified") > 0) continue;
     // A row that is mostly empty is a note or a total.

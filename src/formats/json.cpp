@@ -139,6 +139,12 @@ Document read_board_json(const Json& json, const ReadOptions& options) {
           whole_in(code, fmt::format("board[{}]", document.codes.size()), -1, 4 * cells - 1)));
     }
   }
+  if (document.hints.empty() && first_item(json, "pinned").is_number()) {
+    std::set<int> cells;
+    for (const Json& cell : json["pinned"])
+      cells.insert(whole_in(cell, "a cell of \"pinned\"", 0, document.grid.cells() - 1));
+    document.hints.assign(cells.begin(), cells.end());
+  }
   if (json.value("score", Json()).is_number_integer()) document.claimed_score = json["score"];
   return document;
 }

@@ -1,6 +1,7 @@
 #include "src/formats/start.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "src/formats/board_list.hpp"
 #include "src/puzzle/builtin.hpp"
@@ -40,6 +41,14 @@ Puzzle official_puzzle_of(const Document& document, const ReadOptions& options) 
   return puzzle;
 }
 
+/// The pieces and the pins that a puzzle shows, however it numbers and turns its pieces.
+std::tuple<int, std::vector<Sides>, Edges> unnumbered(const Puzzle& puzzle) {
+  std::vector<Sides> pieces;
+  std::ranges::transform(puzzle.pieces, std::back_inserter(pieces), smallest_turn);
+  std::ranges::sort(pieces);
+  return {puzzle.grid.width, pieces, puzzle.edges(puzzle.pinned_board())};
+}
+
 }  // namespace
 
 Source best_board(const Source& source, const std::optional<Puzzle>& named,
@@ -67,7 +76,7 @@ std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Pu
                                     const ReadOptions& options) {
   ReadOptions sized = options;
   if (named) sized.expected = named->grid;
-  const Document document = read_document(best_board(source, named, options), sized);
+  Document document = read_document(best_board(source, named, options), sized);
   const auto implied = [&] {
     if (document.puzzle && document.has_board() && !document.puzzle->name.empty())
       return *document.puzzle;
@@ -76,6 +85,7 @@ std::pair<Puzzle, Board> read_start(const Source& source, const std::optional<Pu
     if (!placed.catalogued && std::ranges::count(placed.board, no_piece) > 0)
       refuse("{}: a partial board does not tell what its other pieces are; give them with --puzzle",
              document.source);
+    if (!placed.catalogued) document.codes.clear();  // they count in a list that is not at hand
     return placed.puzzle;
   };
   const Puzzle puzzle = named ? *named : with_clues(implied(), options);
@@ -95,9 +105,18 @@ std::vector<StartBoard> read_legal_starts(const Source& source, const std::optio
                                counted(others, "board"), named->name));
   }
   std::vector<StartBoard> starts;
+  std::map<std::tuple<int, std::vector<Sides>, Edges>, Puzzle> seen;
   for (const Source& board : boards) {
     StartBoard& start = starts.emplace_back(StartBoard{board.name});
     std::tie(start.puzzle, start.board) = read_start(board, named, options);
+    // Without a piece list, each board numbers the pieces as they lie. The first stands for all.
+    const Puzzle& first = seen.try_emplace(unnumbered(start.puzzle), start.puzzle).first->second;
+    if (first.fingerprint() != start.puzzle.fingerprint()) {
+      start.board = start_board(
+          {.source = board.name, .grid = first.grid, .edges = start.puzzle.edges(start.board)},
+          first, options);
+      start.puzzle = first;
+    }
     at_place(board.name, [&] {
       start.puzzle.require_legal_rim();
       require_legal_cells(start.puzzle, start.board);

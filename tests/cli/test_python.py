@@ -173,7 +173,8 @@ class Running(PackageTest):
             self.assertEqual(e2lab.verify(puzzle.solution, puzzle=puzzle).score, 31)
             answer = e2lab.exact(puzzle=puzzle, all=True, quiet=True)
             self.assertEqual((answer.complete, len(answer.boards)), (True, answer.solutions))
-            self.assertIn(puzzle.solution.text(), [board.text() for board in answer.boards])
+            self.assertIn(puzzle.solution.sides.tolist(),
+                          [board.sides.tolist() for board in answer.boards])
             start = e2lab.grid(variants="start-random", puzzle=puzzle, seed=1, iterations=1).board()
             polished = e2lab.polish(start, puzzle=puzzle, seconds=60)
             self.assertEqual((polished.start_score, polished.board.score), (start.score, 31))

@@ -1,6 +1,7 @@
 """A board, and its picture."""
 
 import io
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,13 +31,15 @@ class Board:
     codes: Numbers = field(repr=False)
     sides: Numbers = field(repr=False)
     score: int
+    _instance: dict[str, Any] = field(repr=False)
 
     @classmethod
-    def of(cls, puzzle: str, pieces: list[list[int]], codes: Numbers, score: int) -> "Board":
+    def of(cls, instance: dict[str, Any], codes: Numbers, score: int) -> "Board":
+        """`instance` is the puzzle as the program writes it in JSON."""
         turned = (np.arange(4) - codes[..., None]) % 4
-        sides = np.array(pieces, np.int16)[codes[..., None] // 4, turned]
+        sides = np.array(instance["pieces"], np.int16)[codes[..., None] // 4, turned]
         sides[codes < 0] = 0
-        return cls(puzzle, codes, sides, score)
+        return cls(instance["name"], codes, sides, score, instance)
 
     @property
     def pieces(self) -> Numbers:
@@ -48,8 +51,9 @@ class Board:
         return self.codes % 4
 
     def text(self) -> str:
-        """In a format that every command of the program reads."""
-        return "\n".join(" ".join(map(str, row.ravel())) for row in self.sides)
+        """As the program reads it, with its puzzle, so that the pins stay."""
+        return json.dumps({"puzzle": self._instance, "board": self.codes.ravel().tolist()},
+                          separators=(",", ":"))
 
     def draw(self, axes: Any) -> None:
         from matplotlib.collections import LineCollection

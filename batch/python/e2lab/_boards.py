@@ -24,7 +24,7 @@ def _rows(ended: Call) -> list[pd.Series]:
         if "board" in record:
             puzzle = record["puzzle"]
             codes = np.array(record["board"], np.int16).reshape(record["height"], record["width"])
-            board = Board.of(puzzle["name"], puzzle["pieces"], codes, record["score"])
+            board = Board.of(puzzle, codes, record["score"])
             rows[-1].at["board"] = board
             rows[-1].at["puzzle"] = puzzle["name"]
     return rows

@@ -198,7 +198,9 @@ class Results:
         if self.runs.index[run] not in with_board.index:
             raise InputError(f"run {run} is an unverified score, imported without a board")
         puzzle = self.puzzles.loc[self.runs.puzzle.iloc[run]]
-        return Board.of(puzzle.name, puzzle.pieces, self._codes(run, puzzle),
+        instance = json.loads(self._parts[-1].puzzles["instance"][
+            self.puzzles.index.get_loc(puzzle.name)])
+        return Board.of({**instance, "name": puzzle.name}, self._codes(run, puzzle),
                         int(self.runs.score.iloc[run]))
 
     def report(self, **flags: object) -> pd.DataFrame:
