@@ -37,9 +37,8 @@ constexpr std::array<BeamParameter, 13> beam_parameters = {
       "the last lines, which are filled crosswise; -1 is a third of the shorter side"},
      {&BeamOptions::turn, "turn", OrderShape::planned, 7,
       "the corner where it begins: 0 top left, 1 top right, 2 bottom left, 3 bottom right, by "
-      "rows; "
-      "4 top left, 5 bottom left, 6 top right, 7 bottom right, by columns. A board that is not "
-      "square goes along its shorter side; -1 plans it from the pins"},
+      "rows; 4 top left, 5 bottom left, 6 top right, 7 bottom right, by columns; -1 plans it from "
+      "the pins. On a wide board 0 to 3 stand for 4 to 7, and on a tall one the reverse"},
      {&BeamOptions::attempt, "attempt", 0, 1e9, "chooses another random stream for the same seed"},
      {&BeamOptions::flank, "flank", OrderShape::planned, max_side,
       "the far columns of the tail, which are filled first; -1 plans them from the pins"},
