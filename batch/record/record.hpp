@@ -72,6 +72,11 @@ struct Record {
   [[nodiscard]] bool is_partial() const { return !is_bare_score() && !has_whole_board(); }
   /// Whether it is a round that can be no find, whatever the other rounds gave.
   [[nodiscard]] bool found_nothing_new() const { return traits().has_yield && near_copy == 1; }
+  /// Whether it may be such a round. Format version 3 did not store which were near copies.
+  [[nodiscard]] bool may_have_found_nothing_new() const {
+    return traits().has_yield && !origin.empty() && near_copy != 0 &&
+           (near_copy == 1 || score <= start_score);
+  }
   /// Higher for a better row. No two are equal, so the best does not depend on their order.
   [[nodiscard]] auto rank() const {
     return std::tuple(!is_partial(), score, !found_nothing_new(), -seed, -frame, run_id);

@@ -128,10 +128,11 @@ std::string study_answer(const Report& report, const Standing& standing) {
 std::string starts_answer(const Arm& arm) {
   const Paired& paired = arm.against_starts;
   return fmt::format(
-      "{} improved {} of {}; {} stayed level and {} ended lower. The mean went from {:.1f} to "
+      "{} improved {}{} of {}; {} stayed level and {} ended lower. The mean went from {:.1f} to "
       "{:.1f}, and the best is {}.{}",
-      arm.name(), paired.wins, counted(arm.runs, arm.kind().has_yield ? "start" : "board"),
-      paired.ties, paired.losses, arm.start_score.mean(), arm.score.mean(), arm.score.most(),
+      arm.name(), arm.kind().has_yield ? "on the start in " : "", paired.wins,
+      counted(arm.runs, arm.kind().has_yield ? "round" : "board"), paired.ties, paired.losses,
+      arm.start_score.mean(), arm.score.mean(), arm.score.most(),
       arm.optimal.sum() > 0 ? fmt::format(" Proved optimal: {}.", arm.optimal.sum()) : "");
 }
 
@@ -167,6 +168,8 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
   const int wanted =
       report.options.targets.empty() ? best + 1 : *report.targets_of(cohort).rbegin();
   const std::optional<std::size_t> chosen = most_promising(yields, wanted);
+  if (wanted > best + Yield::furthest_forecast)
+    return fmt::format("{} A {} is too far above that for a forecast.", text, wanted);
   if (!chosen || wanted > score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
   return fmt::format("{} A {} is expected in {}{}.", text, wanted,
                      describe(yields[*chosen]->chance(wanted).value()),
@@ -201,16 +204,17 @@ std::vector<const Standing*> by_interest(const Report& report) {
 void add_best_run(Page& page, const Digest& digest, const Arm& arm, bool with_link) {
   const Record& best = arm.best;
   const Puzzle& puzzle = digest.puzzles[arm.best_key.puzzle];
-  const bool repeats = arm.kind().has_recipe();
+  const auto repeat = digest.replay_command(arm.variant, arm.best_place);
+  std::string origin =
+      best.source.empty() ? "It was imported." : "It came from " + best.source + '.';
+  if (arm.kind().has_recipe())
+    origin = "Another revision of its search made it, which this release cannot repeat.";
   page.say("The best board scores {} of {}{}{}: {} on {}, seed {}{}. {}", best.score,
            puzzle.grid.max_score(), best.rim_faults > 0 ? ", with an illegal rim" : "",
            best.found_nothing_new() ? ", and is a near copy of a start" : "", arm.variant.name,
            best.puzzle, best.seed, best.frame < 0 ? "" : fmt::format(", frame {}", best.frame),
-           repeats               ? "To repeat it:"
-           : best.source.empty() ? "It was imported."
-                                 : "It came from " + best.source + '.');
-  if (repeats)
-    page.emplace_back(Paragraph{digest.replay_command(arm.best_place), Paragraph::Style::command});
+           repeat ? "To repeat it:" : origin);
+  if (repeat) page.emplace_back(Paragraph{*repeat, Paragraph::Style::command});
   if (const std::string link = link_if_any(puzzle, best.board); with_link && !link.empty())
     page.emplace_back(Paragraph{link, Paragraph::Style::address});
 }

@@ -191,7 +191,9 @@ std::string Digest::title(const Cohort& cohort) const {
   return fmt::format("{}{}, {} rules", text, key.framed ? ", from frames" : "", key.rules);
 }
 
-std::string Digest::replay_command(RowPlace place) const {
+std::optional<std::string> Digest::replay_command(const VariantEntry& variant,
+                                                  RowPlace place) const {
+  if (!variant.repeatable_recipe()) return std::nullopt;
   return shell_command(replay_words(files[place.file], place.row));
 }
 

@@ -61,8 +61,9 @@ struct Digest {
 
   /// "corners-00 and 9 like puzzles, legal rules".
   [[nodiscard]] std::string title(const Cohort& cohort) const;
-  /// The command that gives a stored run's board again.
-  [[nodiscard]] std::string replay_command(RowPlace place) const;
+  /// The command that gives a stored run's board again, if this release can.
+  [[nodiscard]] std::optional<std::string> replay_command(const VariantEntry& variant,
+                                                          RowPlace place) const;
 
   std::vector<std::string> files;
   std::vector<Puzzle> puzzles;

@@ -79,15 +79,17 @@ void add_yields(Page& page, const Report& report, const Cohort& cohort) {
       page.say("{} gave only near copies of their starts.", counted(yield.rounds(), "round"));
       continue;
     }
-    page.say("{} in {} gave {}.{} To repeat the best, {}{}:", counted(yield.rounds(), "round"),
+    const auto repeat = report.digest.replay_command(arm.variant, arm.best_place);
+    page.say("{} in {} gave {}.{}{}", counted(yield.rounds(), "round"),
              core_duration(yield.core_seconds()), counted(yield.scores().count(), "new board"),
              chances.back().extrapolated()
                  ? " The score that no round has reached is extrapolated from the lower ones."
                  : "",
-             arm.best.score,
-             arm.best.found_nothing_new() ? ", which is a near copy of a start" : "");
-    page.emplace_back(
-        Paragraph{report.digest.replay_command(arm.best_place), Paragraph::Style::command});
+             repeat ? fmt::format(
+                          " To repeat the best, {}{}:", arm.best.score,
+                          arm.best.found_nothing_new() ? ", which is a near copy of a start" : "")
+                    : "");
+    if (repeat) page.emplace_back(Paragraph{*repeat, Paragraph::Style::command});
     page.emplace_back(yield_table(chances));
     add_yield_charts(page, chances);
   }

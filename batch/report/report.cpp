@@ -47,7 +47,7 @@ void add_best_boards(Page& page, const Report& report, const Standing& standing)
          std::to_string(best.seed),
          best.frame < 0 ? "-" : std::to_string(best.frame),
          std::to_string(best.rim_faults),
-         arm->kind().has_recipe() ? report.digest.replay_command(arm->best_place) : "-"});
+         report.digest.replay_command(arm->variant, arm->best_place).value_or("-")});
     drawings.emplace_back(best_drawing(report, *arm, arm->name()));
   }
   page.emplace_back(std::move(table));

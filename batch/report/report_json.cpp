@@ -97,7 +97,10 @@ std::string Report::json() const {
       if (arm.kind().has_proofs) row.add("proved_optimal", count_of(arm.optimal, arm));
       if (arm.kind().has_yield)
         row.add("repeats", arm.yield.repeats()).add("cells_in_common", arm.cells_in_common());
-      if (arm.kind().has_recipe()) row.add("repeat", digest.replay_command(arm.best_place));
+      if (arm.kind().has_recipe()) {
+        const auto repeat = digest.replay_command(arm.variant, arm.best_place);
+        row.add("repeat", repeat ? JsonObject(*repeat) : JsonObject());
+      }
       if (arm.unverified > 0) row.add("unverified", arm.unverified);
       if (arm.partial > 0) row.add("partial", arm.partial);
       lines += row.json() + '\n';

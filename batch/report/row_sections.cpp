@@ -41,7 +41,9 @@ void add_starts(Page& page, const Report& report, const Cohort& cohort) {
          record.near_copy == missing ? "unknown"
          : record.near_copy == 1     ? "yes"
                                      : "no",
-         has_proofs ? proofs_text(record, 3) : report.digest.replay_command(place)});
+         has_proofs ? proofs_text(record, 3)
+                    : report.digest.replay_command(report.digest.variants[order[2]], place)
+                          .value_or("-")});
   }
   if (table.rows.empty()) return;
   page.heading(3, "Each board against its start");
@@ -60,9 +62,10 @@ void add_solves(Page& page, const Report& report, const Cohort& cohort) {
     const double width = width_of(search, report.digest.variants[order[2]],
                                   report.digest.puzzles[cohort.key.puzzle]);
     if (width > 0) beams.points.emplace_back(width, search.score);
-    table.rows.push_back({std::to_string(search.seed), width > 0 ? "beam" : "exact",
-                          width > 0 ? compact(width) : "-", duration(search.seconds),
-                          std::to_string(search.score), report.digest.replay_command(place)});
+    table.rows.push_back(
+        {std::to_string(search.seed), width > 0 ? "beam" : "exact",
+         width > 0 ? compact(width) : "-", duration(search.seconds), std::to_string(search.score),
+         report.digest.replay_command(report.digest.variants[order[2]], place).value_or("-")});
   }
   if (table.rows.empty()) return;
   page.say(

@@ -62,7 +62,8 @@ std::optional<Chance> Yield::chance(int score) const {
   std::uint64_t finds = 0;
   for (auto count = counts_.lower_bound(score); count != counts_.end(); ++count)
     finds += count->second;
-  if (finds == 0 && (rounds() < fewest_rounds_to_extrapolate || repeats_itself()))
+  if (finds == 0 && (score > best() + furthest_forecast ||
+                     rounds() < fewest_rounds_to_extrapolate || repeats_itself()))
     return std::nullopt;
 
   // The share of rounds that reach it, with the interval of Clopper and Pearson.
@@ -121,8 +122,7 @@ std::string repeats_warning(const Yield& yield, std::string_view variant) {
   if (!yield.repeats_itself()) return "";
   return fmt::format(
       "{} of the {} rounds of {} ended in the board of another, or in a near copy of a start. "
-      "Those "
-      "are no finds, and there is no forecast. A higher --set shake= makes rounds differ.",
+      "Those are no finds, and there is no forecast. A higher --set shake= makes rounds differ.",
       yield.repeats(), yield.rounds(), variant);
 }
 

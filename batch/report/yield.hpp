@@ -32,6 +32,9 @@ class Yield {
  public:
   /// How many of the highest scores `chances` can list.
   static constexpr int scores_listed = 5;
+  /// How far above the best a score may be for a forecast. The curve knows no end, and would give
+  /// a time for a perfect board.
+  static constexpr int furthest_forecast = 2;
 
   /// `board` is a hash of the round's board.
   void add(int score, std::uint64_t board, double core_seconds);
@@ -48,7 +51,8 @@ class Yield {
   /// 0 before the first round.
   [[nodiscard]] int best() const { return counts_.empty() ? 0 : counts_.rbegin()->first; }
 
-  /// Nothing for a score above the best, while the rounds are too few or repeat themselves.
+  /// Nothing for a score above the best, if it is too far, or the rounds are too few or repeat
+  /// themselves.
   [[nodiscard]] std::optional<Chance> chance(int score) const;
   /// Of the `count` highest scores up to the best, and then of the next, if it is within `bound`.
   [[nodiscard]] std::vector<Chance> chances(int count, int bound) const;

@@ -54,10 +54,11 @@ class HuntSource : public JobSource {
   [[nodiscard]] std::vector<RoundProgress> progress() const;
 
  protected:
-  /// Whether it is a round on this puzzle, of any hunt, and more than a near copy of a start.
+  /// Whether it is a round on this puzzle, of any hunt, and known to be more than a near copy of a
+  /// start.
   [[nodiscard]] bool is_find(const Record& record) const {
     return record.traits().has_yield && record.puzzle == hunt_.puzzle.name &&
-           !record.found_nothing_new();
+           !record.may_have_found_nothing_new();
   }
   /// Whether it is a round of this very beam. Those with other settings are other rounds.
   [[nodiscard]] bool is_own(const Record& record) const {

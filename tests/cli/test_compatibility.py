@@ -91,6 +91,18 @@ class VersionThree(OldFiles):
         self.assertEqual(rows[:-3], old)
         self.assertTrue(all(row["proved"] is not None for row in rows[-3:]))
 
+    def test_a_report_gives_no_command_that_cannot_repeat_a_row(self):
+        for name in ("hunt", "solve-1", "kinds"):
+            self.assertNotIn("e2lab replay", self.call(f"report {name}.h5").stdout)
+        self.assertIsNone(self.rows("report hunt.h5")[0]["repeat"])
+
+    def test_a_round_that_may_be_a_near_copy_meets_no_target(self):
+        old = [row for row in self.rows("export kinds.h5") if row["kind"] == "round"]
+        self.assertLessEqual(max(row["lift"] for row in old), 0)
+        added = self.rows("hunt --puzzle puzzle.json --width 64 --rounds 1 --target",
+                          old[0]["score"], "-o kinds.h5")
+        self.assertEqual(len(added), 1)
+
     def test_a_users_group_is_never_taken_for_a_later_one(self):
         with h5py.File(self.folder / "shell.h5", "a") as file:
             file["proved/values"] = [7]

@@ -46,8 +46,8 @@ class Rows(PackageTest):
         rows = self.rows("hunt --start a.h5 --keep-last-rows 2 --width 4 --rounds 8 -o s.h5")
         means = [sum(row[field] for row in rows) / 8 for field in ("start_score", "score")]
         self.assertRegex(self.report("s.h5"), r"^# e2lab report: s.h5 A hunt on official: \S+ "
-                         "improved 0 of 8 starts; 0 stayed level and 8 ended lower. The mean went "
-                         f"from {means[0]:.1f} to {means[1]:.1f}")
+                         "improved on the start in 0 of 8 rounds; 0 stayed level and 8 ended "
+                         f"lower. The mean went from {means[0]:.1f} to {means[1]:.1f}")
         self.assertEqual(self.rows("report s.h5")[0]["below_start"], 8)
 
     def test_a_near_copy_of_a_start_is_no_find_unless_it_is_better(self):
@@ -61,6 +61,8 @@ class Rows(PackageTest):
         self.assertIn("found no new board", self.report("near.h5"))
         self.assertEqual(self.rows("export near.h5 --distinct"), [])
         self.assertEqual(self.rows("report near.h5 --target 400")[0]["reached"], 0)
+        chart = e2lab.plot_run_times(e2lab.load("near.h5"), Figure().subplots(), target=400)
+        self.assertEqual(max(chart.lines[0].get_ydata()), 0)
         worst = min(rows, key=lambda row: row["score"])
         self.assertLess(worst["score"], start["score"])
         mended = self.rows(hunt, worst["url"], "--width 3000 -o mended.h5")
@@ -146,6 +148,15 @@ class Rows(PackageTest):
         report = self.report("a.h5 --target", target)
         self.assertRegex(report, rf"A {target} is expected in [^A]*core")
         self.assertIn(f" {sum(row['score'] >= target for row in rows)} of 40 ", report)
+        best = max(row["score"] for row in rows)
+        self.assertIn(f"A {best + 2} is expected in", self.report("a.h5 --target", best + 2))
+        far = self.report("a.h5 --target", best + 3)
+        self.assertIn(f"A {best + 3} is too far above that for a forecast", far)
+        self.assertNotRegex(far, rf" {best + 3} 0 ")
+
+    def test_a_dry_run_says_that_its_shard_has_no_round(self):
+        self.assertIn("none of the rounds is this shard's", self.call(
+            "hunt --seconds 10 --width 100 --rounds 3 --shard 3/4 --dry-run").stdout)
 
     def test_a_beam_of_one_cell_is_reported_as_a_beam(self):
         self.call("generate --size 3 --pins 8 -o p.json")

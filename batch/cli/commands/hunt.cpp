@@ -189,6 +189,7 @@ class HuntCommand : public SearchCommand {
     };
     const auto rounds = static_cast<std::size_t>(rounds_at(1));
     fields.add("rounds", rounds);
+    if (hunt_.rounds > 0 && hunt_.own_rounds() == 0) return "none of the rounds is this shard's";
     if (rounds == 0) return fmt::format("no round ends within {}", duration(seconds_));
     const std::string fit =
         fmt::format("about {} in {}", counted(rounds, "round"), duration(seconds_));

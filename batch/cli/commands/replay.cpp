@@ -57,7 +57,7 @@ class ReplayCommand : public Command {
     const std::optional<Recipe> recipe = Recipe::if_known(variant.recipe);
     print_line(
         fmt::format("not repeatable here: {} of '{}', made by revision {}{}; the release that "
-                    "wrote them repeats them",
+                    "wrote them repeats them, from a file that no later one has added to",
                     counted(runs->second, "run"), variant.name, variant.revision,
                     recipe ? fmt::format(", where this release has {}", recipe->revision())
                            : " with a setting that this release lacks"));

@@ -148,7 +148,7 @@ def plot_run_times(results: Results, ax: "Axes | None" = None, *,
                    runs: pd.DataFrame | None = None) -> "Axes":
     """The share of runs that reach `target` within a given work; with several, of the pairs of a
     run and a target. The default is each cohort's median score. Runs that do not say when they
-    reached a score are left out."""
+    reached a score are left out, and a hunt's near copy of a start meets no target."""
     ax = _axes(ax)
     targets = [] if target is None else spelled(target).split(",")
     medians = (results.runs if runs is None else runs).groupby("cohort").score.median().astype(int)
@@ -157,6 +157,9 @@ def plot_run_times(results: Results, ax: "Axes | None" = None, *,
             continue
         wanted = {_target(each, own.max_score.iloc[0])
                   for each in targets or [medians[own.cohort.iloc[0]]]}
+        if "near_copy" in own:
+            copies = own[own.near_copy.fillna(False) & (own.kind == "round")]
+            events = events[~events.run.isin(copies.index)]
         reached = pd.concat([events[events.score >= each].groupby("run")[by].min()
                              for each in wanted])
         work = np.sort(_on_log_axis(reached, by))
