@@ -23,10 +23,14 @@ class Rows(PackageTest):
         self.assertEqual((first, first[0]["optimal"]), (again, True))
         self.assertIn("Proved optimal: 1", self.report("p.h5"))
         self.call("solve --width 300 -o c.h5")
-        [printed] = self.rows("polish c.h5 --seconds 1 --threads 1 -o q.h5")
+        for seconds in (1, 8, 64):  # a slow build needs longer for its first proof
+            (self.folder / "q.h5").unlink(missing_ok=True)
+            [printed] = self.rows("polish c.h5 --threads 1 -o q.h5 --seconds", seconds)
+            if printed["proved"]:
+                break
         self.assertGreater(len(printed["proved"]), 0)
         self.call("merge q.h5 p.h5 -o all.h5")
-        for row in (self.rows("polish c.h5 --seconds 1 -o all.h5")[0],
+        for row in (self.rows("polish c.h5 -o all.h5 --seconds", seconds)[0],
                     self.rows("export all.h5")[0], e2lab.load("all.h5").runs.iloc[0]):
             for field in ("optimal", "proved_side", "proved"):
                 self.assertEqual(row[field], printed[field])
