@@ -20,7 +20,7 @@ class Grids(ProgramTest):
         table = self.table("a.h5")
         header = self.call("export a.h5 --format csv").stdout.splitlines()[0].split(",")
         self.assertCountEqual(header, [*table.columns, "board_edges", "url",
-                                       "width", "height", "board", "proved"])
+                                       "width", "height", "board", "pinned", "proved"])
         for field in FIELDS + later:
             stored = [v.decode() if isinstance(v, bytes) else v for v in table[field]]
             self.assertEqual(stored, [row[field] for row in printed])
