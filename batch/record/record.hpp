@@ -74,8 +74,8 @@ struct Record {
   [[nodiscard]] bool found_nothing_new() const { return traits().has_yield && near_copy == 1; }
   /// Whether it may be such a round. Format version 3 did not store which were near copies.
   [[nodiscard]] bool may_have_found_nothing_new() const {
-    return traits().has_yield && !origin.empty() && near_copy != 0 &&
-           (near_copy == 1 || score <= start_score);
+    return found_nothing_new() ||
+           (traits().has_yield && near_copy == missing && !origin.empty() && score <= start_score);
   }
   /// Higher for a better row. No two are equal, so the best does not depend on their order.
   [[nodiscard]] auto rank() const {

@@ -41,7 +41,7 @@ void ProgressTally::add(const Record& record) {
   most_work_ = {std::max(most_work_[0], static_cast<double>(record.iterations)),
                 std::max(most_work_[1], record.core_seconds())};
   if (std::ssize(steps_) < record.score + 2) steps_.resize(record.score + 2);
-  const bool meets_targets = !record.found_nothing_new();
+  const bool meets_targets = !record.may_have_found_nothing_new();
   steps_.at(meets_targets ? record.score : 0).seconds_of_runs += record.core_seconds();
   int before = -1;
   for (const Event& event : record.events) {

@@ -166,8 +166,8 @@ std::string of_unknown_copies(const Arm& arm) {
   const std::uint64_t unknown = arm.against_starts.difference.count() - arm.near_copy.count();
   if (unknown == 0) return "";
   return fmt::format(
-      "{} of {} were stored without their distance from the start, so a find among them may be a "
-      "near copy.",
+      "The file lacks the distance from the start for {} of {}. Such a round may count as a find "
+      "though it is a near copy, and meets a target only if it beats its start.",
       counted(unknown, "round"), arm.name());
 }
 

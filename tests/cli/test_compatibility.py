@@ -5,14 +5,17 @@ import io
 import shutil
 
 import h5py
-from support import PROJECT, ProgramTest, outcomes
+from matplotlib.figure import Figure
+
+from support import PROJECT, outcomes
+from test_python import PackageTest, e2lab
 
 DATA = PROJECT / "tests/data"
 RESUME = "grid study.toml --seeds 1-3 --variants greedy-mismatch,a,b,c,d,e -o"
 GUIDED_SHELLS = ("f", "cas-guided")
 
 
-class OldFiles(ProgramTest):
+class OldFiles(PackageTest):
     def written_rows(self, name):
         return list(csv.DictReader(io.StringIO((self.folder / f"{name}.csv").read_text())))
 
@@ -99,6 +102,13 @@ class VersionThree(OldFiles):
     def test_a_round_that_may_be_a_near_copy_meets_no_target(self):
         old = [row for row in self.rows("export kinds.h5") if row["kind"] == "round"]
         self.assertLessEqual(max(row["lift"] for row in old), 0)
+        [hunt] = [row for row in self.rows("report kinds.h5 --target 50")
+                  if row.get("kind") == "hunt"]
+        self.assertEqual(hunt["reached"], 0)
+        results = e2lab.load("kinds.h5")
+        chart = e2lab.plot_run_times(results, Figure().subplots(), target=50,
+                                     runs=results.runs[results.runs.kind == "round"])
+        self.assertEqual(max(chart.lines[0].get_ydata()), 0)
         added = self.rows("hunt --puzzle puzzle.json --width 64 --rounds 1 --target",
                           old[0]["score"], "-o kinds.h5")
         self.assertEqual(len(added), 1)

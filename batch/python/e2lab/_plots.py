@@ -158,7 +158,10 @@ def plot_run_times(results: Results, ax: "Axes | None" = None, *,
         wanted = {_target(each, own.max_score.iloc[0])
                   for each in targets or [medians[own.cohort.iloc[0]]]}
         if "near_copy" in own:
-            copies = own[own.near_copy.fillna(False) & (own.kind == "round")]
+            # Format version 3 does not say which rounds are near copies, so any may be that began
+            # from a board and gained nothing.
+            may_be = (own.origin != "") & (own.lift <= 0)
+            copies = own[own.near_copy.fillna(may_be) & (own.kind == "round")]
             events = events[~events.run.isin(copies.index)]
         reached = pd.concat([events[events.score >= each].groupby("run")[by].min()
                              for each in wanted])
