@@ -167,9 +167,9 @@ std::string hunt_answer(const Report& report, const Cohort& cohort) {
                                  best < cohort.best_arm().best.score ? " with a new board" : "");
   const int wanted =
       report.options.targets.empty() ? best + 1 : *report.targets_of(cohort).rbegin();
-  const std::optional<std::size_t> chosen = most_promising(yields, wanted);
   if (wanted > best + Yield::furthest_forecast)
     return fmt::format("{} A {} is too far above that for a forecast.", text, wanted);
+  const std::optional<std::size_t> chosen = most_promising(yields, wanted);
   if (!chosen || wanted > score_bound(report.digest.puzzles[cohort.key.puzzle])) return text;
   return fmt::format("{} A {} is expected in {}{}.", text, wanted,
                      describe(yields[*chosen]->chance(wanted).value()),

@@ -136,6 +136,9 @@ Digest::Digest(Results& results, const RunFilter& chosen, std::size_t frames)
     : files(results.paths()),
       variants(named_by_revision(results.catalog().variants)),
       launches(results.catalog().launches) {
+  for (const VariantEntry& variant : variants) {
+    if (variant.repeatable_recipe()) repeatable.insert(variant.name);
+  }
   GrowingCohorts growing(*this, results.catalog());
   std::map<std::string, RoundProgress> saved;  // by search
   for (const std::string& file : files) {
@@ -193,7 +196,7 @@ std::string Digest::title(const Cohort& cohort) const {
 
 std::optional<std::string> Digest::replay_command(const VariantEntry& variant,
                                                   RowPlace place) const {
-  if (!variant.repeatable_recipe()) return std::nullopt;
+  if (!repeatable.contains(variant.name)) return std::nullopt;
   return shell_command(replay_words(files[place.file], place.row));
 }
 

@@ -69,6 +69,7 @@ struct Digest {
   std::vector<Puzzle> puzzles;
   /// A name that has several revisions says which it is.
   std::vector<VariantEntry> variants;
+  std::set<std::string> repeatable;  ///< the variants whose rows this release can give again
   std::vector<Launch> launches;
   std::vector<Cohort> cohorts;
   std::uint64_t runs = 0;

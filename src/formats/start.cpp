@@ -110,7 +110,9 @@ std::vector<StartBoard> read_legal_starts(const Source& source, const std::optio
     StartBoard& start = starts.emplace_back(StartBoard{board.name});
     std::tie(start.puzzle, start.board) = read_start(board, named, options);
     // Without a piece list, each board numbers the pieces as they lie. The first stands for all.
-    const Puzzle& first = seen.try_emplace(unnumbered(start.puzzle), start.puzzle).first->second;
+    const Puzzle& first =
+        named ? start.puzzle
+              : seen.try_emplace(unnumbered(start.puzzle), start.puzzle).first->second;
     if (first.fingerprint() != start.puzzle.fingerprint()) {
       start.board = start_board(
           {.source = board.name, .grid = first.grid, .edges = start.puzzle.edges(start.board)},

@@ -74,9 +74,9 @@ def _variants_of(snapshot: Snapshot) -> pd.DataFrame:
     return table.join(pd.DataFrame([settings_of(recipe) for recipe in table.recipe]))
 
 
-def _puzzles_of(snapshot: Snapshot) -> pd.DataFrame:
-    table = pd.DataFrame(snapshot.puzzles).rename(columns={"name": "puzzle"})
-    instances = [json.loads(text) for text in table.pop("instance")]
+def _puzzles_of(snapshot: Snapshot, instances: list[dict[str, Any]]) -> pd.DataFrame:
+    table = pd.DataFrame(snapshot.puzzles).drop(columns="instance")
+    table = table.rename(columns={"name": "puzzle"})
     table["max_score"] = 2 * table.width * table.height - table.width - table.height
     table["colours"] = [len(np.unique([*each["pieces"], [0] * 4])) - 1 for each in instances]
     table["pins"] = [len(each["hints"]) for each in instances]
@@ -96,7 +96,8 @@ class Results:
         self._parts = _snapshots(paths)
         self._scratch: object = None  # keeps a temporary file alive
         self.variants = _variants_of(self._parts[-1])
-        self.puzzles = _puzzles_of(self._parts[-1]).set_index("puzzle")
+        self._instances = [json.loads(text) for text in self._parts[-1].puzzles["instance"]]
+        self.puzzles = _puzzles_of(self._parts[-1], self._instances).set_index("puzzle")
         columns = _joined([part.runs for part in self._parts])
         if not {*KEY, *FIGURES} <= set(columns):
             raise FileError(f"{paths[0]}: it is damaged: /runs lacks some of its columns")
@@ -198,8 +199,7 @@ class Results:
         if self.runs.index[run] not in with_board.index:
             raise InputError(f"run {run} is an unverified score, imported without a board")
         puzzle = self.puzzles.loc[self.runs.puzzle.iloc[run]]
-        instance = json.loads(self._parts[-1].puzzles["instance"][
-            self.puzzles.index.get_loc(puzzle.name)])
+        instance = self._instances[self.puzzles.index.get_loc(puzzle.name)]
         return Board.of({**instance, "name": puzzle.name}, self._codes(run, puzzle),
                         int(self.runs.score.iloc[run]))
 
